@@ -1,0 +1,91 @@
+"""The `tablehand` program: the one place that wires the parts together."""
+
+import argparse
+import asyncio
+import io
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from tablehand.config import Config, data_folder
+from tablehand.engine.dispatch import Engine
+from tablehand.refusal import Refusal
+from tablehand.store.database import Database
+from tablehand.store.files import back_up
+from tablehand.store.rows import NoteState, StoreError
+from tablehand_cogs import catalogue
+
+NO_TOKEN = "No Discord token: put DISCORD_TOKEN=... in .env or the environment, or try `tablehand play` without one."
+
+
+def _arguments() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="tablehand", description="A dice-and-rules bot for Discord and the terminal.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('tablehand')}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands.add_parser("run", help="connect to Discord")
+    play = commands.add_parser("play", help="use the same commands in this terminal")
+    play.add_argument("--db", type=Path, metavar="PATH", help="the database, which by default is not the bot's")
+    play.add_argument("--json", action="store_true", help="print one line of JSON for each command or press")
+    commands.add_parser("start", help="run if there is a Discord token, and otherwise play")
+    backup = commands.add_parser("backup", help="copy the bot's database, even while it runs")
+    backup.add_argument("path", type=Path, metavar="PATH", help="the file to write")
+    return parser
+
+
+# Each front end is imported when it is wanted, so that neither waits for the other's libraries.
+async def _play(path: Path | None, *, json_lines: bool) -> None:
+    from tablehand.terminal.play import play
+
+    path = path or data_folder() / "play.db"
+    database = await Database.open(path)
+    try:
+        engine = Engine(catalogue(), database, new_notes=NoteState.DELIVERED if json_lines else NoteState.HELD)
+        await play(engine, path.with_suffix(".history"), json_lines=json_lines)
+    finally:
+        await database.close()
+
+
+async def _run(config: Config) -> None:
+    if not config.token:
+        raise Refusal(NO_TOKEN)
+    from tablehand.discord_app.running import run
+
+    database = await Database.open(config.database)
+    try:
+        await run(Engine(catalogue(), database), config.token, config.tablehand_log)
+    finally:
+        await database.close()
+
+
+async def _dispatch(arguments: argparse.Namespace) -> None:
+    if arguments.command == "play":
+        return await _play(arguments.db, json_lines=arguments.json)
+    config = Config()
+    if arguments.command == "backup":
+        await back_up(config.database, arguments.path)
+        return print(f"Copied {config.database} to {arguments.path}.")
+    if arguments.command == "start" and not config.token:
+        print("No DISCORD_TOKEN in .env, so Tablehand is starting in the terminal.", flush=True)
+        return await _play(None, json_lines=False)
+    return await _run(config)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _arguments().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        with suppress(KeyboardInterrupt, BrokenPipeError):
+            asyncio.run(_dispatch(arguments))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        print(f"{str(problem['loc'][0]).upper()} is not valid. {problem['msg']}.", file=sys.stderr)
+        return 1
+    except (Refusal, StoreError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0

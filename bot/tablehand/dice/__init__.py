@@ -1,0 +1,1 @@
+"""Rolls parsed expressions, and supplies the faces for every other roll."""

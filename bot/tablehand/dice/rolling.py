@@ -1,0 +1,136 @@
+"""Rolls a parsed expression, keeping its working."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from math import floor
+from typing import Any
+
+from tablehand.dice.pool import RolledPool, selected
+from tablehand.dice.result import Dropped, RollResult, Side, Throw, Working
+from tablehand.dice.source import RANDOM, Dice
+from tablehand.names import pick
+from tablehand.refusal import Refusal
+from tablehand.text import clean
+from tablehand_grammar import roll_limits as limits
+from tablehand_grammar.reading import ReadError
+from tablehand_grammar.roll import parse_roll
+from tablehand_grammar.roll_tree import Chain, Expression, Group, Line, Negative, Number, Pool, Stat
+
+Exact = int | Fraction
+
+_OPERATIONS: dict[str, Callable[[Any, Any], Exact]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "×": operator.mul,
+    "/": Fraction,
+    "//": operator.floordiv,
+    "%": operator.mod,
+}
+_TOO_LARGE = 10**limits.MAX_DIGITS
+
+
+def roll(expression: str, *, stats: Mapping[str, int] | None = None, dice: Dice = RANDOM) -> RollResult:
+    """Roll an expression such as "2d6+1". `stats` gives the numbers for `@name`, and `dice` the faces.
+
+    Raises Refusal, a ValueError, for notation that is wrong, ambiguous or past a limit.
+    """
+    try:
+        return roll_lines(parse_roll(clean(expression)), dice, stats)
+    except ReadError as error:
+        raise Refusal(str(error)) from None
+
+
+def roll_lines(lines: Sequence[Line], dice: Dice, stats: Mapping[str, int] | None = None) -> RollResult:
+    side = _Roller(dice, stats).side
+    return RollResult(
+        [Throw(line, side(line.left), line.right and side(line.right)) for line in lines for _ in range(line.repeats)]
+    )
+
+
+def operate(left: Exact, sign: str, right: Exact) -> Exact:
+    """One exact step of arithmetic, within the limits."""
+    try:
+        value = _OPERATIONS[sign](left, right)
+    except ZeroDivisionError:
+        raise Refusal("That divides by zero. Change the divisor.") from None
+    if not -_TOO_LARGE < value < _TOO_LARGE:
+        raise Refusal(limits.TOO_MANY_DIGITS)
+    return value
+
+
+def stat_value(stat: Stat, stats: Mapping[str, int] | None) -> int:
+    if stats is None:
+        raise Refusal(f"{stat} reads a number from your character, and you have none here. Make one with /char new.")
+    return pick(stat.name, stats, "number on the sheet")
+
+
+class _Roller:
+    """Walks expressions left to right, within one budget of dice."""
+
+    __slots__ = ("dice", "dice_left", "stats")
+
+    def __init__(self, dice: Dice, stats: Mapping[str, int] | None) -> None:
+        self.dice, self.stats, self.dice_left = dice, stats, limits.MAX_DICE
+
+    def roll(self, count: int, sides: int, lowest: int = 1) -> list[int]:
+        self.dice_left -= count
+        if self.dice_left < 0:
+            raise Refusal(limits.TOO_MANY_DICE)
+        return self.dice.roll(count, sides, lowest)
+
+    def side(self, node: Expression) -> Side:
+        working: Working = []
+        return Side(floor(self._value(node, working)), working)
+
+    def _value(self, node: Expression, working: Working) -> Exact:
+        if isinstance(node, Pool):
+            return self._pool(node, working)
+        if isinstance(node, Number):
+            working.append(str(node.value))
+            return node.value
+        if isinstance(node, Chain):
+            value = self._value(node.first, working)
+            for sign, operand in node.rest:
+                working.append(f" {sign} ")
+                value = operate(value, sign, self._value(operand, working))
+            return value
+        if isinstance(node, Group):
+            return self._group(node, working)
+        if isinstance(node, Stat):
+            value = stat_value(node, self.stats)
+            working.append(f"{node.name} {value}")
+            return value
+        if isinstance(node, Negative):
+            working.append("-")
+            return -self._value(node.operand, working)
+        value = self._value(node.operand, working)
+        working.append(f" [{node.tag}]")
+        return value
+
+    def _pool(self, pool: Pool, working: Working) -> int:
+        if isinstance(pool.size, int):
+            size = pool.size
+            working.append(f"{size}{pool.suffix}")
+        else:
+            size = floor(self._group(pool.size, working))
+            if size < 0:
+                raise Refusal(f"{pool.size} came to {size}, and a number of dice cannot be negative.")
+            working.append(pool.suffix)
+        rolled = RolledPool(pool, size, self)
+        working.append(rolled)
+        if not -_TOO_LARGE < rolled.total < _TOO_LARGE:
+            raise Refusal(limits.TOO_MANY_DIGITS)
+        return rolled.total
+
+    def _group(self, group: Group, working: Working) -> Exact:
+        workings: list[Working] = [[] for _ in group.members]
+        values: list[Any] = [self._value(*each) for each in zip(group.members, workings, strict=True)]
+        kept: Sequence[int] = range(len(values))
+        for selection in group.selections:
+            kept = selected(kept, values, selection)
+        for place, member in enumerate(workings):
+            working.append(", " if place else "(")
+            working += member if place in kept else [Dropped(member)]
+        working.append(f"){''.join(map(str, group.selections))}")
+        return operate(0, "+", sum(values[place] for place in kept))

@@ -1,0 +1,53 @@
+"""Turns a reply's parts into what each person sees. Every secret that is kept, is kept here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tablehand.engine.outcome import Card
+from tablehand.engine.reply import CALLER, GMS, Audience, Part, Veiled, Visibility
+
+_HIDDEN_FROM_TABLE = {Visibility.ME: CALLER, Visibility.GM: CALLER | GMS, Visibility.BLIND: GMS}
+
+
+def settle(audience: Audience, visibility: Visibility, caller: str) -> Audience:
+    """The audience with "the table" narrowed by a hidden action, and "the caller" named."""
+    if audience.table and visibility is not Visibility.PUBLIC:
+        audience = Audience(False, audience.caller, audience.gms, audience.users) | _HIDDEN_FROM_TABLE[visibility]
+    if audience.caller:
+        return Audience(audience.table, False, audience.gms, (*audience.users, caller))
+    return audience
+
+
+def _card(part: Part, *, full: bool) -> Card:
+    lines = ((line.full if full else line.shown) if isinstance(line, Veiled) else line for line in part.lines)
+    return Card(title=part.title, text="\n".join(filter(None, lines)), tone=part.tone)
+
+
+@dataclass(slots=True)
+class Addressed:
+    public: list[Card] = field(default_factory=list)
+    gms: list[Card] = field(default_factory=list)
+    users: dict[str, list[Card]] = field(default_factory=dict)
+    withheld: list[Card] = field(default_factory=list)
+    """What the table would have seen of a hidden action."""
+
+
+def address(parts: Sequence[Part], visibility: Visibility, caller: str, gms: Sequence[str]) -> Addressed:
+    seen = Addressed()
+    for part in parts:
+        audience, shown = settle(part.audience, visibility, caller), _card(part, full=False)
+        veiled = any(isinstance(line, Veiled) for line in part.lines)
+        full = _card(part, full=True) if veiled else shown
+        if audience.table:
+            seen.public.append(shown)
+            if veiled:
+                seen.gms.append(full)
+            continue
+        if part.audience.table:
+            seen.withheld.append(shown)
+        if audience.gms:
+            seen.gms.append(full)
+        for user in dict.fromkeys(audience.users):
+            if not (audience.gms and user in gms):
+                seen.users.setdefault(user, []).append(full if user in gms else shown)
+    return seen

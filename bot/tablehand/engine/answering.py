@@ -1,0 +1,90 @@
+"""Answers to waiting questions. Each goes on with its action as a new entry."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tablehand import names
+from tablehand.engine.command import Options
+from tablehand.engine.context import Context
+from tablehand.engine.desk import Desk
+from tablehand.engine.entry import Entry, standing_stages
+from tablehand.engine.outcome import Amendment
+from tablehand.engine.prompt import ANSWER
+from tablehand.engine.reply import CALLER, GMS, TABLE, Reply, per_target, say
+from tablehand.engine.table import Question
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.text import code, listing
+
+
+def is_own(context: Context, question: Question) -> bool:
+    """Whether the question is put to the caller. A GM may also answer anyone else's."""
+    if question.for_gms:
+        return context.is_gm
+    character = context.roster(Character).maybe(question.character)
+    return character is not None and context.caller.id in character.players
+
+
+def choose(context: Context, questions: Sequence[Question]) -> Question:
+    """The oldest of the questions that the caller may answer, their own first."""
+    own = [question for question in questions if is_own(context, question)]
+    if own or context.is_gm:
+        return (own or questions)[0]
+    roster = context.roster(Character)
+    asked = dict.fromkeys(f"{roster.get(each.character).name}'s player" for each in questions if not each.for_gms)
+    raise Refusal(f"That is for {listing([*asked, 'a GM'], 'or')} to answer.")
+
+
+def read_answer(context: Context, question: Question, typed: Mapping[str, Any]) -> Options:
+    given = {name: value for name, value in typed.items() if value not in (None, "")}
+    choices = {choice: choice for choice in question.choices}
+    # A choice is also known by its last word, so that "3" is "Control 3".
+    spellings = {choice.split()[-1]: choice for choice in choices} | choices
+    if "choice" not in given and names.lookup(str(given.get("with")), choices):
+        given["choice"] = given.pop("with")
+    asked = str(given.pop("choice", question.choices[0]))
+    if (choice := names.lookup(asked, spellings)) is None:
+        raise Refusal(f"Here the choices are {listing(choices, 'and')}.")
+    signature = context.catalogue.prompts[question.prompt].signature
+    if unused := [code(f"{name}:") for name in given if name not in signature.options]:
+        takes = listing(code(f"{name}:") for name in signature.options) or "no options"
+        raise Refusal(f"{listing(unused)} would do nothing here. This answer takes {takes}.")
+    return {"choice": choice, **signature.parse(context, given)}
+
+
+async def answer(desk: Desk, answers: Sequence[tuple[Question, Options | None]]) -> None:
+    """Go on with one action. An answer of None cancels its question."""
+    first, given = answers[0]
+    if (asker := desk.catalogue.prompts[first.prompt]).signature.context_type == "Desk":
+        choice = given["choice"] if given else first.choices[-1]
+        await asker.function(desk, first, asker.settled.model_validate(first.context), choice)
+        return
+    stages = [stage.entry for stage in await standing_stages(desk.transaction, first.action)]
+    if not stages:
+        raise Refusal("The action that asked this no longer stands.")
+    last, rolled = stages[-1], [roll for stage in stages for roll in stage.rolls]
+    turn = desk.turn(last, earlier=last.spare, labelled=rolled, answers=last.answers)
+    replies: list[tuple[Character, Reply]] = []
+    for question, given in answers:
+        turn.workspace.delete(question.key)
+        prompt, character = desk.catalogue.prompts[question.prompt], turn.roster(Character).get(question.character)
+        if given is None:
+            audience = CALLER | GMS if question.hidden else TABLE
+            reply = say(f"Cancelled: {question.summary}", to=audience, facts={"outcome": "cancelled"})
+        else:
+            turn.answers[question.path] = given
+            reply = prompt.run(turn, question.path, character, prompt.settled.model_validate(question.context), given)
+        replies.append((character, reply))
+    settled = {name: value for name, value in last.facts.items() if name not in ("outcome", "targets", "dr_left")}
+    desk.outcome.rolls |= {roll.label: roll.faces for roll in rolled}
+    await desk.record(turn, Reply(facts=settled) + per_target(replies), "answer", last.origin)
+    for stage in stages:
+        if any(question.entry == stage.id for question, _ in answers):
+            retire_answer_buttons(desk, stage)
+
+
+def retire_answer_buttons(desk: Desk, entry: Entry) -> None:
+    """Take the choices off an entry's message once nobody is left to answer."""
+    if not any(question.entry == entry.id for question in desk.context().questions()):
+        others = (button for button in entry.buttons if button.table and button.command != ANSWER)
+        desk.outcome.amendments.append(Amendment(entry.id, entry.keys(others)))

@@ -1,0 +1,41 @@
+"""Every system, command and prompt that the bot knows."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterable
+from typing import Any
+
+from tablehand import names
+from tablehand.engine.command import Command, Group
+from tablehand.engine.prompt import Prompt
+from tablehand.engine.system import System
+from tablehand.refusal import Unknown
+
+
+class Catalogue:
+    def __init__(self, systems: Iterable[System[Any]]) -> None:
+        self.systems = {system.name: system for system in systems}
+        self.commands: dict[str, Command] = {}
+        self.groups: dict[str, Group] = {}
+        self.prompts: dict[str, Prompt[Any, Any]] = {}
+
+    def collect(self, package: str, system: str | None = None) -> None:
+        """Take in what the modules of a package define, so that a new command needs no entry in any list."""
+        for found in pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}."):
+            for thing in vars(importlib.import_module(found.name)).values():
+                if isinstance(thing, Group):
+                    self.groups[thing.name] = thing
+                elif isinstance(thing, Command | Prompt) and thing.function.__module__ == found.name:
+                    thing.system = system
+                    known: dict[str, Any] = self.commands if isinstance(thing, Command) else self.prompts
+                    if known.setdefault(thing.name, thing) is not thing:
+                        raise ValueError(f"{thing.name} is defined twice")
+
+    @property
+    def listed(self) -> dict[str, Command]:
+        return {name: command for name, command in self.commands.items() if command.listed}
+
+    def command(self, name: str) -> Command:
+        if name not in self.commands:
+            raise Unknown(str(names.not_found(f"/{name}", (f"/{known}" for known in self.listed), "command")))
+        return self.commands[name]

@@ -1,0 +1,135 @@
+"""Options that name characters. They are stored by id, and the command receives the sheet."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from tablehand import names
+from tablehand.engine.context import NO_TABLE, Context
+from tablehand.engine.fight import acting_npc
+from tablehand.engine.options import Kind, Suggestion, Typing, suggest_in_list
+from tablehand.engine.reply import ref
+from tablehand.engine.roster import C
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.text import clean, code
+
+MAX_TARGETS = 25
+_LONGEST_LIST = 1_200
+
+
+@dataclass(frozen=True)
+class Someone(Kind):
+    """One character: any `target` by exact name, one `known` to the caller, or one that the caller has `played`."""
+
+    reach: Literal["target", "known", "played"] = "target"
+
+    @property
+    def suggests(self) -> bool:
+        return True
+
+    def find(self, context: Context, typed: Any) -> Character:
+        context.require_table()
+        roster = context.roster(Character)
+        if isinstance(typed, dict):
+            character = roster.get(typed["id"])
+        else:
+            name = clean(str(typed)[:_LONGEST_LIST]).strip()
+            character = roster.target(name) if self.reach == "target" else roster.known(name)
+        return roster.require_played(character) if self.reach == "played" else character
+
+    def parse(self, context: Context, name: str, typed: Any) -> Any:
+        return ref(self.find(context, typed))
+
+    def load(self, context: Context, stored: Any) -> Any:
+        return context.roster(Character).get(stored["id"])
+
+    def suggestions(self, context: Context, typing: Typing) -> Iterable[str | Suggestion]:
+        if self.suggest:
+            return self.suggest(context, typing)
+        return names.suggestions(typing.text, context.roster(Character).names(played=self.reach == "played"))
+
+
+@dataclass(frozen=True)
+class Several(Someone):
+    """A list of characters with commas between, in which "all Mook" is a group of copies."""
+
+    def _expand(self, context: Context, piece: Any) -> list[Character]:
+        roster = context.roster(Character)
+        if isinstance(piece, dict) or roster.named(piece):
+            return [self.find(context, piece)]
+        if members := roster.group(piece):
+            return [self.find(context, ref(member)) for member in members]
+        return [
+            self.find(context, name) for name in re.split(r"(?i)\s+(?:and|&)\s+", re.sub(r"(?i)^and\s+", "", piece))
+        ]
+
+    def parse(self, context: Context, name: str, typed: Any) -> Any:
+        if isinstance(typed, list | dict):
+            pieces = typed if isinstance(typed, list) else [typed]
+        else:
+            pieces = [each.strip() for each in re.split("[,;，\n]", clean(str(typed))) if each.strip()]
+        too_many = Refusal(f"{code(name)} takes from 1 to {MAX_TARGETS} characters, with commas between.")
+        if not 0 < len(pieces) <= MAX_TARGETS or len(str(typed)) > _LONGEST_LIST:
+            raise too_many
+        found = {each.id: ref(each) for piece in pieces for each in self._expand(context, piece)}
+        if len(found) > MAX_TARGETS:
+            raise too_many
+        return list(found.values())
+
+    def load(self, context: Context, stored: Any) -> Any:
+        return [context.roster(Character).get(each["id"]) for each in stored]
+
+    def suggestions(self, context: Context, typing: Typing) -> Iterable[str | Suggestion]:
+        if self.suggest:
+            return self.suggest(context, typing)
+        return suggest_in_list(typing.text, context.roster(Character).names(played=self.reach == "played", groups=True))
+
+
+def default_actor(context: Context) -> Character | None:
+    """For a GM in a fight, the NPC whose turn it is; otherwise the caller's active character."""
+    if not context.has_table:
+        return None
+    return (context.is_gm and acting_npc(context)) or context.roster(Character).active()
+
+
+@dataclass(frozen=True)
+class Acting(Someone):
+    """Who acts. Left out, it is the default actor; a parameter that defaults to None may get nobody."""
+
+    description: str = "Who acts, if not your character"
+    reach: Literal["target", "known", "played"] = "played"
+    has_default = True
+
+    def default(self, context: Context, name: str, *, needed: bool) -> Any:
+        if actor := default_actor(context):
+            return ref(actor)
+        if not needed:
+            return None
+        if not context.has_table:
+            raise Refusal(NO_TABLE)
+        if context.roster(Character).names(played=True):
+            raise Refusal(f"Say who with {code(f'{name}:')}, or choose a character with {code('/char use')}.")
+        raise Refusal(f"You have no character here. Make one with {code('/char new')}.")
+
+
+@dataclass(frozen=True)
+class ActingTogether(Several, Acting):
+    """One or more who act in one command, such as a group of mooks."""
+
+    description: str = "Who acts: one, a list, or all of a group"
+    reach: Literal["target", "known", "played"] = "played"
+
+    def default(self, context: Context, name: str, *, needed: bool) -> Any:
+        actor = super().default(context, name, needed=needed)
+        return actor and [actor]
+
+
+def typed_actor(context: Context, typing: Typing, sheet: type[C], option: str = "by") -> C | None:
+    """For autocomplete: the character that the command would act as. It refuses one that the caller does not play."""
+    if typed := typing.options.get(option):
+        actor = ActingTogether().load(context, ActingTogether().parse(context, option, typed))[0]
+    else:
+        actor = default_actor(context)
+    return actor if isinstance(actor, sheet) else None

@@ -1,0 +1,81 @@
+"""What a command can see: who is asking, where, and the table's state."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from tablehand.engine.request import Caller, Place
+from tablehand.engine.roster import C, Roster
+from tablehand.engine.state import State, Workspace, key_of
+from tablehand.engine.table import Question, Table
+from tablehand.refusal import Refusal
+from tablehand.rules.document import Document
+from tablehand.store.reader import Reader
+from tablehand.text import code
+
+if TYPE_CHECKING:
+    from tablehand.engine.catalogue import Catalogue
+    from tablehand.engine.system import System
+
+D = TypeVar("D", bound=Document)
+
+NO_TABLE = f"This channel has no table. A GM starts one with {code('/table setup')}."
+
+
+class Context:
+    def __init__(self, catalogue: Catalogue, state: State, caller: Caller, place: Place) -> None:
+        self.catalogue, self.caller, self.place = catalogue, caller, place
+        self.workspace = Workspace(state)
+        self._table = state.body(key_of(Table))
+        self.has_table = bool(self._table)
+        self.gms: list[str] = self._table.get("gms", [])
+        self.is_gm = caller.id in self.gms
+        self.session: int = self._table.get("session", 1)
+        self.notes_channel: str | None = self._table.get("notes_channel")
+
+    @property
+    def table(self) -> Table:
+        self.require_table()
+        return self.document(Table)
+
+    @cached_property
+    def system(self) -> System[Any]:
+        self.require_table()
+        return self.catalogue.systems[self._table["system"]]
+
+    def require_table(self) -> None:
+        if not self.has_table:
+            raise Refusal(NO_TABLE)
+
+    def require_gm(self, to: str = "do that") -> None:
+        self.require_table()
+        if not self.is_gm:
+            raise Refusal(f"Only a GM can {to}. Ask one: {code('/table settings')} lists them.")
+
+    def document(self, kind: type[D], id: str = "") -> D:
+        """A document to read or change, such as the table's settings. One never saved has its defaults."""
+        return self.workspace.get(kind, key_of(kind, id))
+
+    def documents(self, kind: type[D]) -> dict[str, D]:
+        """Every document of a kind, by id."""
+        return {key.partition("/")[2]: self.workspace.get(kind, key) for key in sorted(self.workspace.peek(kind))}
+
+    def discard(self, kind: type[Document], id: str = "") -> None:
+        self.workspace.delete(key_of(kind, id))
+
+    def roster(self, sheet: type[C]) -> Roster[C]:
+        """The characters. Name your system's sheet, or `Character` in shared code."""
+        return Roster(self, self.system.sheet if self.has_table else sheet)
+
+    def questions(self) -> list[Question]:
+        """Every answer that the table is waiting for, oldest first."""
+        return sorted(self.documents(Question).values(), key=lambda question: question.entry)
+
+
+class View(Context):
+    """The context of a command that only reads. It runs outside the write lock, and nothing it changes is saved."""
+
+    def __init__(self, catalogue: Catalogue, state: State, caller: Caller, place: Place, reader: Reader) -> None:
+        super().__init__(catalogue, state, caller, place)
+        self.reader = reader

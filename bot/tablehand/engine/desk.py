@@ -1,0 +1,212 @@
+"""One request inside the write lock: it runs turns, and records each as an entry."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from tablehand.dice.source import Dice
+from tablehand.engine.addressing import Addressed, address, settle
+from tablehand.engine.catalogue import Catalogue
+from tablehand.engine.command import Command, Options
+from tablehand.engine.context import Context
+from tablehand.engine.entry import Entry, EntryKind, Logged, Origin, StoredButton, entry_number
+from tablehand.engine.outcome import Card, Outcome
+from tablehand.engine.posting import entry_row, post
+from tablehand.engine.reply import TABLE, Button, Reply, Visibility
+from tablehand.engine.request import Request, Upload
+from tablehand.engine.rolls import Roll, RollBook
+from tablehand.engine.state import Changes, State, belongs_to_table
+from tablehand.engine.turn import Answers, Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.store.rows import NoteState
+from tablehand.store.transaction import Transaction
+from tablehand.text import code, names_in
+
+
+@dataclass(frozen=True)
+class Services:
+    """What is the same for every request."""
+
+    catalogue: Catalogue
+    dice: Dice
+    new_notes: NoteState
+
+
+@dataclass
+class Extras:
+    """What a re-roll or an undo adds to its entry."""
+
+    spent: Changes = field(default_factory=dict)
+    kept: Changes = field(default_factory=dict)
+    replaces: Sequence[Entry] = ()
+
+
+def perform(turn: Turn, command: Command, options: Options) -> Reply:
+    """Run a command with options that have been checked."""
+    if visibility := options.get("visibility"):
+        turn.hide(Visibility(visibility))
+    arguments = command.signature.load(turn, options)
+    reply = None
+    if command.acts and (acting := arguments.get("by")):
+        actors = acting if isinstance(acting, list) else [acting]
+        reply = sum((turn.system.before_acting(turn, actor, command.name) for actor in actors), Reply())
+    result: Reply = command.function(turn, **arguments)
+    return reply + result if reply else result
+
+
+class Desk:
+    def __init__(self, services: Services, transaction: Transaction, request: Request, state: State) -> None:
+        self.services, self.catalogue = services, services.catalogue
+        self.transaction, self.request, self.state = transaction, request, state
+        self.caller, self.place = request.caller, request.place
+        self.outcome = Outcome(request.place.channel)
+        self.origin = Origin(command="", user=self.caller.id, user_name=self.caller.name)
+        self._interaction = request.interaction
+
+    def context(self) -> Context:
+        """A fresh look at the state, as the caller. Its reads and changes are not recorded."""
+        return Context(self.catalogue, self.state, self.caller, self.place)
+
+    def turn(
+        self,
+        continuing: Entry | None = None,
+        *,
+        earlier: Sequence[Roll] = (),
+        labelled: Iterable[Roll] = (),
+        answers: Answers | None = None,
+    ) -> Turn:
+        """A turn of the caller's own, or one that goes on with an entry's action on behalf of whoever began it."""
+        book = RollBook(self.services.dice, self.request.entered, earlier, labelled)
+        if continuing is None:
+            return Turn(self.catalogue, self.state, self.caller, self.place, book)
+        caller = continuing.origin.caller
+        turn = Turn(self.catalogue, self.state, caller, continuing.place, book, continuing.action, answers)
+        turn.visibility = continuing.visibility
+        return turn
+
+    async def run(self, command: Command, typed: Options) -> None:
+        turn = self.turn()
+        options = command.parse(turn, typed)
+        journalled = {name: value.name if isinstance(value, Upload) else value for name, value in options.items()}
+        self.origin = Origin(command=command.name, options=journalled, user=self.caller.id, user_name=self.caller.name)
+        if command.signature.context_type == "Desk":
+            await command.function(self, **command.signature.load(turn, options))
+        else:
+            await self.record(turn, perform(turn, command, options), "command" if command.undoable else "record")
+
+    async def entry(self, id: str) -> Logged:
+        if (row := await self.transaction.entry(id)) is None:
+            raise Refusal("That entry has been deleted.")
+        return Logged.of(row)
+
+    async def find(self, typed: str) -> Logged:
+        """The entry of this channel with that number, if the caller may know of it."""
+        number, is_gm = entry_number(typed), self.context().is_gm
+        row = await self.transaction.numbered_entry(self.place.channel, number) if number > 0 or is_gm else None
+        if row and (found := Logged.of(row)).entry.scope in (self.state.table_scope, ""):  # noqa: SIM102
+            if found.entry.is_open_to(self.caller.id, is_gm=is_gm):
+                return found
+        raise Refusal(f"This channel has no entry {typed}. {code('/history')} shows the numbers.")
+
+    async def record(
+        self,
+        turn: Turn,
+        reply: Reply,
+        kind: EntryKind = "record",
+        origin: Origin | None = None,
+        extras: Extras | None = None,
+    ) -> Entry:
+        """Save what a turn changed, write its entry, and add what it says to the outcome."""
+        extras, origin = extras or Extras(), origin or self.origin
+        saved, rolls = turn.workspace.save(), turn.book.counted()
+        undoable = kind in ("command", "answer", "dr")
+        changes = {key: change for key, change in saved.items() if undoable and belongs_to_table(key)}
+        if turn.visibility is Visibility.ME and changes:
+            # The table's state never changes behind its GMs' backs.
+            turn.visibility = Visibility.GM
+        seen = self._address(turn, reply)
+        buttons = [*reply.buttons, *(self._standard_buttons(turn, rolls, seen) if undoable else ())]
+        entry = Entry(
+            id=turn.entry,
+            action=turn.action,
+            kind=kind,
+            time=int(time.time()),
+            number=await self.transaction.take_number(turn.place.channel, hidden=not seen.public),
+            scope=self.state.table_scope,
+            channel=turn.place.channel,
+            server=turn.place.server,
+            parent=turn.place.parent,
+            user=self.caller.id,
+            origin=origin,
+            session=turn.session,
+            visibility=turn.visibility,
+            rolls=rolls,
+            spare=turn.book.spare(),
+            answers=turn.answers,
+            reads=turn.workspace.reads if undoable else {},
+            changes=changes,
+            spent=extras.spent,
+            kept={key: saved[key] for key in saved if key not in changes} | self._unveil(turn, seen) | extras.kept,
+            replaces=[each.id for each in extras.replaces],
+            public=seen.public,
+            gms=seen.gms,
+            users=seen.users,
+            withheld=seen.withheld,
+            buttons=[_stored(button, turn, seen) for button in buttons],
+            facts=dict(reply.facts),
+        )
+        self.transaction.add_entry(entry_row(entry, self._interaction))
+        self._interaction = None
+        post(self, turn, entry, reply, extras.replaces)
+        return entry
+
+    def _address(self, turn: Turn, reply: Reply) -> Addressed:
+        seen = address(reply.parts, turn.visibility, turn.caller.id, turn.gms)
+        if not (seen.public or self.caller.id in seen.users or (seen.gms and self.caller.id in turn.gms)):
+            seen.users[self.caller.id] = [Card(title="Done in secret", text="Only the GMs see how it went.")]
+        return seen
+
+    def _standard_buttons(self, turn: Turn, rolls: list[Roll], seen: Addressed) -> Iterable[Button]:
+        if not any(not roll.secret for roll in rolls):
+            return
+        # An NPC's DR is its own secret, so only players' characters bring the button.
+        if any(each.get("dr") and each.get("player") for each in self.state.bodies(Character.kind).values()):
+            yield Button("DR", "dr press", {"entry": turn.entry})
+        if seen.withheld:
+            yield Button("Reveal", "reveal press", {"entry": turn.entry})
+
+    def _unveil(self, turn: Turn, seen: Addressed) -> Changes:
+        """An NPC that appears in public is hidden no longer."""
+        shown = {name for card in seen.public for name in names_in(card.title + card.text)}
+        if not shown:
+            return {}
+        return {
+            key: self.state.patch(key, {"revealed": True})
+            for key, each in self.state.bodies(Character.kind).items()
+            if each["name"] in shown and not (each.get("player") or each.get("revealed"))
+        }
+
+    def finish(self) -> Outcome:
+        for key, body in self.state.written.items():
+            if scope := self.state.scope_of(key):
+                self.transaction.put(scope, key, body)
+        return self.outcome
+
+
+def _stored(button: Button, turn: Turn, seen: Addressed) -> StoredButton:
+    # With no public message to sit on, a button goes to whoever acted and the GMs.
+    unseen = button.audience == TABLE and not (seen.public or turn.hidden)
+    audience = settle(button.audience, Visibility.GM if unseen else turn.visibility, turn.caller.id)
+    return StoredButton(
+        label=button.label,
+        command=button.command,
+        options=dict(button.options),
+        primary=button.primary,
+        form=button.form,
+        table=audience.table,
+        gms=audience.gms,
+        users=list(audience.users),
+    )

@@ -1,0 +1,156 @@
+"""The engine's front door: a front end gives it a command, a press or a half-typed option."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from tablehand.dice.source import RANDOM, Dice
+from tablehand.engine.addressing import address
+from tablehand.engine.catalogue import Catalogue
+from tablehand.engine.command import Command
+from tablehand.engine.context import Context, View
+from tablehand.engine.desk import Desk, Services
+from tablehand.engine.entry import Logged
+from tablehand.engine.options import Suggestion, Typing
+from tablehand.engine.outcome import Key, Message, Outcome
+from tablehand.engine.reply import Button, Reply, Visibility
+from tablehand.engine.request import Request
+from tablehand.engine.state import State
+from tablehand.names import MAX_SUGGESTIONS
+from tablehand.refusal import Refusal
+from tablehand.store.database import Database
+from tablehand.store.reader import Reader
+from tablehand.store.rows import NoteState, Status, StoreError
+from tablehand.store.transaction import Transaction
+from tablehand.text import clean, code, plain, shorten
+from tablehand_grammar.reading import ReadError
+
+_LONGEST_ID = 100
+_LONGEST_SUGGESTION = 100
+_GONE = "That button no longer works. Type the command instead."
+
+
+def refusal_for(error: Exception) -> Refusal | None:
+    """What to tell the user about an error, or None if it is a bug."""
+    if isinstance(error, StoreError):
+        return Refusal(f"The database is not available ({error}), so nothing has changed. Try again in a moment.")
+    if isinstance(error, ReadError):
+        return Refusal(str(error))
+    return error if isinstance(error, Refusal) else None
+
+
+class Engine:
+    """`run` and `press` return once all is committed. Whatever they raise, nothing has changed."""
+
+    def __init__(
+        self, catalogue: Catalogue, database: Database, *, dice: Dice = RANDOM, new_notes: NoteState = NoteState.QUEUED
+    ) -> None:
+        self.catalogue, self.database = catalogue, database
+        self._services = Services(catalogue, dice, new_notes)
+
+    async def run(self, request: Request, name: str, options: Mapping[str, Any]) -> Outcome:
+        command = self.catalogue.command(name)
+        if command.is_view:
+            return await self._look(self.database.reader, request, command, options)
+
+        async def work(transaction: Transaction) -> Outcome:
+            return await self._act(transaction, request, command, options)
+
+        return await self.database.write(work, request.interaction)
+
+    async def press(self, request: Request, key: str, values: Mapping[str, Any] | None = None) -> Outcome:
+        """Press a button. `values` are those of its form, once that has been filled in."""
+        if key.startswith("c:"):
+            name, options = json.loads(key[2:])
+            return await self.run(request, name, options | dict(values or {}))
+
+        async def work(transaction: Transaction) -> Outcome:
+            return await self._press_stored(transaction, request, key, values)
+
+        return await self.database.write(work, request.interaction)
+
+    async def suggest(
+        self, request: Request, name: str, option: str, typed: str, others: Mapping[str, Any]
+    ) -> list[Suggestion]:
+        """Autocomplete. It offers nothing where the command itself would be refused."""
+        command = self.catalogue.command(name)
+        state = await State.load(self.database.reader, request.caller.id, request.place)
+        context = Context(self.catalogue, state, request.caller, request.place)
+        try:
+            command.admit(context)
+            found = list(command.options[option].kind.suggestions(context, Typing(clean(typed[:1000]), others)))
+        except (Refusal, ReadError):
+            return []
+        offers = (Suggestion(each, each) if isinstance(each, str) else each for each in found)
+        return [
+            Suggestion(shorten(plain(label), _LONGEST_SUGGESTION), value)
+            for label, value in offers
+            if 0 < len(value) <= _LONGEST_SUGGESTION
+        ][:MAX_SUGGESTIONS]
+
+    async def _act(
+        self, transaction: Transaction, request: Request, command: Command, options: Mapping[str, Any]
+    ) -> Outcome:
+        desk = Desk(
+            self._services, transaction, request, await State.load(transaction, request.caller.id, request.place)
+        )
+        await desk.run(command, dict(options))
+        return desk.finish()
+
+    async def _press_stored(
+        self, transaction: Transaction, request: Request, key: str, values: Mapping[str, Any] | None
+    ) -> Outcome:
+        entry_id, _, name = key.removeprefix("e:").partition(":")
+        if (row := await transaction.entry(entry_id)) is None:
+            raise Refusal(_GONE)
+        entry = Logged.of(row).entry
+        if entry.channel != request.place.channel:
+            # The press came from a note, but it acts at the table that sent the note.
+            request = replace(request, place=entry.place, caller=replace(request.caller, manages_channels=False))
+        state = await State.load(transaction, request.caller.id, request.place)
+        is_gm = Context(self.catalogue, state, request.caller, request.place).is_gm
+        button = next((each for each in entry.buttons if entry.button_name(each) == name), None)
+        if button is None or entry.scope not in (state.table_scope, ""):
+            raise Refusal(_GONE)
+        if not button.is_for(request.caller.id, is_gm=is_gm):
+            raise Refusal("That button is not for you.")
+        if row.status != Status.STANDING:
+            raise Refusal(
+                f"That result was {row.status}, so its buttons are dead. {code('/history')} shows what stands."
+            )
+        if button.form and values is None:
+            return Outcome(request.place.channel, form=(key, button.form))
+        command, options = self.catalogue.command(button.command), button.options | dict(values or {})
+        if command.is_view:
+            return await self._look(transaction, request, command, options)
+        return await self._act(transaction, request, command, options)
+
+    async def _look(self, reader: Reader, request: Request, command: Command, typed: Mapping[str, Any]) -> Outcome:
+        state = await State.load(reader, request.caller.id, request.place)
+        view = View(self.catalogue, state, request.caller, request.place, reader)
+        reply: Reply = await command.function(view, **command.signature.load(view, command.parse(view, typed)))
+        outcome = Outcome(request.place.channel, facts=dict(reply.facts))
+        if reply.opens and reply.opens.form:
+            outcome.form = (_inline_key(reply.opens).id, reply.opens.form)
+            return outcome
+        seen = address(reply.parts, Visibility.PUBLIC, view.caller.id, view.gms)
+        # A view sends no notes: the GMs' part is seen only by a GM who asked.
+        private = [*(seen.gms if view.is_gm else ()), *seen.users.get(view.caller.id, ())]
+        keys = [(_inline_key(button), button.audience.table and bool(seen.public)) for button in reply.buttons]
+        if seen.public:
+            outcome.public.append(Message(cards=seen.public, keys=[key for key, public in keys if public]))
+        if private:
+            outcome.private.append(Message(cards=private, keys=[key for key, public in keys if not public]))
+        outcome.public_files = [file for file in reply.files if file.audience.table]
+        outcome.private_files = [file for file in reply.files if not file.audience.table]
+        outcome.discreet = bool(private)
+        return outcome
+
+
+def _inline_key(button: Button) -> Key:
+    """A view leaves no entry to store its buttons in, so each one's id spells out its command."""
+    key = f"c:{json.dumps([button.command, dict(button.options)], separators=(',', ':'), ensure_ascii=False)}"
+    if len(key) > _LONGEST_ID:
+        raise ValueError(f"The {button.label} button of a view does not fit in an id")
+    return Key(label=button.label, id=key, primary=button.primary)

@@ -1,0 +1,51 @@
+"""A channel's fight: who is in it, in what order, and whose turn it is."""
+
+from typing import ClassVar
+
+from tablehand.engine.context import Context
+from tablehand.engine.state import key_of
+from tablehand.rules.character import Character
+from tablehand.rules.document import Document, Stored
+
+
+class Slot(Stored):
+    """One place in the order: a character, or a group that shares its initiative. Higher scores go first."""
+
+    members: list[str]
+    score: int
+
+
+class Fight(Document):
+    """Its id is the channel's. With no `started` there is no fight, and in round 0 people are still joining."""
+
+    kind: ClassVar[str] = "fight"
+
+    started: str | None = None
+    """Tells this fight from earlier ones."""
+    round: int = 0
+    turn: int = 0
+    order: list[Slot] = []
+
+    @property
+    def fighters(self) -> list[str]:
+        return [member for slot in self.order for member in slot.members]
+
+
+def current_fight(context: Context) -> Fight | None:
+    fight = context.document(Fight, context.place.channel)
+    return fight if fight.started else None
+
+
+def this_round(context: Context) -> str | None:
+    """Names the round under way, or None outside a fight. Store it beside a count that lasts one round."""
+    fight = current_fight(context)
+    return f"{fight.started}:{max(1, fight.round)}" if fight else None
+
+
+def acting_npc(context: Context) -> Character | None:
+    # Choosing a default does not count as a read, or each /fight next would block DR on the turn before.
+    fight = Fight.model_validate(context.workspace.state.body(key_of(Fight, context.place.channel)))
+    if not fight.round or fight.turn >= len(fight.order):
+        return None
+    up = (context.roster(Character).maybe(member) for member in fight.order[fight.turn].members)
+    return next((character for character in up if character and character.is_npc), None)

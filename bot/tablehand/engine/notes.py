@@ -1,0 +1,57 @@
+"""Notes that have yet to reach their reader. Each is marked only after it is sent, so a crash can repeat one but not lose it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tablehand.engine.outcome import Message
+from tablehand.engine.state import key_of
+from tablehand.engine.table import Preferences
+from tablehand.store.database import Database
+from tablehand.store.rows import NoteRow, NoteState
+from tablehand.store.transaction import Transaction
+
+_MOST_AT_ONCE = 100
+
+
+@dataclass(frozen=True)
+class Note:
+    position: int
+    entry: str
+    user: str
+    notes_channel: str | None
+    message: Message
+
+    @classmethod
+    def of(cls, row: NoteRow) -> "Note":
+        return cls(row.position, row.entry, row.user, row.notes_channel, Message.model_validate_json(row.body))
+
+
+async def queued(database: Database) -> list[Note]:
+    """Notes to send to a notes channel or by DM."""
+    return [Note.of(row) for row in await database.reader.undelivered(NoteState.QUEUED, _MOST_AT_ONCE)]
+
+
+async def held(database: Database, user: str, most: int = _MOST_AT_ONCE) -> list[Note]:
+    """Notes to show a user privately with their next command."""
+    return [Note.of(row) for row in await database.reader.undelivered(NoteState.HELD, most, user)]
+
+
+async def accepts_dms(database: Database, user: str) -> bool:
+    documents = await database.reader.documents(f"user:{user}")
+    return Preferences.model_validate(documents.get(key_of(Preferences), {})).dms
+
+
+async def _mark(database: Database, notes: Sequence[Note], state: NoteState) -> None:
+    async def work(transaction: Transaction) -> None:
+        transaction.set_note_state((note.position for note in notes), state)
+
+    if notes:
+        await database.write(work)
+
+
+async def mark_delivered(database: Database, notes: Sequence[Note]) -> None:
+    await _mark(database, notes, NoteState.DELIVERED)
+
+
+async def mark_held(database: Database, notes: Sequence[Note]) -> None:
+    await _mark(database, notes, NoteState.HELD)

@@ -1,0 +1,114 @@
+"""Sends a new entry on its way: to the journal, the channel, the caller, and as notes to everyone else."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tablehand.engine.addressing import settle
+from tablehand.engine.entry import Entry, name_tag
+from tablehand.engine.outcome import Card, Message
+from tablehand.engine.reply import Reply, Tone
+from tablehand.engine.turn import Turn
+from tablehand.rules.character import Character
+from tablehand.store.rows import NewEntry, Status, Touch, tag_text
+from tablehand.text import names_in
+
+if TYPE_CHECKING:
+    from tablehand.engine.desk import Desk
+
+
+def entry_row(entry: Entry, interaction: str | None) -> NewEntry:
+    seen = {"public": entry.public, "gms": entry.gms} | {f"user:{user}": cards for user, cards in entry.users.items()}
+    tags = [viewer for viewer, cards in seen.items() if cards and entry.kind != "listing"]
+    tags += {name_tag(viewer, name) for viewer in tags for card in seen[viewer] for name in names_in(str(card))}
+    if entry.rolls:
+        tags += ["rolled", *{f"roll:{roll.owner or entry.origin.user}" for roll in entry.rolls}]
+    if entry.withheld:
+        tags.append("withheld")
+    if entry.buttons:
+        tags.append("buttons")
+    touch = Touch.CHANGED if entry.changes or entry.spent else Touch.READ if entry.reads else Touch.NOTHING
+    return NewEntry(
+        entry.id,
+        interaction,
+        entry.action,
+        entry.scope,
+        entry.place.scope,
+        entry.channel,
+        entry.user,
+        entry.number,
+        Status.STANDING.value,
+        touch.value,
+        tag_text(*tags),
+        entry.model_dump_json(exclude_defaults=True),
+    )
+
+
+def _footer(entry: Entry, *, is_gm: bool) -> str:
+    entered = any(roll.entered and not roll.secret for roll in entry.rolls)
+    return " · ".join(filter(None, (entry.label(is_gm=is_gm), "dice entered by hand" * entered)))
+
+
+def _corrected(cards: list[Card], earlier: list[Card], *, undone: bool) -> list[Card]:
+    """What to tell someone who had notes from a run that no longer stands. Nothing, if they would be the same."""
+    if cards == earlier:
+        return []
+    if not earlier:
+        return cards
+    titles = "\n".join(dict.fromkeys(card.title for card in earlier))
+    if cards and not undone:
+        return [Card(title="Correction", text=f"This replaces your earlier note:\n{titles}", tone=Tone.WAITING), *cards]
+    return [*cards, Card(title="Disregard an earlier note", text=titles, tone=Tone.WAITING)]
+
+
+def post(desk: Desk, turn: Turn, entry: Entry, reply: Reply, replaced: Sequence[Entry]) -> None:
+    outcome, caller = desk.outcome, desk.caller.id
+    if entry.public:
+        keys = entry.keys(button for button in entry.buttons if button.table)
+        amendable = entry.scope and (entry.rolls or entry.changes or entry.spent)
+        outcome.public.append(
+            Message(
+                cards=entry.public,
+                keys=keys,
+                footer=_footer(entry, is_gm=False),
+                pings=[user for user in reply.pings if user != caller],
+                entry=entry.id if amendable else None,
+            )
+        )
+        outcome.channel, outcome.number = entry.channel, entry.number
+    if entry.gms or entry.users or replaced:
+        _post_private(desk, turn, entry, replaced)
+    for file in reply.files:
+        public = settle(file.audience, turn.visibility, caller).table
+        (outcome.public_files if public else outcome.private_files).append(file)
+    outcome.rolls |= {roll.label: roll.faces for roll in entry.rolls}
+    outcome.facts |= entry.facts
+    involves_npc = any(isinstance(each, Character) and each.is_npc for each in turn.workspace.opened())
+    outcome.discreet |= bool(outcome.private and not entry.gms) or turn.hidden or (caller in turn.gms and involves_npc)
+
+
+def _post_private(desk: Desk, turn: Turn, entry: Entry, replaced: Sequence[Entry]) -> None:
+    for user in dict.fromkeys([*turn.gms, *entry.users, *(user for each in replaced for user in each.users)]):
+        is_gm = user in turn.gms
+        cards = entry.private_cards(user, is_gm=is_gm)
+        keys = entry.keys(each for each in entry.buttons if not each.table and each.is_for(user, is_gm=is_gm))
+        if user == desk.caller.id:
+            if cards:
+                desk.outcome.private.append(Message(cards=cards, keys=keys, footer=_footer(entry, is_gm=is_gm)))
+            continue
+        # GMs see a re-roll or an undo for themselves, so only a note meant for one person needs taking back.
+        earlier = [card for each in replaced for card in each.users.get(user, ())]
+        own = _corrected(entry.users.get(user, []), earlier, undone=entry.kind == "undo")
+        if cards := [*(_news_for_gms(entry, replaced) if is_gm else ()), *own]:
+            footer = entry.label(is_gm=True) if is_gm else ""
+            note = Message(cards=cards, keys=keys, footer=footer, channel=entry.channel)
+            desk.outcome.notes.append((user, note))
+            channel = turn.notes_channel if is_gm and not own else None
+            body = note.model_dump_json(exclude_defaults=True)
+            desk.transaction.add_note(entry.id, entry.scope, user, channel, desk.services.new_notes, body)
+
+
+def _news_for_gms(entry: Entry, replaced: Sequence[Entry]) -> list[Card]:
+    told = [card for each in replaced for card in each.gms]
+    return [] if entry.gms == told else entry.gms

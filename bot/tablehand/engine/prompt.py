@@ -1,0 +1,120 @@
+"""Questions that an action stops for, such as a defence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, Concatenate, Generic, TypeVar, get_type_hints
+
+from tablehand.engine.command import Options, Signature
+from tablehand.engine.reply import Button, Form, FormField, Reply, Visibility
+from tablehand.engine.roster import C
+from tablehand.engine.table import Question
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.rules.document import Stored
+from tablehand.text import code, listing, shorten
+
+S = TypeVar("S", bound=Stored)
+
+ANSWER = "answer"
+MAX_WAITING = 200
+_FORM_FIELDS = 5
+
+
+class Prompt(Generic[C, S]):
+    """The rest of an action, which runs once its question is answered.
+
+    The function takes the turn, the character asked, what the action has settled so far, and the choice made. Any
+    further parameters are options, with defaults, which /defend and the Options button can set. What is settled is
+    stored until the answer comes, so it refers to characters by id; the answer sees the table as it is by then.
+    """
+
+    def __init__(self, name: str, function: Callable[..., Any], choices: Sequence[str], *, for_gms: bool) -> None:
+        self.name, self.function, self.choices, self.for_gms = name, function, tuple(choices), for_gms
+        self.signature = Signature(function)
+        self.settled: type[S] = list(get_type_hints(function).values())[2]
+        self.system: str | None = None
+
+    def ask(
+        self,
+        turn: Turn,
+        character: C,
+        settled: S,
+        waiting: Reply,
+        *,
+        choices: Sequence[str] | None = None,
+        unasked: str | None = None,
+    ) -> Reply:
+        """The answer's reply if it can be had now. Otherwise `waiting`, with buttons, and the action waits.
+
+        An NPC, a character with auto defend and the target of a hidden action are not asked: they take `unasked`, or
+        else the first choice.
+        """
+        choices = list(choices or self.choices)
+        path = turn.next_path(f"{self.name}:{character.id}")
+        if (given := turn.answers.get(path)) and given["choice"] in choices:
+            return self.run(turn, path, character, settled, given)
+        if not turn.may_wait or (not self.for_gms and (character.is_npc or character.auto_defend or turn.hidden)):
+            return self.run(turn, path, character, settled, {"choice": unasked or choices[0]})
+        return self.wait(turn, path, character, settled, waiting, choices)
+
+    def wait(
+        self, turn: Turn, path: str, character: Character, settled: S, waiting: Reply, choices: list[str]
+    ) -> Reply:
+        if len(turn.workspace.peek(Question)) >= MAX_WAITING:
+            raise Refusal(f"{MAX_WAITING} answers are waiting already. A GM can clear them with {code('/pending')}.")
+        for_gms = self.for_gms or character.is_npc
+        question = Question(
+            action=turn.action,
+            entry=turn.entry,
+            path=path,
+            prompt=self.name,
+            character=character.id,
+            for_gms=for_gms,
+            choices=choices,
+            context=settled.model_dump(mode="json", exclude_defaults=True),
+            summary=waiting.parts[0].title,
+            channel=turn.place.channel,
+            hidden=turn.visibility is not Visibility.PUBLIC or not waiting.parts[0].audience.table,
+        )
+        turn.workspace.put(question.key, question)
+        audience = waiting.parts[0].audience
+        buttons = tuple(replace(button, audience=audience) for button in self.buttons(question))
+        pings = tuple(turn.gms) if for_gms else character.players[-1:]
+        return waiting + Reply(buttons=buttons, facts={"outcome": "waiting"}, pings=pings)
+
+    def buttons(self, question: Question) -> list[Button]:
+        """One set serves everyone whom an entry asks: a press answers for the presser's own character."""
+        asked = {"entry": question.entry}
+        buttons = [
+            Button(
+                choice, ANSWER, asked | {"choice": choice}, primary=choice == question.choices[0] and not self.for_gms
+            )
+            for choice in question.choices
+        ]
+        if self.signature.options:
+            buttons.append(Button("Options", ANSWER, asked, form=self._form()))
+        return buttons
+
+    def _form(self) -> Form:
+        fields = [FormField(option="choice", label="Choice", hint=shorten(listing(self.choices, "or"), 100))]
+        for name, option in self.signature.options.items():
+            fields.append(
+                FormField(option=name, label=name.replace("_", " ").capitalize(), hint=option.kind.description)
+            )
+        return Form(title="Answer with options", fields=fields[:_FORM_FIELDS])
+
+    def run(self, turn: Turn, path: str, character: Character, settled: S, answer: Options) -> Reply:
+        options = self.signature.load(turn, {name: value for name, value in answer.items() if name != "choice"})
+        with turn.at(path):
+            reply: Reply = self.function(turn, character, settled, answer["choice"], **options)
+        return reply
+
+
+def prompt(
+    name: str, choices: Sequence[str], *, for_gms: bool = False
+) -> Callable[[Callable[Concatenate[Turn, C, S, str, ...], Reply]], Prompt[C, S]]:
+    """Defines a question. Its name is stored with waiting actions, so it never changes."""
+    return lambda function: Prompt(name, function, choices, for_gms=for_gms)

@@ -1,0 +1,176 @@
+"""What a command says, and to whom. See `tablehand.text` for how the text itself is written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any
+
+from tablehand.rules.character import Character
+from tablehand.rules.document import Stored
+
+
+class Tone(StrEnum):
+    """How things went for whoever acted. It colours the reply."""
+
+    NEUTRAL = "neutral"
+    GOOD = "good"
+    BAD = "bad"
+    GREAT = "great"
+    DIRE = "dire"
+    WAITING = "waiting"
+
+
+class Visibility(StrEnum):
+    PUBLIC = "public"
+    ME = "me"
+    GM = "gm"
+    BLIND = "blind"
+
+
+@dataclass(frozen=True, slots=True)
+class Audience:
+    """Join audiences with `|`. In a hidden action, "the table" means whoever its visibility allows."""
+
+    table: bool = False
+    caller: bool = False
+    gms: bool = False
+    users: tuple[str, ...] = ()
+
+    def __or__(self, other: Audience) -> Audience:
+        return Audience(
+            self.table or other.table, self.caller or other.caller, self.gms or other.gms, self.users + other.users
+        )
+
+
+TABLE, CALLER, GMS = Audience(table=True), Audience(caller=True), Audience(gms=True)
+
+
+def player_of(character: Character) -> Audience:
+    """Whoever plays a character, which for an NPC is the GMs."""
+    return GMS if character.is_npc else Audience(users=character.players)
+
+
+@dataclass(frozen=True, slots=True)
+class Veiled:
+    """A line in two forms. The GMs get `full`; anyone else gets `shown`, or no line if that is empty."""
+
+    shown: str
+    full: str
+
+
+Line = str | Veiled | None
+
+
+def veil(shown: str, full: str, *owners: Character) -> Line:
+    """A line that gives away the numbers of its owners: it is veiled if any of them is an NPC."""
+    return Veiled(shown, full) if any(owner.is_npc for owner in owners) else full
+
+
+def joined(*pieces: Line, between: str = "") -> Line:
+    """Several pieces as one line, veiled where they are."""
+    shown = between.join(text for each in pieces if (text := each.shown if isinstance(each, Veiled) else each))
+    full = between.join(text for each in pieces if (text := each.full if isinstance(each, Veiled) else each))
+    return full if shown == full else Veiled(shown, full)
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    title: str
+    lines: Sequence[Line]
+    tone: Tone
+    audience: Audience
+
+
+class FormField(Stored):
+    option: str
+    label: str
+    value: str = ""
+    hint: str = ""
+    long: bool = False
+
+
+class Form(Stored):
+    """Asks for more options before a command runs: a modal on Discord. It has at most five fields."""
+
+    title: str
+    fields: list[FormField]
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    """Runs a command as whoever presses it, with all the usual checks. Options are as typed, or `ref(character)`.
+
+    A button of a view is not stored, so its command and options must fit in 100 characters.
+    """
+
+    label: str
+    command: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    audience: Audience = TABLE
+    primary: bool = False
+    form: Form | None = None
+
+
+def ref(character: Character) -> dict[str, str]:
+    """A character as an option's value, which holds whatever it is renamed to."""
+    return {"id": character.id}
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """An attachment. A PNG is shown in the reply. Files reach the table or the caller, never a note."""
+
+    name: str
+    content: bytes
+    audience: Audience = CALLER
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """Join replies with `+`; the later one's facts win. `facts` is the whole truth as plain data, for scripts."""
+
+    parts: tuple[Part, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    files: tuple[File, ...] = ()
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    pings: tuple[str, ...] = ()
+    opens: Button | None = None
+    """A button with a form, to open in place of a message."""
+
+    def __add__(self, other: Reply) -> Reply:
+        return Reply(
+            self.parts + other.parts,
+            self.buttons + tuple(button for button in other.buttons if button not in self.buttons),
+            self.files + other.files,
+            {**self.facts, **other.facts},
+            tuple(dict.fromkeys(self.pings + other.pings)),
+        )
+
+    def with_facts(self, **facts: Any) -> Reply:
+        return replace(self, facts={**self.facts, **facts})
+
+
+def say(
+    title: str,
+    *lines: Line,
+    tone: Tone = Tone.NEUTRAL,
+    to: Audience = TABLE,
+    facts: Mapping[str, Any] | None = None,
+    buttons: Iterable[Button] = (),
+    files: Iterable[File] = (),
+    pings: Iterable[str] = (),
+) -> Reply:
+    """A reply of one part: the outcome as its title, then the working. Empty lines are left out."""
+    return Reply((Part(title, lines, tone, to),), tuple(buttons), tuple(files), facts or {}, tuple(pings))
+
+
+def per_target(replies: Sequence[tuple[Character, Reply]]) -> Reply:
+    """One reply for several targets. Its facts are the first waiting target's, else the first's, and `targets` has all."""
+    if len(replies) == 1:
+        return replies[0][1]
+    each = [reply for _, reply in replies]
+    leading = next((reply for reply in each if reply.facts.get("outcome") == "waiting"), each[0])
+    targets = {target.name: dict(reply.facts) for target, reply in replies}
+    return replace(sum(each, Reply()), facts={**leading.facts, "targets": targets})

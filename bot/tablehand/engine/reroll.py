@@ -1,0 +1,115 @@
+"""DR: runs an action again with one roll fresh. It works for every command, and no system has code for it."""
+
+from dataclasses import dataclass
+
+from tablehand.engine.desk import Desk, Extras, perform
+from tablehand.engine.entry import Entry, Logged
+from tablehand.engine.obstacles import changed, obstacle, read
+from tablehand.engine.reply import CALLER, GMS, TABLE, Reply, Veiled, joined, say, veil
+from tablehand.engine.rolls import Roll
+from tablehand.engine.state import Changes, key_of
+from tablehand.engine.turn import Turn
+from tablehand.engine.undo import drop_requests, withdraw
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.store.rows import Status
+from tablehand.text import code
+
+_FACES_RECALLED = 10
+
+
+@dataclass(frozen=True)
+class Reroll:
+    """One roll of a standing action, and who would pay to roll it again."""
+
+    stages: list[Logged]
+    roll: Roll
+    payer: Character
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [stage.entry for stage in self.stages]
+
+
+async def check(desk: Desk, wanted: Reroll) -> str | None:
+    """Refuse a payer with no DR, and return whatever else is in the way."""
+    if not wanted.payer.dr_left:
+        more = "It refills with each new session." if wanted.payer.dr else f"A sheet gains it as {code('dr 1')}."
+        raise Refusal(f"{wanted.payer.name} has no DR left. {more}")
+    if wanted.entries[0].session != desk.context().session:
+        return "a new game session has begun"
+    touched = [(stage.position, changed(stage.entry.changes), read(stage.entry)) for stage in wanted.stages]
+    return await obstacle(desk, touched, wanted.entries[0].action)
+
+
+def refuse_blocked(blocked: str) -> Refusal:
+    return Refusal(
+        f"That roll cannot be re-rolled now: {blocked}. A GM can undo what followed, "
+        f"or use {code('/dr anyway:true')} to hear the new result without changing any sheet."
+    )
+
+
+def _run_again(desk: Desk, wanted: Reroll, *, may_wait: bool) -> tuple[Turn, Reply]:
+    entries = wanted.entries
+    for entry in reversed(entries):
+        desk.state.restore(entry.changes)
+    last, rolled = entries[-1], [roll for entry in entries for roll in entry.rolls]
+    earlier = [roll for roll in (*rolled, *last.spare) if roll.slot != wanted.roll.slot]
+    turn = desk.turn(last, earlier=earlier, labelled=rolled, answers=last.answers)
+    turn.may_wait = may_wait
+    # The last entry's visibility stands in for the typed one, since a hidden action may have been revealed.
+    options = {name: value for name, value in last.origin.options.items() if name != "visibility"}
+    return turn, perform(turn, desk.catalogue.command(last.origin.command), options)
+
+
+def _pay(desk: Desk, payer: Character) -> Changes:
+    key = key_of(Character, payer.id)
+    if not (body := desk.state.body(key)):
+        raise Refusal(f"{payer.name} came into play with that roll, so cannot pay to re-roll it.")
+    return {key: desk.state.patch(key, {"dr_spent": body.get("dr_spent", 0) + 1})}
+
+
+def _heading(desk: Desk, wanted: Reroll, *notices: str) -> Reply:
+    roll, payer, left = wanted.roll, wanted.payer, wanted.payer.dr_left - 1
+    rolled_in = next(entry for entry in wanted.entries if roll in entry.rolls)
+    owner = desk.context().roster(Character).maybe(roll.owner)
+    whose = f"{owner}'s" if owner and owner.id != payer.id else "the"
+    faces = ", ".join(map(str, roll.faces[:_FACES_RECALLED])) + ", …" * (len(roll.faces) > _FACES_RECALLED)
+    name = "roll" if roll.label == "roll" else f"{roll.label.partition('.')[0]} roll"
+    public = rolled_in.is_public or rolled_in.withheld
+    return say(
+        f"{payer} spends DR on {whose} {name}",
+        joined(
+            f"Replaces {rolled_in.label(is_gm=False)}" if rolled_in.is_public and not notices else None,
+            Veiled("", f"was {faces}") if roll.npc else f"was {faces}",
+            veil("", f"{left} DR left", payer),
+            between=" · ",
+        ),
+        *notices,
+        to=TABLE if public and not roll.secret else CALLER | GMS if not roll.secret else GMS,
+    )
+
+
+async def reroll(desk: Desk, wanted: Reroll) -> None:
+    """The newest result stands, with all that follows from it."""
+    heading, first = _heading(desk, wanted), wanted.entries[0]
+    drop_requests(desk, first.action)
+    spent = _pay(desk, wanted.payer)
+    turn, reply = _run_again(desk, wanted, may_wait=True)
+    reply = (heading + reply).with_facts(dr_left=wanted.payer.dr_left - 1)
+    entry = await desk.record(turn, reply, "dr", first.origin, Extras(spent=spent, replaces=wanted.entries))
+    withdraw(desk, wanted.entries, Status.SUPERSEDED, f"Superseded by DR {entry.label(is_gm=False)}".strip())
+
+
+async def reroll_anyway(desk: Desk, wanted: Reroll) -> None:
+    """Tell what the new result would be, and leave every sheet as it is but for the DR spent."""
+    heading = _heading(desk, wanted, "Allowed by a GM. No sheet has changed: the GM applies what follows.")
+    written = dict(desk.state.written)
+    rehearsal, reply = _run_again(desk, wanted, may_wait=False)
+    desk.state.written = written
+    turn = desk.turn()
+    turn.caller, turn.visibility = rehearsal.caller, rehearsal.visibility
+    told = Reply(tuple(part for part in reply.parts if not part.audience.users), facts=reply.facts)
+    told = (heading + told).with_facts(dr_left=wanted.payer.dr_left - 1)
+    desk.outcome.rolls |= {roll.label: roll.faces for roll in rehearsal.book.counted()}
+    await desk.record(turn, told, "dr", extras=Extras(spent=_pay(desk, wanted.payer)))

@@ -1,0 +1,134 @@
+"""Labelled rolls: recorded as they are made, and replayed when DR runs an action again."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Iterable, Mapping, Sequence
+
+from tablehand.dice.source import Dice
+from tablehand.refusal import Refusal
+from tablehand.rules.document import Stored
+
+Run = tuple[int, int, list[int]]
+"""Dice of one kind in a row: their sides, their lowest face, and the faces rolled."""
+
+
+class Roll(Stored):
+    label: str
+    slot: str
+    """Where in the action it was made and whose it was. Unlike a label, this does not depend on who answered first."""
+    owner: str | None = None
+    runs: list[Run] = []
+    secret: bool = False
+    """Players are not told that this roll was made."""
+    npc: bool = False
+    entered: bool = False
+
+    @property
+    def faces(self) -> list[int]:
+        return [face for _, _, faces in self.runs for face in faces]
+
+
+class LabelledDice:
+    """The dice of one roll. Faces come from an earlier run if the die is the same, else from the player, else at random."""
+
+    def __init__(self, book: RollBook, label: str, slot: str, owner: str | None, *, secret: bool, npc: bool) -> None:
+        self.label, self.slot = label, slot
+        self.runs: list[Run] = []
+        self._book, self._owner, self._secret, self._npc = book, owner, secret, npc
+        self._earlier: dict[tuple[int, int], deque[int]] = {}
+        self._entered: deque[int] | None = None
+        self._was_entered = False
+        for roll in book.earlier:
+            if roll.slot == slot:
+                self._was_entered |= roll.entered
+                for sides, lowest, faces in roll.runs:
+                    self._earlier.setdefault((sides, lowest), deque()).extend(faces)
+
+    def roll(self, count: int, sides: int, lowest: int = 1) -> list[int]:
+        faces: list[int] = []
+        if earlier := self._earlier.get((sides, lowest)):
+            faces += [earlier.popleft() for _ in range(min(count, len(earlier)))]
+        if len(faces) < count and self._book.has_entered:
+            faces += self._take_entered(count - len(faces), sides, lowest)
+        faces += self._book.source.roll(count - len(faces), sides, lowest)
+        if self.runs and self.runs[-1][:2] == (sides, lowest):
+            self.runs[-1][2].extend(faces)
+        elif faces:
+            self.runs.append((sides, lowest, faces.copy()))
+        return faces
+
+    def _take_entered(self, count: int, sides: int, lowest: int) -> list[int]:
+        if self._entered is None:
+            self._entered = deque(self._book.claim_entered(self.label))
+        faces = [self._entered.popleft() for _ in range(min(count, len(self._entered)))]
+        for face in faces:
+            if not lowest <= face < lowest + sides:
+                raise Refusal(
+                    f"The {self.label} die runs from {lowest} to {lowest + sides - 1}, so it cannot show {face}."
+                )
+            self._was_entered = True
+        return faces
+
+    def _as_roll(self, runs: list[Run]) -> Roll:
+        return Roll(
+            label=self.label,
+            slot=self.slot,
+            owner=self._owner,
+            runs=runs,
+            secret=self._secret,
+            npc=self._npc,
+            entered=self._was_entered,
+        )
+
+    def counted(self) -> Roll:
+        return self._as_roll(self.runs)
+
+    def left_over(self) -> Roll:
+        return self._as_roll([(*die, list(faces)) for die, faces in self._earlier.items() if faces])
+
+
+class RollBook:
+    """The rolls of one run of a command or an answer."""
+
+    def __init__(
+        self,
+        source: Dice,
+        entered: Mapping[str, Sequence[int]],
+        earlier: Sequence[Roll] = (),
+        labelled: Iterable[Roll] = (),
+    ) -> None:
+        """`earlier` rolls give their faces again. `labelled` ones only keep their labels."""
+        self.source, self.earlier, self.has_entered = source, earlier, bool(entered)
+        self._entered = dict(entered)
+        self._labels = {roll.slot: roll.label for roll in (*labelled, *earlier)}
+        self._made: Counter[str] = Counter()
+        self._dice: list[LabelledDice] = []
+
+    def open(self, path: str, name: str, owner: str | None, *, secret: bool, npc: bool) -> LabelledDice:
+        series = f"{path}|{name}|{owner or ''}"
+        self._made[series] += 1
+        slot = f"{series}|{self._made[series]}"
+        if slot not in self._labels:
+            taken, label, repeat = set(self._labels.values()), name, 1
+            while label in taken:
+                repeat += 1
+                label = f"{name}.{repeat}"
+            self._labels[slot] = label
+        self._dice.append(LabelledDice(self, self._labels[slot], slot, owner, secret=secret, npc=npc))
+        return self._dice[-1]
+
+    def claim_entered(self, label: str) -> Sequence[int]:
+        """A player enters `defence` without knowing that theirs is the action's second."""
+        return self._entered.pop(label, None) or self._entered.pop(label.partition(".")[0], ())
+
+    def counted(self) -> list[Roll]:
+        return [dice.counted() for dice in self._dice if dice.runs]
+
+    def spare(self) -> list[Roll]:
+        """Earlier faces that this run had no use for. A later re-roll may bring their branch back."""
+        if not self.earlier:
+            return []
+        opened = {dice.slot for dice in self._dice}
+        left_over = [roll for dice in self._dice if (roll := dice.left_over()).runs]
+        return [*left_over, *(roll for roll in self.earlier if roll.slot not in opened)]

@@ -1,0 +1,167 @@
+"""A table's characters, as far as the caller may know and use them."""
+
+from __future__ import annotations
+
+import re
+import secrets
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from tablehand import names
+from tablehand.engine.state import key_of
+from tablehand.engine.table import Question, Seat
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.text import code
+
+if TYPE_CHECKING:
+    from tablehand.engine.context import Context
+
+C = TypeVar("C", bound=Character)
+Fields = Mapping[str, Any]
+
+MAX_CHARACTERS = 1_000
+MAX_NAME = 40
+MAX_COPIES = 25
+
+
+def _natural_order(fields: Fields) -> list[str]:
+    return [piece.zfill(9) if piece.isdigit() else piece for piece in re.split(r"(\d+)", fields["name"].casefold())]
+
+
+class Roster(Generic[C]):
+    def __init__(self, context: Context, sheet: type[C]) -> None:
+        self._context, self._workspace, self._sheet = context, context.workspace, sheet
+
+    def _everyone(self) -> list[Fields]:
+        return list(self._workspace.peek(Character).values())
+
+    def _is_played(self, fields: Fields) -> bool:
+        return self._context.is_gm or self._context.caller.id in (fields.get("player"), fields.get("lent_to"))
+
+    def _is_known(self, fields: Fields) -> bool:
+        return bool(self._context.is_gm or fields.get("player") or fields.get("revealed"))
+
+    def maybe(self, id: str | None) -> C | None:
+        """The character with that id, unless it has been deleted."""
+        key = key_of(Character, id or "")
+        return self._workspace.get(self._sheet, key) if self._workspace.exists(key) else None
+
+    def get(self, id: str) -> C:
+        if (character := self.maybe(id)) is None:
+            raise Refusal(
+                f"A character in that action has been deleted. A GM can clear what waits with {code('/pending')}."
+            )
+        return character
+
+    def where(self, field: str, value: object = ...) -> list[C]:
+        """Those whose field has a value, or is set at all, in order of name. It opens no other sheet."""
+        found = [each for each in self._everyone() if (each.get(field) if value is ... else each.get(field) == value)]
+        return [self.get(fields["id"]) for fields in sorted(found, key=_natural_order)]
+
+    def all(self) -> list[C]:
+        """Everyone, hidden NPCs included."""
+        return self.where("id")
+
+    def plays(self, character: Character) -> bool:
+        """Whether the caller may act as the character."""
+        return self._is_played(character.__dict__)
+
+    def knows(self, character: Character) -> bool:
+        """Whether the caller may be told that the character exists."""
+        return self._is_known(character.__dict__)
+
+    def names(self, *, played: bool = False, groups: bool = False) -> list[str]:
+        """The names that the caller may be shown: players' characters first. A group of copies is "all Mook"."""
+        allowed = self._is_played if played else self._is_known
+        shown = sorted(
+            filter(allowed, self._everyone()), key=lambda each: (not each.get("player"), _natural_order(each))
+        )
+        together = dict.fromkeys(f"all {each['group']}" for each in shown if groups and each.get("group"))
+        return [*(each["name"] for each in shown), *together]
+
+    def named(self, name: str) -> C | None:
+        """The character with exactly that name, hidden or not."""
+        wanted = names.key(name)
+        return next((self.get(each["id"]) for each in self._everyone() if names.key(each["name"]) == wanted), None)
+
+    def group(self, name: str) -> list[C]:
+        """The copies that "all Mook" means, as far as the caller knows of them."""
+        wanted = names.key(name).removesuffix("s")
+        members = [
+            each
+            for each in self._everyone()
+            if each.get("group") and names.key(f"all {each['group']}").removesuffix("s") == wanted
+        ]
+        return [self.get(each["id"]) for each in sorted(filter(self._is_known, members), key=_natural_order)]
+
+    def target(self, name: str) -> C:
+        """Anyone, by exact name. Only known names are suggested."""
+        if (character := self.named(name)) is None:
+            raise names.not_found(name, self.names(), "character")
+        return character
+
+    def known(self, name: str) -> C:
+        """Someone whom the caller knows of. A hidden NPC is refused in the same words as a name that nobody has."""
+        if (character := self.named(name)) is None or not self.knows(character):
+            raise names.not_found(name, self.names(), "character")
+        return character
+
+    def require_played(self, character: C) -> C:
+        if not self.plays(character):
+            who = "a GM" if character.is_npc else "their player or a GM"
+            raise Refusal(f"Only {who} can do that for {character.name}.")
+        return character
+
+    def active(self) -> C | None:
+        """The caller's active character; failing that, the only one that they play."""
+        caller = self._context.caller.id
+        chosen = self.maybe(self._workspace.state.body(key_of(Seat, caller)).get("active"))
+        if chosen and (caller in chosen.players or (self._context.is_gm and chosen.is_npc)):
+            return chosen
+        own = [each for each in self._everyone() if caller in (each.get("player"), each.get("lent_to"))]
+        return self.get(own[0]["id"]) if len(own) == 1 else None
+
+    def make_active(self, character: Character, user: str) -> None:
+        self._context.document(Seat, user).active = character.id
+
+    def checked_name(self, typed: str, renaming: Character | None = None) -> str:
+        name = " ".join(typed.split())
+        if not 0 < len(name) <= MAX_NAME:
+            raise Refusal(f"A character's name has from 1 to {MAX_NAME} characters.")
+        if re.search("[,;]", name):
+            raise Refusal("A name cannot hold a comma or a semicolon, because those separate targets.")
+        if self.named(name) not in (None, renaming):
+            raise Refusal(f"The name {name} is taken at this table. Choose another.")
+        return name
+
+    def add(self, name: str, player: str | None = None, like: C | None = None) -> C:
+        """A new character: blank, or with another's sheet. It does not become anyone's active one."""
+        if len(self._everyone()) >= MAX_CHARACTERS:
+            raise Refusal(
+                f"A table holds at most {MAX_CHARACTERS:,} characters. Delete some with {code('/char delete')}."
+            )
+        fields = (
+            like.model_dump(mode="json", exclude={"lent_to", "revealed", "group", "masked", *like.not_copied})
+            if like
+            else {}
+        )
+        fields |= {"id": secrets.token_hex(5), "name": self.checked_name(name), "player": player}
+        return self._workspace.put(key_of(Character, fields["id"]), self._sheet.model_validate(fields))
+
+    def add_numbered(self, name: str, count: int, player: str | None = None, like: C | None = None) -> list[C]:
+        """A group called "Mook 1", "Mook 2" and so on, skipping numbers that are taken."""
+        taken = {names.key(each["name"]) for each in self._everyone()}
+        numbered = (f"{name} {number}" for number in range(1, len(taken) + count + 1))
+        free = [each for each in numbered if names.key(each) not in taken]
+        members = [self.add(each, player, like) for each in free[:count]]
+        for member in members:
+            member.group = name
+        return members
+
+    def delete(self, character: Character) -> None:
+        """Remove a character and the questions put to it. Ids that other documents hold must be read with `maybe`."""
+        for key, question in self._workspace.peek(Question).items():
+            if question["character"] == character.id:
+                self._workspace.delete(key)
+        self._workspace.delete(key_of(Character, character.id))

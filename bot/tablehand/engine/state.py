@@ -1,0 +1,160 @@
+"""The documents that one request can reach, and a record of what it reads and changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar, cast
+
+from tablehand.engine.request import Place
+from tablehand.rules.document import Document, Stored
+from tablehand.store.reader import Reader
+from tablehand.store.rows import Body, Documents
+
+D = TypeVar("D", bound=Document)
+
+
+class Change(Stored):
+    """The fields of one document that changed. A field missing from one side held its default there."""
+
+    before: dict[str, Any] = {}
+    after: dict[str, Any] = {}
+
+    @property
+    def fields(self) -> set[str]:
+        return {*self.before, *self.after}
+
+
+Changes = dict[str, Change]
+
+
+def key_of(kind: type[Document], id: str = "") -> str:
+    return f"{kind.kind}/{id}"
+
+
+def belongs_to_table(key: str) -> bool:
+    return not key.startswith(("user.", "server."))
+
+
+class State:
+    """Plain documents of the caller, the server and the table, under this request's unsaved writes."""
+
+    def __init__(self, user_scope: str, user: Documents, server_scope: str, server: Documents) -> None:
+        self.user_scope, self.server_scope, self.table_scope = user_scope, server_scope, ""
+        self._user, self._server = user, server
+        self._table: Documents = {}
+        self.written: Documents = {}
+
+    @classmethod
+    async def load(cls, reader: Reader, user: str, place: Place) -> State:
+        scope = f"user:{user}"
+        state = cls(scope, await reader.documents(scope), place.scope, await reader.documents(place.scope))
+        link = state.body(f"server.channel/{place.channel}") or state.body(f"server.channel/{place.parent}")
+        if link:
+            state.use_table(link["table"], await reader.documents(link["table"]))
+        return state
+
+    def use_table(self, scope: str, documents: Documents) -> None:
+        self.table_scope, self._table = scope, documents
+
+    def _home(self, key: str) -> tuple[str, Documents]:
+        if belongs_to_table(key):
+            return self.table_scope, self._table
+        return (self.user_scope, self._user) if key.startswith("user.") else (self.server_scope, self._server)
+
+    def scope_of(self, key: str) -> str:
+        return self._home(key)[0]
+
+    def body(self, key: str) -> Body:
+        """A document's stored fields, which are none if it does not exist."""
+        return self.written[key] if key in self.written else self._home(key)[1].get(key, {})
+
+    def bodies(self, kind: str) -> Documents:
+        """Every document of a kind, by key. The kind "" gives all of the table's."""
+        prefix, stored = kind and f"{kind}/", self._home(kind)[1]
+        found = {key: body for key, body in stored.items() if key.startswith(prefix)}
+        for key, body in self.written.items():
+            if body and key.startswith(prefix) and self._home(key)[1] is stored:
+                found[key] = body
+            else:
+                found.pop(key, None)
+        return found
+
+    def patch(self, key: str, fields: Mapping[str, Any], without: set[str] | None = None) -> Change:
+        """Set some fields and return others to their defaults. Taking away an `id` takes the whole document."""
+        old, changed = self.body(key), {*fields, *(without or ())}
+        gone = "id" in changed and "id" not in fields
+        self.written[key] = {} if gone else {name: old[name] for name in old if name not in changed} | dict(fields)
+        return Change(before={name: old[name] for name in changed if name in old}, after=dict(fields))
+
+    def restore(self, changes: Changes) -> None:
+        for key, change in changes.items():
+            self.patch(key, change.before, change.fields)
+
+    def reapply(self, changes: Changes) -> None:
+        for key, change in changes.items():
+            self.patch(key, change.after, change.fields)
+
+
+def difference(before: Body, after: Body) -> Change:
+    return Change(
+        before={name: value for name, value in before.items() if name not in after or after[name] != value},
+        after={name: value for name, value in after.items() if name not in before or before[name] != value},
+    )
+
+
+class Workspace:
+    """The documents that one run of a command has in hand. Each is validated when it is first asked for."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._open: dict[str, Document | None] = {}
+        self._reads: dict[str, set[str]] = {}
+
+    def exists(self, key: str) -> bool:
+        return self._open[key] is not None if key in self._open else bool(self.state.body(key))
+
+    def get(self, kind: type[D], key: str) -> D:
+        """The document, or a new one with its defaults."""
+        if (document := self._open.get(key)) is None:
+            document = self.put(key, kind.model_validate({} if key in self._open else self.state.body(key)))
+        return cast(D, document)
+
+    def put(self, key: str, document: D) -> D:
+        self._open[key] = document
+        # To use a document that has an id is to depend on its existing.
+        document.note_reads_in(self._reads.setdefault(key, {"id"} if "id" in document.__dict__ else set()))
+        return document
+
+    def delete(self, key: str) -> None:
+        self._open[key] = None
+
+    def peek(self, kind: type[Document]) -> dict[str, Mapping[str, Any]]:
+        """The fields of every document of a kind, without validating them or counting them as read."""
+        found: dict[str, Mapping[str, Any]] = {**self.state.bodies(kind.kind)}
+        for key, document in self._open.items():
+            if document is None:
+                found.pop(key, None)
+            elif document.kind == kind.kind:
+                found[key] = document.__dict__
+        return found
+
+    def opened(self) -> Iterator[Document]:
+        return (document for document in self._open.values() if document is not None)
+
+    @property
+    def reads(self) -> dict[str, list[str]]:
+        return {key: sorted(fields) for key, fields in self._reads.items() if fields and belongs_to_table(key)}
+
+    def save(self) -> Changes:
+        """Write what changed to the state, and say what that was."""
+        changes: Changes = {}
+        for key, document in self._open.items():
+            before = self.state.body(key)
+            after = document.model_dump(mode="json", exclude_defaults=True) if document else {}
+            if after != before:
+                if document:
+                    # Never store what could not be loaded again.
+                    document.model_validate(after)
+                changes[key] = difference(before, after)
+                self.state.written[key] = after
+        return changes

@@ -1,0 +1,88 @@
+"""The engine's own documents."""
+
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+from tablehand.rules.document import Document, Settings
+
+MAX_GMS = 20
+MAX_CHANNELS = 100
+
+
+class Table(Document):
+    kind: ClassVar[str] = "table"
+    bookkeeping: ClassVar[frozenset[str]] = frozenset({"system", "gms", "session", "notes_channel"})
+
+    system: str
+    gms: list[str]
+    session: int = 1
+    notes_channel: str | None = None
+
+
+class SharedSettings(Settings):
+    kind: ClassVar[str] = "settings"
+
+    dr_for_others: Literal["consent", "gm", "off"] = Field(
+        "consent", description="Spending DR on another's roll: with their consent, with a GM's as well, or never"
+    )
+
+
+class Link(Document):
+    """Which table a channel uses. Its id is the channel's."""
+
+    kind: ClassVar[str] = "server.channel"
+
+    table: str | None = None
+
+
+class Seat(Document):
+    """A user's place at a table. Its id is the user's."""
+
+    kind: ClassVar[str] = "seat"
+    bookkeeping: ClassVar[frozenset[str]] = frozenset({"active"})
+
+    active: str | None = None
+
+
+class Preferences(Document):
+    kind: ClassVar[str] = "user.preferences"
+
+    dms: bool = True
+
+
+class Question(Document):
+    """An answer that an action is waiting for. It is state like any other, so undo and DR take it back too."""
+
+    kind: ClassVar[str] = "question"
+    bookkeeping: ClassVar[frozenset[str]] = frozenset(
+        {
+            "action",
+            "entry",
+            "path",
+            "prompt",
+            "character",
+            "for_gms",
+            "choices",
+            "context",
+            "summary",
+            "channel",
+            "hidden",
+        }
+    )
+
+    action: str
+    entry: str
+    path: str
+    prompt: str
+    character: str
+    for_gms: bool = False
+    choices: list[str]
+    context: dict[str, Any]
+    summary: str
+    channel: str
+    hidden: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}/{self.action}{self.path}"

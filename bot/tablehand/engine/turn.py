@@ -1,0 +1,79 @@
+"""The context of a command that rolls or changes things."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from tablehand.dice.source import Dice
+from tablehand.engine.context import Context
+from tablehand.engine.reply import Visibility
+from tablehand.engine.request import Caller, Place, new_id
+from tablehand.engine.rolls import RollBook
+from tablehand.engine.state import State
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.text import code
+
+if TYPE_CHECKING:
+    from tablehand.engine.catalogue import Catalogue
+
+Answers = dict[str, dict[str, Any]]
+"""The choice and options given to each question, by its path."""
+
+
+class Turn(Context):
+    """One run of a command or an answer. DR runs it again, so it must depend only on its options, state and dice."""
+
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        state: State,
+        caller: Caller,
+        place: Place,
+        book: RollBook,
+        action: str | None = None,
+        answers: Mapping[str, dict[str, Any]] | None = None,
+    ) -> None:
+        super().__init__(catalogue, state, caller, place)
+        self.book, self.entry = book, new_id()
+        self.action = action or self.entry
+        self.answers: Answers = dict(answers or {})
+        self.visibility = Visibility.PUBLIC
+        self.may_wait = True
+        self._path = ""
+        self._asked: Counter[str] = Counter()
+
+    @property
+    def hidden(self) -> bool:
+        return self.visibility is not Visibility.PUBLIC
+
+    def hide(self, visibility: Visibility = Visibility.GM) -> None:
+        """Keep this action from the table, if it is not hidden already."""
+        if visibility in (Visibility.GM, Visibility.BLIND) and not self.has_table:
+            raise Refusal(
+                f"There is no GM here to show it to. Use {code('visibility:me')}, or start with {code('/table setup')}."
+            )
+        if not self.hidden:
+            self.visibility = visibility
+
+    def dice(self, label: str, owner: Character | None, *, secret: bool = False) -> Dice:
+        """Start a roll. DR re-rolls all that these dice give. A `secret` roll is one that players are not told of."""
+        return self.book.open(self._path, label, owner and owner.id, secret=secret, npc=bool(owner and owner.is_npc))
+
+    def next_path(self, name: str) -> str:
+        """A name for a question that is the same in every run of the action."""
+        series = f"{self._path}/{name}"
+        self._asked[series] += 1
+        return f"{series}:{self._asked[series]}"
+
+    @contextmanager
+    def at(self, path: str) -> Iterator[None]:
+        """Rolls and questions inside this belong to one question's answer."""
+        outer, self._path = self._path, path
+        try:
+            yield
+        finally:
+            self._path = outer

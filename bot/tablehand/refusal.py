@@ -1,0 +1,9 @@
+"""The one way to say no."""
+
+
+class Refusal(ValueError):
+    """A request that cannot be met. The message says why and what to do, and nothing has changed."""
+
+
+class Unknown(Refusal):
+    """A command or option that does not exist."""

@@ -1,0 +1,1 @@
+"""Sheets and pure rule functions, one folder for each system."""

@@ -1,0 +1,56 @@
+"""The bases of everything that is stored.
+
+Stored data leaves out fields that hold their default. So a field may be added, with a default, in any release; but its
+name, its meaning and that default never change.
+"""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Stored(BaseModel):
+    """A value that never changes: a rule's result, a row of a rule table, a part of a sheet."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Document(BaseModel):
+    """State that a command may change in place.
+
+    The engine saves what changed, and learns here which fields were read: that is how DR and undo know what depends on
+    what. Keep things that change apart in separate fields, and use lists, whose order is stable, and not sets.
+    """
+
+    __slots__ = ("_fields_read",)
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    kind: ClassVar[str]
+    """Starts the document's key. A kind that starts with "user." or "server." belongs to one, and others to the table."""
+
+    bookkeeping: ClassVar[frozenset[str]] = frozenset()
+    """Fields that no result depends on, so reading them never stands in the way of a re-roll or an undo."""
+
+    _watched: ClassVar[frozenset[str]] = frozenset()
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        cls._watched = frozenset(cls.model_fields) - cls.bookkeeping
+
+    def note_reads_in(self, fields: set[str]) -> None:
+        object.__setattr__(self, "_fields_read", fields)
+
+    # Hidden from the type checker, which would otherwise accept any attribute name.
+    if not TYPE_CHECKING:
+
+        def __getattribute__(self, name):
+            if name in type(self)._watched:
+                try:  # noqa: SIM105 - this runs for each field read, and suppress() is four times slower
+                    object.__getattribute__(self, "_fields_read").add(name)
+                except AttributeError:
+                    pass
+            return object.__getattribute__(self, name)
+
+
+class Settings(Document):
+    """A table's choices. Each field is one setting, and its description is the meaning that /table settings shows."""

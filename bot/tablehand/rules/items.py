@@ -1,0 +1,98 @@
+"""Reading the items of a stat block, in ways that every sheet shares."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from contextlib import contextmanager
+from dataclasses import replace
+
+from tablehand.names import key, lookup, near_miss
+from tablehand.refusal import Refusal
+from tablehand.text import code
+from tablehand_grammar.stat_block import Item
+
+_FLAG_WORDS = {None: True, "yes": True, "true": True, "on": True, "1": True, "no": False, "false": False, "off": False, "0": False}  # fmt: skip
+
+
+class ItemRefusal(Refusal):
+    """A refusal that knows its line, so that an import can name it."""
+
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@contextmanager
+def reading(item: Item) -> Iterator[None]:
+    """Ties any refusal inside it to the item's line."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise ItemRefusal(str(refusal), item.line) from None
+
+
+def whole_number(item: Item, low: int, high: int) -> int:
+    """The item's value, which must be a whole number in range."""
+    if item.value is None or not re.fullmatch(r"[-+]?\d{1,9}(\.0+)?", item.value):
+        example = code(f"{item.name} {max(low, min(high, 2))}")
+        raise ItemRefusal(f"{item} needs a whole number, as in {example}.", item.line)
+    number = int(item.value.partition(".")[0])
+    if not low <= number <= high:
+        raise ItemRefusal(f"{item.name} can be from {low:,} to {high:,}, not {number:,}.", item.line)
+    return number
+
+
+def flag(item: Item) -> bool:
+    """Whether a bare name is being set or taken away."""
+    if (wanted := _FLAG_WORDS.get(item.value and item.value.lower())) is None or item.details:
+        raise ItemRefusal(
+            f"{item.name} takes no value. Write {code(item.name)} or {code(f'no {item.name}')}.", item.line
+        )
+    return wanted and not item.removed
+
+
+def without_details(item: Item) -> Item:
+    """The item, which must have nothing in brackets, since they would be ignored."""
+    if item.details:
+        raise ItemRefusal(f"{item.name} takes nothing in brackets. Leave out ({', '.join(item.details)}).", item.line)
+    return item
+
+
+def words(item: Item) -> list[str]:
+    """The words of `tags: tall french`, or the phrases of `tags (tall, old french)`."""
+    return list(dict.fromkeys(each.lower() for each in (*(item.value or "").split(), *item.details)))
+
+
+def recognise(item: Item, known: Iterable[str], aliases: Mapping[str, str] | None = None) -> str | None:
+    """The known name that the item uses, or None for a name that is free to become a skill."""
+    return lookup(item.name, {name: name for name in known} | dict(aliases or {}))
+
+
+def as_skill(item: Item, known: Iterable[str], skills: Iterable[str] = ()) -> Item:
+    """An item that is not a known name, as a skill. A near miss of a name is refused unless `skill` comes first."""
+    insisted = item.name.startswith("skill ")
+    name, existing = item.name.removeprefix("skill "), {skill: skill for skill in skills}
+    if not insisted and not lookup(name, existing) and (close := near_miss(name, [*known, *existing])):
+        meant = f"{item.name} is not on the sheet. Did you mean {close}?"
+        raise ItemRefusal(f"{meant} For a new skill, write {code(replace(item, name=f'skill {name}'))}.", item.line)
+    return replace(item, name=lookup(name, existing) or name)
+
+
+def skill_item(name: str, known: Iterable[str], skills: Iterable[str]) -> str:
+    """How to write a skill's name so that it reads back as that skill."""
+    others = [*known, *(skill for skill in skills if skill != name)]
+    written = f"skill {name}" if near_miss(name, others) or name.startswith(("no ", "skill ")) else name
+    return written if re.fullmatch(r"[^\W\d_]+([ '-][^\W\d_]+)*", written) else f'"{written}"'
+
+
+def refuse_repeats(items: Iterable[Item]) -> None:
+    """Two different values for one name cannot both be meant."""
+    seen: dict[tuple[str, tuple[str, ...]], Item] = {}
+    for item in items:
+        first = seen.setdefault((key(item.name), item.details), item)
+        if (first.value, first.removed) != (item.value, item.removed):
+            raise ItemRefusal(f"{item.name} is given twice, as {first} and {item}. Keep one.", item.line)
+
+
+def within_limit(things: Sized, most: int, what: str) -> None:
+    if len(things) > most:
+        raise Refusal(f"The limit is {most:,} {what}. Remove some first.")

@@ -1,0 +1,1 @@
+"""RuneQuest 3 with its house rules."""

@@ -1,0 +1,1 @@
+"""The supers dice-pool game."""

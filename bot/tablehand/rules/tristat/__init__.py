@@ -1,0 +1,1 @@
+"""Tri-Stat dX with its house rules."""

@@ -1,0 +1,64 @@
+"""The core roll: two dice, plus penalties less bonuses, at or under a value."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from tablehand.dice.source import Dice
+from tablehand.rules.document import Stored
+
+Outcome = Literal["critical", "success", "failure", "botch"]
+Modifier = tuple[str, int]
+"""A reason, and what it adds to the roll. Low rolls are good, so a bonus is negative."""
+
+
+class Check(Stored):
+    die: int
+    faces: list[int]
+    modifiers: list[Modifier] = []
+    value: int
+    against: str = ""
+    """What the value is, such as "Mind"."""
+
+    @property
+    def natural(self) -> int:
+        return sum(self.faces)
+
+    @property
+    def total(self) -> int:
+        return self.natural + sum(amount for _, amount in self.modifiers)
+
+    @property
+    def margin(self) -> int:
+        return self.value - self.total
+
+    @property
+    def outcome(self) -> Outcome:
+        """The lowest natural roll always succeeds, and the highest always fails."""
+        if self.natural == 2:
+            return "critical"
+        if self.natural == 2 * self.die:
+            return "botch"
+        return "success" if self.margin >= 0 else "failure"
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome in ("critical", "success")
+
+
+def roll_check(dice: Dice, die: int, value: int, against: str = "", modifiers: Iterable[Modifier] = ()) -> Check:
+    counted = [(reason, amount) for reason, amount in modifiers if amount]
+    return Check(die=die, faces=dice.roll(2, die), modifiers=counted, value=value, against=against)
+
+
+def given(bonus: int, penalty: int) -> list[Modifier]:
+    """The modifiers that a player typed."""
+    return [("bonus", -bonus), ("penalty", penalty)]
+
+
+def opposed_winner(first: Check, second: Check | None) -> Literal[1, 2] | None:
+    """A success beats a failure, and the larger margin decides between successes. No second check is a failure."""
+    if second is None or not second.succeeded:
+        return 1 if first.succeeded else None
+    if not first.succeeded or second.margin > first.margin:
+        return 2
+    return 1 if first.margin > second.margin else None

@@ -1,0 +1,103 @@
+"""A Tri-Stat sheet to and from a stat block."""
+
+from collections.abc import Sequence
+
+from tablehand.rules import items as reading
+from tablehand.rules.character import SHARED_ITEMS
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.text import code
+from tablehand_grammar.stat_block import Item
+
+MAX_LEVEL = 99
+MAX_POINTS = 99_999
+MAX_SKILLS = 100
+MAX_TAGS = 30
+
+# The name in a stat block, the field, and its range.
+NUMBERS = {
+    "body": ("body", 0, MAX_LEVEL),
+    "mind": ("mind", 0, MAX_LEVEL),
+    "soul": ("soul", 0, MAX_LEVEL),
+    "acv": ("set_acv", -MAX_LEVEL, MAX_LEVEL),
+    "dcv": ("set_dcv", -MAX_LEVEL, MAX_LEVEL),
+    "max hp": ("set_max_hp", 1, MAX_POINTS),
+    "max energy": ("set_max_energy", 0, MAX_POINTS),
+    "shock": ("set_shock", 0, MAX_POINTS),
+    "armor": ("armor", 0, MAX_POINTS),
+    "force field": ("force_field", 0, MAX_POINTS),
+    "mind control": ("mind_control", 0, MAX_LEVEL),
+    "mind shield": ("mind_shield", 0, MAX_LEVEL),
+    "power usage": ("power_usage", 0, MAX_LEVEL),
+}
+WORD_LISTS = {"tags": "tags"}
+CURRENT = ("hp", "energy")
+ALIASES = {"armour": "armor", "health": "hp", "max health": "max hp", "ep": "energy", "tag": "tags"}
+KNOWN = (*NUMBERS, *WORD_LISTS, *CURRENT, *SHARED_ITEMS)
+
+
+def apply_items(sheet: Sheet, items: Sequence[Item]) -> list[str]:
+    named = [(reading.recognise(item, KNOWN, ALIASES), item) for item in items]
+    new_skills = []
+    # Current values go last, because they depend on maximums that the same block may change.
+    for name, item in sorted(named, key=lambda each: each[0] in CURRENT):
+        with reading.reading(item):
+            if name in NUMBERS:
+                field, low, high = NUMBERS[name]
+                blank = Sheet.model_fields[field].default
+                setattr(
+                    sheet,
+                    field,
+                    blank if item.removed else reading.whole_number(reading.without_details(item), low, high),
+                )
+            elif name in WORD_LISTS:
+                setattr(sheet, WORD_LISTS[name], [] if item.removed else _words(item))
+            elif name in CURRENT:
+                _set_current(sheet, name, item)
+            elif skill := _set_skill(sheet, item):
+                new_skills.append(skill)
+    return [f"New skill{'s' * (len(new_skills) > 1)}: {', '.join(new_skills)}."] if new_skills else []
+
+
+def _words(item: Item) -> list[str]:
+    if not (words := reading.words(item)):
+        raise reading.ItemRefusal(f"{item.name} needs words, as in {code(f'{item.name}: tall french')}.", item.line)
+    reading.within_limit(words, MAX_TAGS, item.name)
+    return words
+
+
+def _set_current(sheet: Sheet, name: str, item: Item) -> None:
+    most: int = getattr(sheet, f"max_{name}")
+    value = most if item.removed else reading.whole_number(reading.without_details(item), -MAX_POINTS, MAX_POINTS)
+    if value > most:
+        advice = f"To raise the maximum, write {code(f'max {name} {value}')}."
+        raise reading.ItemRefusal(f"{name} is the current value, and cannot be above {most}. {advice}", item.line)
+    setattr(sheet, f"{name}_lost", most - value)
+
+
+def _set_skill(sheet: Sheet, item: Item) -> str | None:
+    """Returns the skill's name if it is new."""
+    skill = reading.as_skill(reading.without_details(item), [*KNOWN, *ALIASES], sheet.skills)
+    is_new = skill.name not in sheet.skills
+    if skill.removed:
+        if is_new:
+            raise reading.ItemRefusal(f"The sheet has no {skill.name} to remove.", item.line)
+        del sheet.skills[skill.name]
+        return None
+    if skill.value is None:
+        advice = f"A skill needs a level, as in {code(f'{skill.name} 2')}. Several tags go together: {code('tags: tall french')}."
+        raise reading.ItemRefusal(f"I do not know {skill.name}. {advice}", item.line)
+    sheet.skills[skill.name] = reading.whole_number(skill, 0, MAX_LEVEL)
+    reading.within_limit(sheet.skills, MAX_SKILLS, "skills")
+    return skill.name if is_new else None
+
+
+def stat_block(sheet: Sheet, *, current: bool) -> list[str]:
+    values = {
+        name: (getattr(sheet, field), Sheet.model_fields[field].default) for name, (field, _, _) in NUMBERS.items()
+    }
+    items = [f"{name} {value}" for name, (value, blank) in values.items() if value != blank]
+    items += [f"{name} ({', '.join(words)})" for name, field in WORD_LISTS.items() if (words := getattr(sheet, field))]
+    items += [
+        f"{reading.skill_item(name, [*KNOWN, *ALIASES], sheet.skills)} {level}" for name, level in sheet.skills.items()
+    ]
+    return items + [f"{name} {getattr(sheet, name)}" for name in CURRENT if current and getattr(sheet, f"{name}_lost")]

@@ -1,0 +1,106 @@
+"""One SQL transaction, shared by the commands that were waiting when it began."""
+
+import json
+from collections import OrderedDict
+from collections.abc import Sequence
+from typing import Any
+
+import aiosqlite
+from pydantic_core import to_json
+
+from tablehand.store.rows import Body, Documents
+
+Statement = tuple[str, Sequence[object]]
+
+_MOST_CACHED_DOCUMENTS = 6_000
+_MOST_CACHED_CHANNELS = 10_000
+
+
+class Cache:
+    """What the writer knows without asking. It is emptied after a rollback, or a write by another process."""
+
+    def __init__(self) -> None:
+        self.version: int | None = None
+        self.numbers: dict[str, tuple[int, int]] = {}
+        self._scopes: OrderedDict[str, Documents] = OrderedDict()
+        self._size = 0
+
+    def clear(self) -> None:
+        self.numbers.clear()
+        self._scopes.clear()
+        self._size = 0
+
+    def get(self, scope: str) -> Documents | None:
+        if (documents := self._scopes.get(scope)) is not None:
+            self._scopes.move_to_end(scope)
+        return documents
+
+    def put(self, scope: str, documents: Documents) -> None:
+        self._scopes[scope] = documents
+        self._size += len(documents) + 1
+        while self._size > _MOST_CACHED_DOCUMENTS and len(self._scopes) > 1:
+            self._size -= len(self._scopes.popitem(last=False)[1]) + 1
+
+    def update(self, scope: str, key: str, body: Body) -> None:
+        if (documents := self._scopes.get(scope)) is not None:
+            self._size += bool(body) - (key in documents)
+            if body:
+                documents[key] = body
+            else:
+                documents.pop(key, None)
+
+    def remember_numbers(self, channel: str, numbers: tuple[int, int]) -> None:
+        if len(self.numbers) > _MOST_CACHED_CHANNELS:
+            self.numbers.clear()
+        self.numbers[channel] = numbers
+
+
+class Batch:
+    """Holds writes back so that like ones go in one call, because each call is a hop to SQLite's thread."""
+
+    def __init__(self, connection: aiosqlite.Connection, cache: Cache) -> None:
+        self.connection, self.cache = connection, cache
+        self._inserts: dict[str, list[Sequence[object]]] = {}
+        self._documents: dict[tuple[str, str], Body] = {}
+
+    async def begin(self, interactions: list[str]) -> set[str]:
+        """Take the write lock, and return those of the interactions that are already recorded."""
+        await self.connection.execute_fetchall("BEGIN IMMEDIATE")
+        rows: Any = await self.connection.execute_fetchall(
+            "SELECT data_version, (SELECT json_group_array(interaction) FROM entries"
+            " WHERE interaction IN (SELECT value FROM json_each(?))) FROM pragma_data_version",
+            (json.dumps(interactions),),
+        )
+        version, recorded = rows[0]
+        if version != self.cache.version:
+            self.cache.clear()
+            self.cache.version = version
+        return set(json.loads(recorded))
+
+    async def add(self, statements: list[Statement], documents: dict[tuple[str, str], Body]) -> None:
+        """Take on one command's writes. Inserts commute; any other statement runs in its turn."""
+        for sql, parameters in statements:
+            if sql.startswith("INSERT"):
+                self._inserts.setdefault(sql, []).append(parameters)
+            else:
+                await self.flush()
+                await self.connection.execute_fetchall(sql, parameters)
+        for (scope, key), body in documents.items():
+            self.cache.update(scope, key, body)
+        self._documents |= documents
+
+    async def flush(self) -> None:
+        writes, documents = self._inserts, self._documents
+        self._inserts, self._documents = {}, {}
+        for place, body in documents.items():
+            if body:
+                sql = "INSERT OR REPLACE INTO documents VALUES (?, ?, ?)"
+                writes.setdefault(sql, []).append((*place, to_json(body).decode()))
+            else:
+                writes.setdefault("DELETE FROM documents WHERE scope = ? AND key = ?", []).append(place)
+        for sql, rows in writes.items():
+            await self.connection.executemany(sql, rows)
+
+    async def commit(self) -> None:
+        await self.flush()
+        await self.connection.commit()

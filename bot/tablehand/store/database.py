@@ -1,0 +1,114 @@
+"""The database: one writer that commits waiting commands together, and a reader beside it."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import sqlite3
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import aiosqlite
+
+from tablehand.store import files
+from tablehand.store.batch import Batch, Cache
+from tablehand.store.reader import Reader
+from tablehand.store.rows import StoreError
+from tablehand.store.transaction import Transaction
+
+T = TypeVar("T")
+
+_MOST_IN_ONE_COMMIT = 64
+_log = logging.getLogger(__name__)
+
+
+class AlreadyDone(Exception):
+    """The interaction was recorded before: Discord has delivered it twice."""
+
+
+@dataclass(slots=True)
+class _Job:
+    work: Callable[[Transaction], Awaitable[Any]]
+    interaction: str | None
+    done: asyncio.Future[Any]
+    result: Any = None
+    error: Exception | None = None
+
+
+class Database:
+    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
+        self.reader = Reader(reader)
+        self._writer, self._reader = writer, reader
+        self._cache = Cache()
+        self._waiting: deque[_Job] = deque()
+        self._writing: asyncio.Task[None] | None = None
+
+    @classmethod
+    async def open(cls, path: Path, busy_seconds: float = files.BUSY_SECONDS) -> Database:
+        try:
+            writer = await files.open_for_writing(path, busy_seconds)
+        except (sqlite3.Error, OSError) as error:
+            raise files.explain(path, error) from error
+        return cls(writer, await files.connect(path, "ro", busy_seconds))
+
+    async def close(self) -> None:
+        """Finish the writes that are waiting, then close."""
+        if self._writing:
+            await self._writing
+        await self._reader.close()
+        await self._writer.close()
+
+    async def write(self, work: Callable[[Transaction], Awaitable[T]], interaction: str | None = None) -> T:
+        """Run `work` alone, and return its result once its writes are on disk. If it raises, nothing is written."""
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Job(work, interaction, done))
+        if self._writing is None or self._writing.done():
+            self._writing = asyncio.create_task(self._write_all())
+        return await done
+
+    async def _write_all(self) -> None:
+        while self._waiting:
+            jobs = [self._waiting.popleft() for _ in range(min(len(self._waiting), _MOST_IN_ONE_COMMIT))]
+            try:
+                await self._commit(jobs)
+            except Exception as error:
+                _log.error("A write failed and was rolled back: %r", error)
+                self._cache.clear()
+                with suppress(sqlite3.Error, ValueError):
+                    await self._writer.rollback()
+                for job in jobs:
+                    job.error = job.error if isinstance(job.error, AlreadyDone) else StoreError(str(error))
+            for job in jobs:
+                if job.done.cancelled():
+                    continue
+                if job.error:
+                    job.done.set_exception(job.error)
+                else:
+                    job.done.set_result(job.result)
+            # Callers whose next command follows at once then share the next commit.
+            await asyncio.sleep(0)
+
+    async def _commit(self, jobs: list[_Job]) -> None:
+        batch = Batch(self._writer, self._cache)
+        recorded = await batch.begin([job.interaction for job in jobs if job.interaction])
+        for job in jobs:
+            if job.interaction in recorded:
+                job.error = AlreadyDone()
+                continue
+            transaction = Transaction(batch)
+            try:
+                job.result = await job.work(transaction)
+            except sqlite3.Error:
+                # It may have come from flushing another command's writes, so the whole batch goes.
+                raise
+            except Exception as error:
+                job.error = error
+                continue
+            await transaction.keep()
+            if job.interaction:
+                recorded.add(job.interaction)
+        await batch.commit()

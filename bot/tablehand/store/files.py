@@ -1,0 +1,106 @@
+"""Database files: opening, checking, migrating and copying them."""
+
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+
+import tablehand_data
+from tablehand.store.rows import StoreError
+
+APPLICATION_ID = 1413629006
+BUSY_SECONDS = 5.0
+
+
+async def connect(path: Path, mode: str, busy_seconds: float = BUSY_SECONDS) -> aiosqlite.Connection:
+    uri = f"{path.resolve().as_uri()}?mode={mode}"
+    return await aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=busy_seconds)
+
+
+async def _value(connection: aiosqlite.Connection, sql: str) -> Any:
+    return next(iter(await connection.execute_fetchall(sql)))[0]
+
+
+async def format_version(path: Path) -> int:
+    """The file's format version, or 0 for a new one. It opens the file read-only, so a refused one is untouched."""
+    if not path.exists():
+        return 0
+    connection = await connect(path, "ro")
+    try:
+        tables = await _value(connection, "SELECT count(*) FROM sqlite_schema")
+        if tables and await _value(connection, "PRAGMA application_id") != APPLICATION_ID:
+            raise StoreError(f"{path} is not a Tablehand database. Choose another path.")
+        version: int = await _value(connection, "PRAGMA user_version")
+        if version > len(tablehand_data.migrations()):
+            raise StoreError(f"{path} was written by a newer Tablehand. Upgrade, or restore an older backup.")
+        # Documents are the live state and are small. The journal can be gigabytes, too much to read at each start.
+        if version and await _value(connection, "PRAGMA quick_check(documents)") != "ok":
+            raise sqlite3.DatabaseError("its check failed")
+    finally:
+        await connection.close()
+    return version
+
+
+def explain(path: Path, error: sqlite3.Error | OSError) -> StoreError:
+    if isinstance(error, OSError | sqlite3.OperationalError):
+        return StoreError(f"Cannot use {path}: {error}. Check the path, its permissions and the free space.")
+    return StoreError(f"{path} is damaged or is not a database ({error}). It is untouched: restore a backup.")
+
+
+async def open_for_writing(path: Path, busy_seconds: float) -> aiosqlite.Connection:
+    """Create or upgrade the database. An existing one is copied before any migration runs."""
+    scripts, version = tablehand_data.migrations(), await format_version(path)
+    if 0 < version < len(scripts):
+        await _copy(path, path.with_name(f"{path.name}.v{version}.bak"))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        path.touch(mode=0o600)
+    connection = await connect(path, "rw", busy_seconds)
+    try:
+        # secure_delete, because deleting a user's data should take it off the disk too.
+        await connection.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"
+        )
+        for script in scripts[version:]:
+            await connection.executescript(script)
+    except BaseException:
+        await connection.close()
+        raise
+    return connection
+
+
+async def back_up(path: Path, copy: Path) -> None:
+    """Write a consistent, checked copy, whether or not the bot is running."""
+    if not path.exists():
+        raise StoreError(f"There is no database at {path}. Set TABLEHAND_DB to the bot's database.")
+    if copy.exists():
+        raise StoreError(f"{copy} already exists. Give the name of a new file.")
+    try:
+        await format_version(path)
+    except sqlite3.Error as error:
+        raise explain(path, error) from error
+    try:
+        await _copy(path, copy)
+    except (sqlite3.Error, OSError) as error:
+        raise StoreError(f"Cannot copy {path} to {copy}: {error}.") from error
+
+
+async def _copy(path: Path, copy: Path) -> None:
+    # Written under another name first, so that a file with the final name is always whole.
+    partial = copy.with_name(f"{copy.name}.partial")
+    partial.unlink(missing_ok=True)
+    partial.touch(mode=0o600)
+    try:
+        source = await connect(path, "ro")
+        try:
+            async with aiosqlite.connect(partial) as target:
+                await source.backup(target)
+                await target.executescript("PRAGMA journal_mode = DELETE")
+                if await _value(target, "PRAGMA quick_check") != "ok":
+                    raise sqlite3.DatabaseError("the database is damaged")
+        finally:
+            await source.close()
+        partial.replace(copy)
+    finally:
+        partial.unlink(missing_ok=True)

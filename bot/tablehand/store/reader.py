@@ -1,0 +1,78 @@
+"""Every query, on any connection."""
+
+import sqlite3
+from collections.abc import Sequence
+from typing import Any
+
+import aiosqlite
+from pydantic_core import from_json
+
+from tablehand.store.rows import Documents, EntryRow, NoteRow, NoteState, StoreError, tag_text
+
+_ENTRIES = "SELECT position, status, body FROM entries"
+_NOTES = "SELECT position, entry, user, notes_channel, body FROM notes"
+_NEWEST = 2**63 - 1
+
+
+class Reader:
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self._connection = connection
+
+    async def _fetch(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        try:
+            return list(await self._connection.execute_fetchall(sql, parameters))
+        except sqlite3.Error as error:
+            raise StoreError(str(error)) from error
+
+    async def _entries(self, where: str, *parameters: object) -> list[EntryRow]:
+        return [EntryRow(*row) for row in await self._fetch(f"{_ENTRIES} WHERE {where}", parameters)]
+
+    async def _notes(self, where: str, *parameters: object) -> list[NoteRow]:
+        return [NoteRow(*row) for row in await self._fetch(f"{_NOTES} WHERE {where}", parameters)]
+
+    async def documents(self, scope: str) -> Documents:
+        """A scope's documents as plain data. Do not change them: they may be shared with a cache."""
+        rows = await self._fetch("SELECT key, body FROM documents WHERE scope = ?", (scope,))
+        return {key: from_json(body) for key, body in rows}
+
+    async def entry(self, entry: str) -> EntryRow | None:
+        return next(iter(await self._entries("id = ?", entry)), None)
+
+    async def numbered_entry(self, channel: str, number: int) -> EntryRow | None:
+        return next(iter(await self._entries("channel = ? AND number = ?", channel, number)), None)
+
+    async def action(self, action: str) -> list[EntryRow]:
+        """Every entry of an action, oldest first."""
+        return await self._entries("id = ?1 OR (action = ?1 AND action <> id) ORDER BY position", action)
+
+    async def touching_since(self, scope: str, position: int, most: int) -> list[EntryRow]:
+        """A table's standing entries after a position that read or changed its state, newest first."""
+        where = "scope = ? AND touch > 0 AND position > ? AND status = 'standing' ORDER BY position DESC LIMIT ?"
+        return await self._entries(where, scope, position, most)
+
+    async def newest_change(self, scope: str, channel: str) -> EntryRow | None:
+        where = "scope = ? AND touch > 0 AND touch = 2 AND +channel = ? AND status = 'standing'"
+        return next(iter(await self._entries(f"{where} ORDER BY position DESC LIMIT 1", scope, channel)), None)
+
+    async def recent(
+        self, channel: str, scope: str, *needs: Sequence[str], most: int, skip: int = 0, before: int = _NEWEST
+    ) -> list[EntryRow]:
+        """A channel's entries at this table or at none, newest first, that have one tag from each of `needs`."""
+        tests = "".join(f" AND ({' OR '.join(['instr(tags, ?)'] * len(any_of))})" for any_of in needs)
+        where = f"channel = ? AND position < ? AND +scope IN (?, ''){tests} ORDER BY position DESC LIMIT ? OFFSET ?"
+        tags = (tag_text(tag) for any_of in needs for tag in any_of)
+        return await self._entries(where, channel, before, scope, *tags, most, skip)
+
+    async def inbox(self, user: str, most: int, skip: int = 0) -> list[NoteRow]:
+        return await self._notes("user = ? ORDER BY position DESC LIMIT ? OFFSET ?", user, most, skip)
+
+    async def undelivered(self, state: NoteState, most: int, user: str | None = None) -> list[NoteRow]:
+        """Queued or held notes, oldest first."""
+        whose, parameters = (" AND user = ?", (user,)) if user else ("", ())
+        where = f"state <> 'delivered' AND state = ?{whose} ORDER BY +position LIMIT ?"
+        return await self._notes(where, state.value, *parameters, most)
+
+    async def message(self, entry: str) -> tuple[str, str] | None:
+        """The channel and message that show an entry."""
+        rows = await self._fetch("SELECT channel, message FROM messages WHERE entry = ?", (entry,))
+        return (rows[0][0], rows[0][1]) if rows else None

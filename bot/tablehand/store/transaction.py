@@ -1,0 +1,79 @@
+"""One command's reads and writes. The writes are held until it has succeeded, so a refusal leaves no trace."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from tablehand.store.batch import Batch, Statement
+from tablehand.store.reader import Reader
+from tablehand.store.rows import Body, Documents, NewEntry, NoteState, Status
+
+_INSERT_ENTRY = f"INSERT INTO entries ({', '.join(NewEntry._fields)}) VALUES ({', '.join('?' * len(NewEntry._fields))})"
+
+
+class Transaction(Reader):
+    """Its queries see every earlier command's writes, but not its own."""
+
+    def __init__(self, batch: Batch) -> None:
+        super().__init__(batch.connection)
+        self._batch = batch
+        self._statements: list[Statement] = []
+        self._documents: dict[tuple[str, str], Body] = {}
+        self._numbers: dict[str, tuple[int, int]] = {}
+        self._outdates_cache = False
+
+    async def _fetch(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        await self._batch.flush()
+        return list(await self._connection.execute_fetchall(sql, parameters))
+
+    async def documents(self, scope: str) -> Documents:
+        if (documents := self._batch.cache.get(scope)) is None:
+            documents = await super().documents(scope)
+            self._batch.cache.put(scope, documents)
+        return documents
+
+    async def take_number(self, channel: str, *, hidden: bool) -> int:
+        """The channel's next entry number: positive for a public entry and negative for a hidden one."""
+        known = self._numbers.get(channel) or self._batch.cache.numbers.get(channel)
+        if known is None:
+            end = "(SELECT {0}(0, coalesce({0}(number), 0)) FROM entries WHERE channel = ?1)"
+            known = (await self._fetch(f"SELECT {end.format('min')}, {end.format('max')}", (channel,)))[0]
+        lowest, highest = self._numbers[channel] = (known[0] - hidden, known[1] + (not hidden))
+        return lowest if hidden else highest
+
+    def put(self, scope: str, key: str, body: Body) -> None:
+        """Write a document. An empty one is deleted."""
+        self._documents[scope, key] = body
+
+    def add_entry(self, entry: NewEntry) -> None:
+        self._statements.append((_INSERT_ENTRY, entry))
+
+    def set_status(self, entries: Iterable[str], status: Status) -> None:
+        self._statements += [("UPDATE entries SET status = ? WHERE id = ?", (status.value, each)) for each in entries]
+
+    def add_note(self, entry: str, scope: str, user: str, channel: str | None, state: NoteState, body: str) -> None:
+        sql = "INSERT INTO notes (entry, scope, user, notes_channel, state, body) VALUES (?, ?, ?, ?, ?, ?)"
+        self._statements.append((sql, (entry, scope, user, channel, state.value, body)))
+
+    def set_note_state(self, notes: Iterable[int], state: NoteState) -> None:
+        self._statements += [("UPDATE notes SET state = ? WHERE position = ?", (state.value, each)) for each in notes]
+
+    def add_message(self, entry: str, channel: str, message: str) -> None:
+        self._statements.append(("INSERT OR REPLACE INTO messages VALUES (?, ?, ?)", (entry, channel, message)))
+
+    def drop_scope(self, scope: str) -> None:
+        """Delete a scope's documents, with the entries, notes and message ids that belong to it."""
+        self._outdates_cache = True
+        self._statements += [
+            ("DELETE FROM messages WHERE entry IN (SELECT id FROM entries WHERE scope = ?)", (scope,)),
+            ("DELETE FROM entries WHERE scope = ?", (scope,)),
+            ("DELETE FROM notes WHERE scope = ?", (scope,)),
+            ("DELETE FROM documents WHERE scope = ?", (scope,)),
+        ]
+
+    async def keep(self) -> None:
+        """Hand the writes to the batch."""
+        await self._batch.add(self._statements, self._documents)
+        for channel, numbers in self._numbers.items():
+            self._batch.cache.remember_numbers(channel, numbers)
+        if self._outdates_cache:
+            self._batch.cache.clear()

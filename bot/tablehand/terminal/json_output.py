@@ -1,0 +1,43 @@
+"""The `--json` form of an answer."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tablehand.engine.outcome import Card, Message, Outcome
+from tablehand.engine.reply import Form
+from tablehand.terminal.session import Failure
+from tablehand.text import bold, code, markdown, plain, with_references
+
+
+def form_card(form: Form) -> Card:
+    """A form as the `submit` line that would send it unchanged."""
+    values = {
+        field.option: field.value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "; ") for field in form.fields
+    }
+    hints = [f"{field.option}: {field.hint}" for field in form.fields if field.hint]
+    line = " ".join(f'{option}:"{value}"' for option, value in values.items())
+    return Card(title=form.title, text="\n".join([*hints, code(f"submit {line}")]))
+
+
+def _written(messages: Iterable[Message]) -> str:
+    cards = (card for message in messages for card in message.cards)
+    return "\n\n".join(markdown(with_references(f"{bold(card.title)}\n{card.text}".strip())) for card in cards)
+
+
+def as_json(answer: Outcome | Failure, user: str, files: list[str]) -> dict[str, Any]:
+    if isinstance(answer, Failure):
+        return {"ok": False, "kind": answer.kind, "error": plain(answer.message)}
+    private = {user: [*answer.private, *([Message(cards=[form_card(answer.form[1])])] if answer.form else ())]}
+    for receiver, note in answer.notes:
+        private.setdefault(receiver, []).append(note)
+    messages = [*answer.public, *(message for each in private.values() for message in each)]
+    return {
+        "ok": True,
+        "entry": answer.number,
+        "public": _written(answer.public),
+        "private": {receiver: _written(each) for receiver, each in private.items() if each},
+        "buttons": list(dict.fromkeys(key.label for message in messages for key in message.keys)),
+        "rolls": answer.rolls,
+        "facts": answer.facts,
+        **({"files": files} if files else {}),
+    }

@@ -1,0 +1,111 @@
+"""Reads what is typed in the terminal: `/mind control target:Guard task:"open the gate"`."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from tablehand import names
+from tablehand.engine.catalogue import Catalogue
+from tablehand.engine.command import Command
+from tablehand.refusal import Refusal, Unknown
+from tablehand.text import code, listing, shorten
+
+MAX_LINE = 50_000
+
+_QUOTED = r'"(?:[^"\\]|\\.)*"|“[^“”]*”'
+_QUOTED_OR_OPTION = re.compile(rf"{_QUOTED}|(?<!\S)([^\W\d][\w-]*)[:：]")
+_ESCAPES = {"n": "\n", '"': '"', "\\": "\\"}
+_LABEL = re.compile(r"([^\W\d][\w.-]*)\s*[=:]")
+
+
+@dataclass(frozen=True)
+class Span:
+    """Where one option's value stands in a line."""
+
+    option: str
+    start: int
+    end: int
+
+
+def split_command(catalogue: Catalogue, line: str) -> tuple[Command, str]:
+    """The command that a line names, and the rest of the line."""
+    if len(line) > MAX_LINE:
+        raise Refusal(f"A line can be at most {MAX_LINE:,} characters long.")
+    top, rest = [*line.removeprefix("/").split(None, 1), "", ""][:2]
+    name, listed = top.lower(), catalogue.listed
+    if name in catalogue.groups:
+        member, rest = [*rest.split(None, 1), "", ""][:2]
+        if not member:
+            members = listing((each.partition(" ")[2] for each in listed if each.startswith(f"{name} ")), "or")
+            raise Unknown(f"/{name} needs one of {members}.")
+        name = f"{name} {member.lower().replace('_', '-')}"
+    if name not in listed:
+        raise Unknown(str(names.not_found(f"/{name}", (f"/{known}" for known in listed), "command")))
+    return listed[name], rest
+
+
+def spans(text: str, options: Collection[str]) -> Iterator[Span]:
+    """A value runs to the next `option:`. Text before any option belongs to the first."""
+    option, start = "", 0
+    for found in _QUOTED_OR_OPTION.finditer(text):
+        if word := found[1]:
+            if (known := names.lookup(word, {name: name for name in options})) is not None:
+                yield Span(option, start, found.start())
+                option, start = known, found.end()
+            elif close := names.near_miss(word, options):
+                raise Unknown(
+                    f"There is no option {code(f'{word}:')}. Did you mean {code(f'{close}:')}? Quotes keep it as text."
+                )
+    yield Span(option, start, len(text))
+
+
+def _unquoted(value: str) -> str:
+    def unescape(quoted: str) -> str:
+        return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[0]), quoted[1:-1])
+
+    if re.sub(_QUOTED, "", value).count('"'):
+        raise Refusal(
+            f'A quote is never closed in {shorten(value, 60)}. Close it, or write \\" inside quotes for the mark itself.'
+        )
+    # The quotes of @"fast talk" are part of the roll.
+    return re.sub(rf"(@?)({_QUOTED})", lambda found: found[0] if found[1] else unescape(found[2]), value)
+
+
+def read_options(text: str, options: Collection[str]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for span in spans(text, options):
+        value = text[span.start : span.end].strip()
+        if not span.option:
+            if not value:
+                continue
+            if not options or re.match(r"[^\W\d]+:", value):
+                raise _no_such_option(value, options)
+        if (name := span.option or next(iter(options))) in values:
+            raise Refusal(
+                f"{code(f'{name}:')} is given twice. Keep one, or put quotes around text that only looks like it."
+            )
+        values[name] = _unquoted(value)
+    return values
+
+
+def _no_such_option(value: str, options: Collection[str]) -> Unknown:
+    takes = listing(code(f"{name}:") for name in options) or "no options"
+    return Unknown(f"I cannot place {shorten(value, 40)}. This command takes {takes}.")
+
+
+def read_faces(text: str) -> dict[str, list[int]]:
+    """Reads `attack=3,4 defence=6,5`."""
+    before, *pieces = _LABEL.split(text.replace("−", "-"))
+    faces: dict[str, list[int]] = {}
+    for label, listed in zip(pieces[::2], pieces[1::2], strict=True):
+        values = listed.replace(",", " ").replace(";", " ").split()
+        name = label.lower().replace("defense", "defence")
+        if name in faces or not values or not all(re.fullmatch(r"[-+]?[0-9]{1,7}", value) for value in values):
+            faces.clear()
+            break
+        faces[name] = [int(value) for value in values]
+    if before.strip() or not faces:
+        raise Refusal(
+            f"I cannot read the dice {shorten(text, 60)}. Write each label once, as in {code('dice attack=3,4 defence=6,5')}."
+        )
+    return faces

@@ -1,0 +1,89 @@
+"""`tablehand play`: reads lines, typed or piped, and shows the answers."""
+
+import json
+import sys
+from collections.abc import AsyncIterator
+from itertools import count
+from pathlib import Path
+
+from tablehand.engine import notes
+from tablehand.engine.dispatch import Engine
+from tablehand.engine.outcome import Outcome
+from tablehand.engine.reply import File
+from tablehand.terminal.display import Display
+from tablehand.terminal.json_output import as_json
+from tablehand.terminal.session import Failure, Session
+from tablehand.text import plain
+
+WELCOME = (
+    "Try /roll 4d6kh3 or /help. Tab completes. `as Sam` changes user, `press Defend` presses a button, Ctrl-D quits."
+)
+
+
+async def _piped() -> AsyncIterator[str]:
+    with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False) as lines:
+        for line in lines:
+            yield line
+
+
+async def _typed(session: Session, history: Path) -> AsyncIterator[str]:
+    # Imported here because scripts, which never prompt, start faster without it.
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.history import FileHistory
+
+    from tablehand.terminal.completion import CommandCompleter
+
+    prompt: PromptSession[str] = PromptSession(history=FileHistory(history), completer=CommandCompleter(session))
+    while True:
+        try:
+            line = await prompt.prompt_async(f"{session.user} in #{session.channel}> ")
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+        if line.strip().lower() in ("quit", "exit", "/quit", "/exit"):
+            return
+        yield line
+
+
+def _save(file: File) -> str:
+    """Write an attachment to the current folder, under a name that is not taken."""
+    wanted = Path(Path(file.name).name)
+    paths = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
+    path = next(path for path in paths if not path.exists())
+    path.write_bytes(file.content)
+    return str(path.resolve())
+
+
+def _saved_files(answer: Outcome | Failure) -> tuple[Outcome | Failure, list[str]]:
+    try:
+        return answer, [] if isinstance(answer, Failure) else [
+            _save(each) for each in (*answer.public_files, *answer.private_files)
+        ]
+    except OSError as error:
+        return Failure(
+            "refused", f"I cannot save the file here: {error.strerror}. Start in a folder that you can write to."
+        ), []
+
+
+async def play(engine: Engine, history: Path, *, json_lines: bool) -> None:
+    session, display = Session(engine), Display()
+    interactive = sys.stdin.isatty() and not json_lines
+    if interactive:
+        display.note(WELCOME)
+    async for line in _typed(session, history) if interactive else _piped():
+        if not (interactive or json_lines) and line.strip():
+            display.note(f"> {line.strip()}")
+        if (entered := await session.enter(line)) is not None:
+            answer, files = _saved_files(entered)
+            if not json_lines:
+                display.answer(answer, session.user, files)
+            elif session.is_answered(line):
+                print(json.dumps(as_json(answer, session.user, files)), flush=True)
+            elif isinstance(answer, Failure):
+                print(plain(answer.message), file=sys.stderr)
+        if not json_lines:
+            held = await notes.held(engine.database, session.user)
+            for note in held:
+                display.message(note.message, session.user)
+            await notes.mark_delivered(engine.database, held)

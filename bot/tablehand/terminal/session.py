@@ -1,0 +1,148 @@
+"""A terminal session: who is typing, in which channel, and what each line does."""
+
+import logging
+from collections import deque
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tablehand import names
+from tablehand.engine.command import Command
+from tablehand.engine.dispatch import Engine, refusal_for
+from tablehand.engine.options import Attachment, Channel, User
+from tablehand.engine.outcome import Outcome
+from tablehand.engine.request import Caller, Place, Request, Upload
+from tablehand.refusal import Refusal, Unknown
+from tablehand.store.transaction import Transaction
+from tablehand.terminal import lines
+from tablehand.terminal.buttons import Shown, find_button
+from tablehand.text import clean, code
+
+SERVER = "terminal"
+_LONGEST_NAME = 40
+_REMEMBERED_REPLIES = 200
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: str
+    message: str
+
+
+class Session:
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.user, self.channel = "Guest", "table"
+        self._entered: dict[str, list[int]] = {}
+        self._spoiled: Refusal | None = None
+        self._form: str | None = None
+        self._form_options: list[str] = []
+        self._shown: deque[Shown] = deque(maxlen=_REMEMBERED_REPLIES)
+
+    @property
+    def request(self) -> Request:
+        """A channel called `tavern/cellar` is a thread of `tavern`."""
+        place = Place(self.channel, SERVER, self.channel.rpartition("/")[0] or None)
+        return Request(Caller(self.user, self.user), place, entered=self._entered)
+
+    @staticmethod
+    def is_answered(line: str) -> bool:
+        """Whether the line is a command, a press or a form, each of which gets exactly one answer."""
+        return line.lstrip().startswith("/") or line.lower().split()[:1] in (["press"], ["submit"])
+
+    async def enter(self, line: str) -> Outcome | Failure | None:
+        """Do what a line says. A line that only sets who, where or the dice gives None."""
+        line = line.strip()
+        answered = self.is_answered(line)
+        try:
+            return await self._answer(line) if answered else await self._set_scene(line)
+        except Exception as error:
+            if (refusal := refusal_for(error)) is None:
+                _log.exception("A command failed")
+                return Failure("internal", "Something went wrong in Tablehand, and nothing has changed.")
+            if line.lower().startswith("dice"):
+                # Otherwise a script's next command would quietly roll other dice than those it was given.
+                self._spoiled = refusal
+            return Failure("unknown" if isinstance(refusal, Unknown) else "refused", str(refusal))
+        finally:
+            if answered:
+                self._entered, self._spoiled = {}, None
+
+    async def _set_scene(self, line: str) -> None:
+        word, rest = [*line.split(None, 1), "", ""][:2]
+        if word.lower() == "as":
+            self.user = await self._user(rest)
+        elif word.lower() == "in":
+            self.channel = _channel(rest)
+        elif word.lower() == "dice":
+            self._entered, self._spoiled = self._entered | lines.read_faces(rest), None
+        elif word and not word.startswith("#"):
+            raise Unknown(
+                f"A command starts with a slash, as in {code('/roll 2d6')}. Other lines are as, in, dice, press and submit."
+            )
+
+    async def _answer(self, line: str) -> Outcome:
+        if self._spoiled:
+            raise self._spoiled
+        word, rest = [*line.split(None, 1), ""][:2]
+        if line.startswith("/"):
+            command, text = lines.split_command(self.engine.catalogue, line)
+            options = await self._converted(command, lines.read_options(text, command.options))
+            outcome = await self.engine.run(self.request, command.name, options)
+        elif word.lower() == "press":
+            key = await find_button(self.engine, self.request, rest.strip('"'), self._shown)
+            outcome = await self.engine.press(self.request, key)
+        elif self._form:
+            outcome = await self.engine.press(self.request, self._form, lines.read_options(rest, self._form_options))
+        else:
+            raise Refusal("No form is open.")
+        self._form, self._form_options = None, []
+        if outcome.form:
+            self._form, self._form_options = outcome.form[0], [field.option for field in outcome.form[1].fields]
+        self._shown.append(Shown(self.user, self.channel, outcome))
+        return outcome
+
+    async def _converted(self, command: Command, typed: dict[str, str]) -> dict[str, Any]:
+        options: dict[str, Any] = dict(typed)
+        for name, value in typed.items():
+            kind = command.options[name].kind
+            if isinstance(kind, User) and value:
+                options[name] = await self._user(value)
+            elif isinstance(kind, Channel) and value:
+                options[name] = _channel(value)
+            elif isinstance(kind, Attachment):
+                options[name] = _upload(kind, Path(value))
+        return options
+
+    async def _user(self, typed: str) -> str:
+        """A user's id is their name as it was first typed, so `as ana` is the Ana of an earlier run."""
+        name = _name(typed, "@", "user")
+
+        async def first_spelling(transaction: Transaction) -> str:
+            key = f"terminal.user/{names.key(name)}"
+            if known := (await transaction.documents(SERVER)).get(key):
+                return str(known["name"])
+            transaction.put(SERVER, key, {"name": name})
+            return name
+
+        return await self.engine.database.write(first_spelling)
+
+
+def _name(typed: str, sigil: str, what: str) -> str:
+    name = " ".join(clean(typed).strip('"').removeprefix(sigil).split())
+    if not 0 < len(name) <= _LONGEST_NAME:
+        raise Refusal(f"A {what}'s name has from 1 to {_LONGEST_NAME} characters.")
+    return name
+
+
+def _channel(typed: str) -> str:
+    return _name(typed, "#", "channel").casefold()
+
+
+def _upload(kind: Attachment, path: Path) -> Upload:
+    try:
+        with path.expanduser().open("rb") as file:
+            return Upload(path.name, file.read(kind.most_bytes + 1))
+    except (OSError, ValueError, RuntimeError) as error:
+        raise Refusal(f"I cannot read {path}: {getattr(error, 'strerror', error)}. Give the path of a file.") from None

@@ -1,0 +1,104 @@
+"""Reply text: plain characters, with styles marked by control codes that input can never contain.
+
+Nothing is Markdown until a front end renders it, and rendering escapes every character that Discord would act on. So
+no command has to remember to escape a user's words. Entries store these codes, so their values never change.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+
+BOLD, END_BOLD, STRIKE, END_STRIKE, CODE, END_CODE, NAME, END_NAME = "\x01\x02\x03\x04\x05\x06\x07\x08"
+USER, CHANNEL, END_ID = "\x0e\x0f\x10"
+
+_UNTYPABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_REFERENCE = re.compile(f"([{USER}{CHANNEL}])([^{END_ID}]*){END_ID}")
+_NAMED = re.compile(f"{NAME}([^{END_NAME}]*){END_NAME}")
+_CODE_SPAN = re.compile(f"{CODE}([^{END_CODE}]*){END_CODE}")
+_MAY_BE_MARKDOWN = re.compile(r"[\\*_~`|<@:\]#>\n\x05\x0e\x0f]|^\s*(?:-|\d+\.) ")
+_MARKDOWN = re.compile(
+    r"[\\*_~`|]|(?<=\])\(|<(?=[@#:/]|\w+:)|:(?=//)|^ *(?:[#>]|-(?=[ #]))|(?<=^\d)\.(?= )", re.MULTILINE
+)
+_PING = re.compile(r"@(?=everyone|here|[!&]?\d)")
+_NO_STYLES = dict.fromkeys(range(1, 9))
+
+
+def clean(typed: str) -> str:
+    """A user's text with ordinary line ends and no control codes."""
+    return typed if typed.isprintable() else _UNTYPABLE.sub("", _LINE_END.sub("\n", typed))
+
+
+def bold(text: object) -> str:
+    return f"{BOLD}{text}{END_BOLD}"
+
+
+def strike(text: object) -> str:
+    return f"{STRIKE}{str(text).replace(STRIKE, '').replace(END_STRIKE, '')}{END_STRIKE}"
+
+
+def code(text: object) -> str:
+    return f"{CODE}{text}{END_CODE}"
+
+
+def named(name: str) -> str:
+    """A character's name, marked so that the engine can tell who a text shows."""
+    return f"{NAME}{name}{END_NAME}"
+
+
+def mention(user: str) -> str:
+    """A user by id. It pings nobody. Discord shows it only in a body, not in a title."""
+    return f"{USER}{user}{END_ID}"
+
+
+def channel_link(channel: str) -> str:
+    return f"{CHANNEL}{channel}{END_ID}"
+
+
+def styled(source: str) -> str:
+    """Our own prose, with its `code` and **bold** turned into styles. Never for a user's text."""
+    return re.sub(
+        r"\*\*(.+?)\*\*", lambda found: bold(found[1]), re.sub(r"`(.+?)`", lambda found: code(found[1]), source)
+    )
+
+
+def names_in(text: str) -> set[str]:
+    return set(_NAMED.findall(text))
+
+
+def with_references(text: str, user: Callable[[str], str] = str, channel: Callable[[str], str] = "#{}".format) -> str:
+    return _REFERENCE.sub(lambda found: (user if found[1] == USER else channel)(found[2]), text)
+
+
+def plain(text: str) -> str:
+    """The text without its styles."""
+    return with_references(text).translate(_NO_STYLES)
+
+
+def markdown(text: str) -> str:
+    """The text as Discord Markdown, in which only our own styles act."""
+    text = text.replace(NAME, "").replace(END_NAME, "")
+    if _MAY_BE_MARKDOWN.search(text):
+        pieces = _CODE_SPAN.split(text)
+        pieces[::2] = [_MARKDOWN.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", each) for each in pieces[::2]]
+        pieces[1::2] = [f"`{plain(each).replace('`', 'ˋ')}`" for each in pieces[1::2]]
+        text = with_references(_PING.sub("@\u200b", "".join(pieces)), "<@{}>".format, "<#{}>".format)
+    return text.replace(BOLD, "**").replace(END_BOLD, "**").replace(STRIKE, "~~").replace(END_STRIKE, "~~")
+
+
+def listing(things: Iterable[object], last: str = "and") -> str:
+    """A list as it is said aloud: "a, b and c"."""
+    words = [str(thing) for thing in things]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def plural(count: int, one: str, many: str | None = None) -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def shorten(text: str, most: int) -> str:
+    """Plain text cut to a length."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"

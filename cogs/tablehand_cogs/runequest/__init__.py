@@ -1,0 +1,1 @@
+"""Commands for RuneQuest 3."""

@@ -1,0 +1,165 @@
+"""Answering what waits: the buttons, /defend and /pending."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from typing import Annotated, Any, Literal
+
+from tablehand import names
+from tablehand.engine import answering
+from tablehand.engine.catalogue import Catalogue
+from tablehand.engine.character_options import Someone
+from tablehand.engine.command import Option, command
+from tablehand.engine.context import Context
+from tablehand.engine.desk import Desk
+from tablehand.engine.options import Choice, Kind, Suggestion, Text, Typing, Whole
+from tablehand.engine.prompt import ANSWER, Prompt
+from tablehand.engine.reply import CALLER, Button, Tone, ref, say
+from tablehand.engine.table import Question
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.text import channel_link, code, plural
+
+_MOST_LISTED = 30
+_MOST_ACTIONS_AT_ONCE = 25
+
+
+def _is_defence(prompt: Prompt[Any, Any]) -> bool:
+    return not prompt.for_gms and prompt.signature.context_type == "Turn"
+
+
+def _open_defence(context: Context, by: Character | None) -> Question:
+    waiting = [
+        question
+        for question in context.questions()
+        if _is_defence(context.catalogue.prompts[question.prompt])
+        and (question.character == by.id if by else context.is_gm or answering.is_own(context, question))
+    ]
+    here = [question for question in waiting if question.channel == context.place.channel]
+    if not waiting:
+        raise Refusal(f"{by.name + ' has' if by else 'You have'} nothing to defend against. See {code('/pending')}.")
+    if not here:
+        raise Refusal(f"That attack was made in {channel_link(waiting[0].channel)}. Defend there.")
+    return answering.choose(context, here)
+
+
+def _typed_defence(context: Context, typing: Typing) -> Question:
+    by = typing.options.get("by")
+    return _open_defence(context, Someone("", "played").find(context, by) if by else None)
+
+
+def _suggest_choice(context: Context, typing: Typing) -> list[str]:
+    return names.suggestions(typing.text, _typed_defence(context, typing).choices)
+
+
+def _suggest_for_prompt(name: str, context: Context, typing: Typing) -> Iterable[str | Suggestion]:
+    question = _typed_defence(context, typing)
+    option = context.catalogue.prompts[question.prompt].signature.options.get(name)
+    defender = {"by": ref(context.roster(Character).get(question.character))}
+    return option.kind.suggestions(context, Typing(typing.text, {**typing.options, **defender})) if option else ()
+
+
+def _extra_options(desk: Desk, *own: str) -> dict[str, Any]:
+    return {name: value for name, value in desk.origin.options.items() if name not in own}
+
+
+@command("defend", example="bonus:2")
+async def defend(
+    desk: Desk,
+    choice: Annotated[str | None, Text("How you meet it, as on the buttons", 40, suggest=_suggest_choice)] = None,
+    by: Annotated[Character | None, Someone("Who defends, if several are waiting", "played")] = None,
+) -> None:
+    """Defend against the oldest attack that waits for you, with any options."""
+    context = desk.context()
+    question = _open_defence(context, by)
+    await answering.answer(desk, [(question, answering.read_answer(context, question, _extra_options(desk, "by")))])
+
+
+@command(ANSWER, listed=False)
+async def press_answer(
+    desk: Desk,
+    entry: Annotated[str, Text("The asking entry's id")],
+    choice: Annotated[str | None, Text("The choice")] = None,
+) -> None:
+    context = desk.context()
+    if not (waiting := [question for question in context.questions() if question.entry == entry]):
+        raise Refusal("That has been answered already.")
+    question = answering.choose(context, waiting)
+    await answering.answer(desk, [(question, answering.read_answer(context, question, _extra_options(desk, "entry")))])
+
+
+def _widest(name: str, kinds: list[Kind]) -> Kind:
+    """One kind that lets through whatever any of these would. The question's own kind then has the last word."""
+    wholes = [kind for kind in kinds if isinstance(kind, Whole)]
+    if wholes and len(wholes) == len(kinds):
+        return replace(wholes[0], low=min(kind.low for kind in wholes), high=max(kind.high for kind in wholes))
+    if kinds and not isinstance(kinds[0], Text) and all(kind == kinds[0] for kind in kinds):
+        return kinds[0]
+    description = "What you defend with" if name == "with" else kinds[0].description
+    return Text(description, suggest=partial(_suggest_for_prompt, name))
+
+
+def add_defence_options(catalogue: Catalogue) -> None:
+    """/defend takes every option of every system's defences, so no list of them is kept by hand."""
+    for answerer, wanted in ((defend, _is_defence), (press_answer, lambda _: True)):
+        kinds: dict[str, list[Kind]] = {"with": []}
+        for prompt in filter(wanted, catalogue.prompts.values()):
+            for name, option in prompt.signature.options.items():
+                kinds.setdefault(name, []).append(option.kind)
+        added = {name: Option(name, None, _widest(name, each), needed=False) for name, each in kinds.items()}
+        answerer.signature.options = added | answerer.signature.options
+
+
+@command("pending")
+async def pending(
+    desk: Desk,
+    all_: Annotated[
+        Literal["roll", "cancel"] | None, Choice("GMs: roll every defence here, or cancel all that waits")
+    ] = None,
+) -> None:
+    """List the defences and decisions that are waiting."""
+    context = desk.context()
+    if all_:
+        context.require_gm("roll or cancel what waits")
+        return await _settle_all(desk, cancel=all_ == "cancel")
+    roster = context.roster(Character)
+    waiting = [
+        each for each in context.questions() if not each.hidden or context.is_gm or answering.is_own(context, each)
+    ]
+    lines = [
+        f"• {each.summary}: waiting for {'a GM' if each.for_gms else roster.get(each.character)}"
+        + f" in {channel_link(each.channel)}" * (each.channel != desk.place.channel)
+        for each in waiting[:_MOST_LISTED]
+    ]
+    here = [each for each in waiting if each.channel == desk.place.channel]
+    own = [each for each in here if answering.is_own(context, each)][:1]
+    buttons = [button for each in own for button in desk.catalogue.prompts[each.prompt].buttons(each)]
+    if context.is_gm and here:
+        buttons += [Button("Roll all", "pending", {"all": "roll"}), Button("Cancel all", "pending", {"all": "cancel"})]
+    reply = say(
+        f"{plural(len(waiting), 'answer')} waiting" if waiting else "Nothing is waiting",
+        *lines,
+        f"…and {len(waiting) - len(lines)} more." if len(waiting) > len(lines) else None,
+        f"The buttons answer: {own[0].summary}" if own else None,
+        tone=Tone.WAITING if waiting else Tone.NEUTRAL,
+        to=CALLER,
+        facts={"waiting": len(waiting)},
+        buttons=(replace(button, audience=CALLER) for button in buttons),
+    )
+    await desk.record(desk.turn(), reply, "listing")
+    return None
+
+
+async def _settle_all(desk: Desk, *, cancel: bool) -> None:
+    context = desk.context()
+    waiting = [
+        question
+        for question in context.questions()
+        if question.channel == desk.place.channel and (cancel or _is_defence(desk.catalogue.prompts[question.prompt]))
+    ]
+    if not waiting:
+        raise Refusal(f"No {'answer' if cancel else 'defence'} is waiting in this channel.")
+    by_action = groupby(sorted(waiting, key=lambda question: question.action), key=lambda question: question.action)
+    for questions in [list(group) for _, group in by_action][:_MOST_ACTIONS_AT_ONCE]:
+        await answering.answer(desk, [(each, None if cancel else {"choice": each.choices[0]}) for each in questions])

@@ -1,0 +1,112 @@
+"""/char: who is at the table, and who plays whom."""
+
+from typing import Annotated
+
+from tablehand.engine.character_options import Several
+from tablehand.engine.options import Flag, Text, User, Whole
+from tablehand.engine.reply import CALLER, GMS, TABLE, Reply, say
+from tablehand.engine.roster import MAX_COPIES
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.text import code, listing, mention
+from tablehand_cogs.shared.characters import Own, Played, char
+from tablehand_cogs.shared.common import sheet_audience
+
+
+def _require_owner(turn: Turn, character: Character, to: str) -> None:
+    if not turn.is_gm and character.player != turn.caller.id:
+        raise Refusal(f"You have only borrowed {character.name}, so you cannot {to} them.")
+
+
+@char.command("use", undoable=False, example="name:Mesmer")
+def use(turn: Turn, name: Played) -> Reply:
+    """Choose the character that your commands act as."""
+    if not name.is_npc and turn.caller.id not in name.players:
+        raise Refusal(
+            f"{name.name} is a player's. Act for them with {code('by:')}, or borrow them with {code('/char lend')}."
+        )
+    turn.roster(Character).make_active(name, turn.caller.id)
+    return say(f"You now act as {name}", to=CALLER)
+
+
+@char.command("copy", example="name:Guard count:4")
+def copy(
+    turn: Turn,
+    name: Played,
+    as_: Annotated[str | None, Text("The copy's name", 100)] = None,
+    count: Annotated[int | None, Whole("How many numbered copies", 1, MAX_COPIES)] = None,
+) -> Reply:
+    """Copy a sheet, unhurt. Numbered copies can be named together, as in "all Guard"."""
+    roster, player = turn.roster(Character), None if turn.is_gm else turn.caller.id
+    copies = (
+        [roster.add(as_, player, name)]
+        if as_ and not count
+        else roster.add_numbered(as_ or name.name, count or 1, player, name)
+    )
+    return say(
+        f"{name} is copied",
+        listing(copies),
+        to=sheet_audience(copies[0]),
+        facts={"names": [each.name for each in copies]},
+    )
+
+
+@char.command("rename", example="name:Guard to:Captain")
+def rename(turn: Turn, name: Played, to: Annotated[str, Text("The new name", 100)]) -> Reply:
+    """Give a character a new name."""
+    _require_owner(turn, name, "rename")
+    old, name.name = name.name, turn.roster(Character).checked_name(to, name)
+    return say(f"{old} is now {name}", to=sheet_audience(name))
+
+
+@char.command("lend", example="name:Mesmer to:@Sam")
+def lend(
+    turn: Turn, name: Own, to: Annotated[str | None, User("Who plays them for now. Leave out to take them back")] = None
+) -> Reply:
+    """Let someone else play a character while its player is away."""
+    if name.is_npc:
+        raise Refusal(f"Lending an NPC would show its sheet. To hand it over, use {code('/char give')}.")
+    if to in (None, name.player):
+        if not name.lent_to:
+            raise Refusal(f"{name.name} is not lent. Say who is to play them with {code('to:')}.")
+        name.lent_to = None
+        return say(f"{name} is back with their player", mention(name.player or ""))
+    _require_owner(turn, name, "lend")
+    name.lent_to = to
+    return say(f"{name} is lent", f"{mention(to or '')} can play them with {code('by:')} or {code('/char use')}.")
+
+
+@char.command("give", needs="gm", example="name:Guard player:@Sam")
+def give(
+    turn: Turn, name: Played, player: Annotated[str | None, User("The new player. Leave out to make an NPC")] = None
+) -> Reply:
+    """Hand a character to another player for good, or make it an NPC."""
+    if player == name.player:
+        raise Refusal(f"That would change nothing. Name the new player with {code('player:')}.")
+    name.player, name.lent_to, name.revealed = player, None, True
+    return say(f"{name} changes hands", f"Now played by {mention(player) if player else 'the GMs'}.")
+
+
+@char.command("reveal", needs="gm", example="name:Guard")
+def reveal(
+    turn: Turn,
+    name: Annotated[list[Character], Several("Which NPCs")],
+    hide: Annotated[bool, Flag("Take them off the players' lists again")] = False,
+) -> Reply:
+    """Put NPCs on the players' lists. Their sheets stay secret."""
+    for character in name:
+        if not character.is_npc:
+            raise Refusal(f"{character.name} is a player's character, and so never hidden.")
+        character.revealed = not hide
+    return say("Hidden again" if hide else "Enter", listing(name), to=GMS if hide else TABLE)
+
+
+@char.command("delete", example="name:Guard")
+def delete(turn: Turn, name: Annotated[list[Character], Several("Which characters", "played")]) -> Reply:
+    """Remove characters from the table. A GM can undo it."""
+    for character in name:
+        _require_owner(turn, character, "delete")
+        turn.system.before_deleting(turn, character)
+        turn.roster(Character).delete(character)
+    return sum((say(f"{character} is deleted", to=sheet_audience(character)) for character in name), Reply())

@@ -1,0 +1,26 @@
+"""Options and wording that commands of every system share."""
+
+from typing import Annotated
+
+from tablehand.engine.options import Whole
+from tablehand.engine.reply import CALLER, GMS, TABLE, Audience, Button, Tone
+from tablehand.rules.character import Character
+
+Bonus = Annotated[int, Whole("Helps the roll", 0, 999)]
+Penalty = Annotated[int, Whole("Hinders the roll", 0, 999)]
+Page = Annotated[int, Whole("Which page, newest first", 1, 10_000)]
+
+
+def good_if(success: bool) -> Tone:
+    return Tone.GOOD if success else Tone.BAD
+
+
+def sheet_audience(character: Character) -> Audience:
+    """Who hears of a change to a sheet: the table for a player's, and only the GMs for an NPC's."""
+    return GMS if character.is_npc else TABLE
+
+
+def page_buttons(command: str, page: int, *, more: bool, **options: object) -> list[Button]:
+    turns = [("Newer", page - 1)] * (page > 1) + [("Older", page + 1)] * more
+    given = {name: value for name, value in options.items() if value is not None}
+    return [Button(label, command, {"page": number, **given}, CALLER) for label, number in turns]

@@ -1,0 +1,210 @@
+"""/dr: which roll is meant, who pays, and whose consent is needed."""
+
+from collections.abc import AsyncIterator, Iterable
+from typing import Annotated, Any
+
+from tablehand import names
+from tablehand.engine import reroll as rerolling
+from tablehand.engine.answering import retire_answer_buttons
+from tablehand.engine.character_options import Someone, default_actor
+from tablehand.engine.command import command
+from tablehand.engine.desk import Desk
+from tablehand.engine.entry import Entry, Logged, standing_stages, viewer_tags
+from tablehand.engine.options import Flag, Text
+from tablehand.engine.prompt import Prompt
+from tablehand.engine.reply import CALLER, GMS, TABLE, Tone, player_of, say
+from tablehand.engine.reroll import Reroll
+from tablehand.engine.rolls import Roll
+from tablehand.engine.table import Question, SharedSettings
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.rules.document import Stored
+from tablehand.text import code, listing
+
+_LOOK_BACK = 50
+_COMMON_LABELS = ("attack", "defence", "damage", "check", "roll")
+
+
+def _visible_rolls(desk: Desk, entries: Iterable[Entry]) -> list[tuple[Entry, Roll]]:
+    """The rolls that the caller may know of, newest first."""
+    is_gm = desk.context().is_gm
+    known = (entry for entry in entries if entry.is_open_to(desk.caller.id, is_gm=is_gm))
+    return [(entry, roll) for entry in known for roll in entry.rolls if is_gm or not roll.secret][::-1]
+
+
+def _belongs(entry: Entry, roll: Roll, character: Character) -> bool:
+    return roll.owner == character.id if roll.owner else entry.origin.user in character.players
+
+
+def _has_label(roll: Roll, label: str | None) -> bool:
+    wanted = names.key(label or "").replace("defense", "defence")
+    return not label or wanted in (names.key(roll.label), names.key(roll.label.partition(".")[0]))
+
+
+async def _recent_rolls(desk: Desk, owner: Character | None) -> AsyncIterator[tuple[Entry, Roll]]:
+    viewer = viewer_tags(desk.caller.id, is_gm=desk.context().is_gm)
+    rolled = [f"roll:{each}" for each in (owner.id, *owner.players)] if owner else ["rolled"]
+    rows = await desk.transaction.recent(desk.place.channel, desk.state.table_scope, viewer, rolled, most=_LOOK_BACK)
+    for found in map(Logged.of, rows):
+        if found.stands and found.entry.scope:
+            for entry, roll in _visible_rolls(desk, [found.entry]):
+                if owner is None or _belongs(entry, roll, owner):
+                    yield entry, roll
+
+
+async def _newest_roll(desk: Desk, owner: Character | None, label: str | None) -> tuple[Entry, Roll]:
+    async for entry, roll in _recent_rolls(desk, owner):
+        if _has_label(roll, label):
+            return entry, roll
+    raise Refusal(
+        f"{owner.name if owner else 'This channel'} has no recent {f'{label} ' if label else ''}roll here to re-roll."
+    )
+
+
+async def _roll_in(
+    desk: Desk, found: Logged, owner: Character | None, payer: Character | None, label: str | None
+) -> tuple[Entry, Roll]:
+    """The roll meant in one action: the named owner's, else the payer's own, else the acting character's."""
+    if not found.stands:
+        raise Refusal(f"That entry was {found.status}. {code('/history')} shows what stands.")
+    stages = await standing_stages(desk.transaction, found.entry.action) if found.entry.scope else []
+    rolls = _visible_rolls(desk, (stage.entry for stage in stages))
+    fitting = [each for each in rolls if _has_label(each[1], label) and (owner is None or _belongs(*each, owner))]
+    if not fitting:
+        labels = listing(roll.label for _, roll in reversed(rolls))
+        raise Refusal(
+            f"That entry has no such roll. It has {labels}." if rolls else "That entry has no roll to re-roll."
+        )
+    exact = [each for each in fitting if label and "." in label]
+    own = [each for each in fitting if payer and _belongs(*each, payer)]
+    actors = [each for each in fitting if each[1].owner == rolls[-1][1].owner]
+    return (exact or own or actors or fitting)[0]
+
+
+@command("dr", example="roll:damage")
+async def dr(
+    desk: Desk,
+    for_: Annotated[Character | None, Someone("Whose roll, if not your own", "known")] = None,
+    entry: Annotated[str | None, Text("Its number in /history, if not the newest", 20)] = None,
+    roll: Annotated[
+        str | None,
+        Text(
+            "Which roll, such as attack or damage",
+            40,
+            suggest=lambda _, typing: names.suggestions(typing.text, _COMMON_LABELS),
+        ),
+    ] = None,
+    by: Annotated[Character | None, Someone("Who spends the DR, if not your character", "played")] = None,
+    anyway: Annotated[bool, Flag("GMs: allow a blocked DR, which then changes no sheet")] = False,
+) -> None:
+    """Spend a DR to re-roll. The new result stands, even if it is worse.
+
+    Everything that followed from the roll is worked out again. Another character's roll needs their player's consent.
+    """
+    payer = by or _default_payer(desk)
+    if entry:
+        rolled_in, chosen = await _roll_in(desk, await desk.find(entry), for_, payer, roll)
+    else:
+        rolled_in, chosen = await _newest_roll(desk, for_ or payer, roll)
+    await _spend(desk, rolled_in, chosen, payer, anyway=anyway)
+
+
+@command("dr press", listed=False)
+async def press_dr(desk: Desk, entry: Annotated[str, Text("The entry's id")]) -> None:
+    payer = _default_payer(desk)
+    await _spend(desk, *await _roll_in(desk, await desk.entry(entry), None, payer, None), payer, anyway=False)
+
+
+def _default_payer(desk: Desk) -> Character | None:
+    """A GM with no character of their own to spend DR leaves it to the roll's owner."""
+    context = desk.context()
+    actor = default_actor(context)
+    if context.is_gm:
+        return actor if actor and actor.dr else None
+    if actor is None:
+        raise Refusal(f"DR is spent by a character. Say who with {code('by:')}, or make one with {code('/char new')}.")
+    return actor
+
+
+class DrRequest(Stored):
+    rerolls: str
+    """The action."""
+    slot: str
+    payer: str
+    needs_gm: bool
+
+
+async def _spend(desk: Desk, entry: Entry, roll: Roll, payer: Character | None, *, anyway: bool) -> None:
+    context = desk.context()
+    roster = context.roster(Character)
+    owner = roster.maybe(roll.owner)
+    if anyway:
+        context.require_gm("allow a blocked DR")
+    if (payer := payer or owner) is None:
+        raise Refusal(f"Say who spends the DR with {code('by:')}.")
+    wanted = Reroll(await standing_stages(desk.transaction, entry.action), roll, payer)
+    if blocked := await rerolling.check(desk, wanted):
+        if not anyway:
+            raise rerolling.refuse_blocked(blocked)
+        return await rerolling.reroll_anyway(desk, wanted)
+    if anyway or _belongs(entry, roll, payer):
+        return await rerolling.reroll(desk, wanted)
+    rule = context.document(SharedSettings).dr_for_others
+    if rule == "off":
+        raise Refusal(f"This table allows DR only on your own rolls ({code('dr_for_others')} is off).")
+    # A roll that is no character's answers to the GMs.
+    agreed = desk.caller.id in owner.players if owner and not owner.is_npc else context.is_gm
+    if agreed and (rule == "consent" or context.is_gm):
+        return await rerolling.reroll(desk, wanted)
+    request = DrRequest(
+        rerolls=entry.action, slot=roll.slot, payer=payer.id, needs_gm=rule == "gm" and not context.is_gm
+    )
+    return await _ask(desk, wanted, request, None if agreed or owner is None or owner.is_npc else owner)
+
+
+async def _ask(desk: Desk, wanted: Reroll, request: DrRequest, player: Character | None) -> None:
+    """Put the request to a character's player, or with none to the GMs."""
+    turn, payer = desk.turn(), wanted.payer
+    if any(
+        each.context.get("slot") == request.slot and each.context.get("rerolls") == request.rerolls
+        for each in turn.questions()
+    ):
+        raise Refusal(f"DR on that roll is already waiting for an answer. See {code('/pending')}.")
+    owner = turn.roster(Character).maybe(wanted.roll.owner)
+    public = wanted.entries[-1].is_public and not wanted.roll.secret
+    waiting = say(
+        f"{payer} offers DR on {f'the {wanted.roll.label} of {owner}' if owner else 'a roll'}",
+        f"The new result would stand, even if worse. {f'The player of {player}' if player else 'A GM'} decides.",
+        tone=Tone.WAITING,
+        to=TABLE if public else CALLER | (player_of(player) if player else GMS),
+    )
+    asker = consent if player else gm_consent
+    await desk.record(turn, asker.wait(turn, "/dr", player or payer, request, waiting, list(asker.choices)))
+
+
+async def _decide(desk: Desk, question: Question, request: DrRequest, choice: str) -> None:
+    desk.state.written[question.key] = {}
+    retire_answer_buttons(desk, (await desk.entry(question.entry)).entry)
+    if choice != "Allow":
+        audience = CALLER | GMS if question.hidden else TABLE
+        reply = say(
+            "The DR is declined", "The roll stands, and nothing is spent.", to=audience, facts={"outcome": "refused"}
+        )
+        await desk.record(desk.turn(), reply)
+        return
+    context = desk.context()
+    stages = await standing_stages(desk.transaction, request.rerolls)
+    roll = next((roll for stage in stages for roll in stage.entry.rolls if roll.slot == request.slot), None)
+    if roll is None:
+        raise Refusal(f"That roll no longer stands. Press {code('Refuse')} to close the request.")
+    wanted = Reroll(stages, roll, context.roster(Character).get(request.payer))
+    if blocked := await rerolling.check(desk, wanted):
+        raise rerolling.refuse_blocked(blocked)
+    if request.needs_gm and not context.is_gm:
+        await _ask(desk, wanted, request, None)
+    else:
+        await rerolling.reroll(desk, wanted)
+
+
+consent: Prompt[Any, DrRequest] = Prompt("dr.consent", _decide, ("Allow", "Refuse"), for_gms=False)
+gm_consent: Prompt[Any, DrRequest] = Prompt("dr.gm", _decide, ("Allow", "Refuse"), for_gms=True)

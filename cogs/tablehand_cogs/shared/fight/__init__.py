@@ -1,0 +1,1 @@
+"""/fight: order, rounds and conditions, for every system."""

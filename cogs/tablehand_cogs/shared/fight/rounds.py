@@ -1,0 +1,81 @@
+"""Moving a fight on: turns, rounds, and the timed effects that count them."""
+
+from typing import Annotated
+
+from tablehand.engine.fight import Fight
+from tablehand.engine.options import Text
+from tablehand.engine.reply import GMS, TABLE, Line, Reply, say
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.text import code
+from tablehand_cogs.shared.fight.card import card, fighters, members, moment, the_fight, up_now
+from tablehand_cogs.shared.fight.order import fight_commands
+
+
+def _tick(turn: Turn, character: Character) -> Reply:
+    told: dict[bool, list[Line]] = {False: [], True: []}
+    for effect in [each for each in character.effects if each.rounds is not None]:
+        told[effect.secret].append(turn.system.tick(turn, character, effect))
+        if effect not in character.effects:
+            continue
+        place, left = character.effects.index(effect), (effect.rounds or 0) - 1
+        character.effects[place : place + 1] = [effect.model_copy(update={"rounds": left})] if left > 0 else []
+        if left <= 0:
+            told[effect.secret].append(f"{effect.name} ends.")
+    return sum(
+        (say(str(character), *lines, to=GMS if secret else TABLE) for secret, lines in told.items() if any(lines)),
+        Reply(),
+    )
+
+
+def _end_turn(turn: Turn, fight: Fight) -> Reply:
+    reply = Reply()
+    for character in up_now(turn, fight):
+        reply += turn.system.end_turn(turn, character)
+        if turn.system.effects_tick == "turn":
+            reply += _tick(turn, character)
+    return reply
+
+
+def _turn_round(turn: Turn, fight: Fight) -> Reply:
+    everyone, reply = fighters(turn, fight), Reply()
+    if fight.round:
+        reply += turn.system.end_round(turn, everyone)
+        if turn.system.effects_tick == "round":
+            reply = sum((_tick(turn, character) for character in everyone), reply)
+    fight.order = [slot for slot in fight.order if members(turn, slot)]
+    fight.round, fight.turn = fight.round + 1, 0
+    return reply + turn.system.start_round(turn, everyone)
+
+
+def _advance(turn: Turn, fight: Fight) -> Reply:
+    if not (turn.is_gm or any(turn.caller.id in character.players for character in up_now(turn, fight))):
+        raise Refusal("Only a GM, or the player whose turn it is, can move the fight on.")
+    if not fighters(turn, fight):
+        raise Refusal(f"Nobody is in the fight. Add them with {code('/fight join')}.")
+    reply = Reply()
+    # Those who are out are passed over, though their effects still tick. If all are out, it stops after one round.
+    for _ in range(len(fight.order)):
+        reply += _end_turn(turn, fight)
+        if fight.round and fight.turn + 1 < len(fight.order):
+            fight.turn += 1
+        else:
+            reply += _turn_round(turn, fight)
+        if able := [each for each in up_now(turn, fight) if not turn.system.is_out(turn, each)]:
+            reply = sum((turn.system.start_turn(turn, character) for character in able), reply)
+            break
+    return reply + card(turn, fight, ping=True)
+
+
+@fight_commands.command("next")
+def next_turn(turn: Turn) -> Reply:
+    """End this turn and call whoever is up."""
+    return _advance(turn, the_fight(turn))
+
+
+@fight_commands.command("advance", listed=False)
+def press_next(turn: Turn, after: Annotated[str, Text("The turn that the button ends")]) -> Reply:
+    if moment(fight := the_fight(turn)) != after:
+        raise Refusal(f"The fight has moved on since that card. Use the newest one, or {code('/fight next')}.")
+    return _advance(turn, fight)

@@ -1,0 +1,49 @@
+"""/inbox."""
+
+from typing import Annotated
+
+from tablehand.engine.command import command
+from tablehand.engine.desk import Desk
+from tablehand.engine.options import Flag
+from tablehand.engine.outcome import Message
+from tablehand.engine.reply import CALLER, Reply, say
+from tablehand.engine.table import Preferences
+from tablehand.store.rows import NoteState
+from tablehand.text import channel_link, code
+from tablehand_cogs.shared.common import Page, page_buttons
+
+PAGE_SIZE = 5
+
+
+@command("inbox", needs="nothing")
+async def inbox(
+    desk: Desk, page: Page = 1, dms: Annotated[bool | None, Flag("Whether notes may come by DM")] = None
+) -> None:
+    """Read your private notes, or turn their DMs on or off.
+
+    With DMs off or closed, a note comes with the reply to your next command.
+    """
+    turn = desk.turn()
+    if dms is not None:
+        turn.document(Preferences).dms = dms
+        how = "by DM" if dms else "with the reply to your next command, where only you see them"
+        await desk.record(
+            turn, say(f"DMs are {'on' if dms else 'off'}", f"Notes will come {how}.", to=CALLER), "listing"
+        )
+        return
+    rows = await desk.transaction.inbox(desk.caller.id, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
+    shown = rows[:PAGE_SIZE]
+    desk.transaction.set_note_state((row.position for row in shown), NoteState.DELIVERED)
+    notes = [Message.model_validate_json(row.body) for row in reversed(shown)]
+    reply = Reply(facts={"notes": len(notes)}, buttons=tuple(page_buttons("inbox", page, more=len(rows) > PAGE_SIZE)))
+    for note in notes:
+        source = f"From {channel_link(note.channel or '')} {note.footer}".strip()
+        for card in note.cards:
+            reply += say(card.title, card.text, source if card is note.cards[-1] else None, tone=card.tone, to=CALLER)
+    if not notes:
+        reply += say(
+            "No notes",
+            f"Secrets meant for you arrive here. {code('/inbox dms:false')} keeps them out of your DMs.",
+            to=CALLER,
+        )
+    await desk.record(turn, reply, "listing")

@@ -1,0 +1,176 @@
+"""/table: starting and ending one, its GMs, its channels and its sessions."""
+
+from typing import Annotated
+
+from tablehand import names
+from tablehand.engine.command import Group
+from tablehand.engine.context import Context
+from tablehand.engine.desk import Desk
+from tablehand.engine.options import Channel, Flag, Text, Typing, User
+from tablehand.engine.outcome import Card, Message
+from tablehand.engine.reply import CALLER, Button, Reply, Tone, say
+from tablehand.engine.request import new_id
+from tablehand.engine.state import key_of
+from tablehand.engine.table import MAX_CHANNELS, MAX_GMS, Link, Table
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.rules.items import within_limit
+from tablehand.text import channel_link, code, mention, plural
+
+table = Group("table", "Set up and run this channel's game")
+
+
+def _suggest_system(context: Context, typing: Typing) -> list[str]:
+    return names.suggestions(typing.text, context.catalogue.systems)
+
+
+def channels_of_table(context: Context) -> list[str]:
+    scope = context.workspace.state.table_scope
+    return [key.partition("/")[2] for key, link in context.workspace.peek(Link).items() if link["table"] == scope]
+
+
+def open_table(desk: Desk, system: str) -> None:
+    """Give the channel a new, empty table, with the caller as its GM."""
+    link = key_of(Link, desk.place.channel)
+    if desk.state.body(link):
+        raise Refusal(f"This channel has a table already. To start again, a GM uses {code('/table delete')} first.")
+    desk.state.use_table(f"table:{new_id()}", {})
+    desk.state.patch(link, {"table": desk.state.table_scope})
+    desk.state.patch(key_of(Table), {"system": system, "gms": [desk.caller.id]})
+
+
+@table.command("setup", needs="nothing", example="system:tristat")
+async def setup(desk: Desk, system: Annotated[str, Text("The game to play", 40, suggest=_suggest_system)]) -> None:
+    """Start a table in this channel, with you as its GM.
+
+    The channel's threads share the table, unless one sets up its own.
+    """
+    systems = desk.catalogue.systems
+    game = names.lookup(system, {each.title: each for each in systems.values()}) or names.pick(system, systems, "game")
+    open_table(desk, game.name)
+    reply = say(
+        f"This channel now plays {game.title}",
+        f"GM: {mention(desk.caller.id)}",
+        f"Make a character: {code(f'/char new name:Alex stats:{game.example}')}",
+        f"A GM's characters are hidden NPCs. {code('/help')} shows what comes next.",
+        tone=Tone.GOOD,
+        facts={"system": game.name},
+    )
+    await desk.record(desk.turn(), reply)
+
+
+def _require_manager(context: Context) -> None:
+    if not context.caller.manages_channels:
+        context.require_gm("add or remove GMs (so can anyone with Manage Channels)")
+
+
+@table.command("gm-add", undoable=False, example="user:@Sam")
+def add_gm(turn: Turn, user: Annotated[str, User("The new GM")]) -> Reply:
+    """Make someone a GM. They will see every secret of this table."""
+    _require_manager(turn)
+    if user in turn.table.gms:
+        raise Refusal(f"{mention(user)} is a GM already.")
+    turn.table.gms.append(user)
+    within_limit(turn.table.gms, MAX_GMS, "GMs")
+    return say("A new GM", f"{mention(turn.caller.id)} made {mention(user)} a GM of this table.")
+
+
+@table.command("gm-remove", undoable=False, example="user:@Sam")
+def remove_gm(turn: Turn, user: Annotated[str, User("The GM to step down")]) -> Reply:
+    """Take away someone's place as GM."""
+    _require_manager(turn)
+    if user not in turn.table.gms:
+        raise Refusal(f"{mention(user)} is not a GM here.")
+    if len(turn.table.gms) == 1:
+        raise Refusal(f"A table needs a GM. Add another with {code('/table gm-add')} first.")
+    turn.table.gms.remove(user)
+    return say("A GM steps down", f"{mention(turn.caller.id)} removed {mention(user)} as a GM of this table.")
+
+
+def _require_server(turn: Turn) -> None:
+    if turn.place.server is None:
+        raise Refusal("A table in a DM has no other channels.")
+
+
+@table.command("notes-channel", needs="gm", undoable=False, example="channel:#gm-notes")
+def notes_channel(
+    turn: Turn,
+    channel: Annotated[str | None, Channel("A channel that only the GMs can read")] = None,
+    off: Annotated[bool, Flag("Go back to DMs")] = False,
+) -> Reply:
+    """Send the GMs' notes to a private channel in place of DMs."""
+    _require_server(turn)
+    if off == bool(channel):
+        raise Refusal(f"Give either {code('channel:')} or {code('off:true')}.")
+    if channel and (channel == turn.place.channel or turn.document(Link, channel).table):
+        raise Refusal("A table plays in that channel, so players would read the notes. Choose a private one.")
+    turn.table.notes_channel = channel
+    if not channel:
+        return say("GM notes go by DM again", to=CALLER)
+    warning = "Everyone who can read that channel will see NPCs' numbers and hidden rolls, so keep it to the GMs."
+    return say("GM notes have a channel", f"They now go to {channel_link(channel)}.", warning, to=CALLER)
+
+
+@table.command("link", needs="gm", undoable=False, example="channel:#tavern")
+def link(turn: Turn, channel: Annotated[str, Channel("The channel to add")]) -> Reply:
+    """Let another channel share this table's characters and settings."""
+    _require_server(turn)
+    if turn.document(Link, channel).table:
+        raise Refusal(f"{channel_link(channel)} has a table already.")
+    if channel == turn.notes_channel:
+        raise Refusal("That is the GMs' notes channel, where players must not read. Choose another.")
+    turn.document(Link, channel).table = turn.workspace.state.table_scope
+    within_limit(channels_of_table(turn), MAX_CHANNELS, "linked channels")
+    return say(
+        "Channel linked", f"{channel_link(channel)} now plays at this table, with a fight and history of its own."
+    )
+
+
+@table.command("unlink", needs="gm", undoable=False, example="channel:#tavern")
+def unlink(turn: Turn, channel: Annotated[str, Channel("The channel to take away")]) -> Reply:
+    """Stop a channel from sharing this table."""
+    linked = channels_of_table(turn)
+    if channel not in linked:
+        raise Refusal(f"{channel_link(channel)} is not linked to this table.")
+    if len(linked) == 1:
+        raise Refusal(f"That is the table's only channel. To end the table, use {code('/table delete')}.")
+    turn.discard(Link, channel)
+    return say("Channel unlinked", f"{channel_link(channel)} no longer plays at this table.")
+
+
+@table.command("session", needs="gm")
+def session(turn: Turn) -> Reply:
+    """Start a new game session, which refills everyone's DR."""
+    turn.table.session += 1
+    for character in turn.roster(Character).where("dr_spent"):
+        character.dr_spent = 0
+    lines = turn.system.new_session(turn)
+    number = turn.table.session
+    return say(f"Session {number} begins", "Everyone's DR is full again.", *lines, facts={"session": number})
+
+
+@table.command("delete", needs="gm")
+async def delete(desk: Desk, confirm: Annotated[bool, Flag("Delete it without asking again")] = False) -> None:
+    """Delete this table with its characters and history, for good."""
+    turn = desk.turn()
+    if not confirm:
+        warning = say(
+            "Delete this table?",
+            f"Its {plural(len(turn.roster(Character).names()), 'character')} and all its history would go, with no undo.",
+            f"{code('/table export')} saves a copy first.",
+            tone=Tone.WAITING,
+            to=CALLER,
+            facts={"outcome": "waiting"},
+            buttons=[Button("Delete", "table delete", {"confirm": True}, CALLER)],
+        )
+        await desk.record(turn, warning, "listing")
+        return
+    for channel in channels_of_table(turn):
+        desk.state.written[key_of(Link, channel)] = {}
+    desk.transaction.drop_scope(desk.state.table_scope)
+    card = Card(
+        title="This table is deleted",
+        text=f"{mention(desk.caller.id)} deleted it. {code('/table setup')} starts another.",
+    )
+    desk.outcome.public.append(Message(cards=[card]))

@@ -1,0 +1,19 @@
+"""/undo."""
+
+from typing import Annotated
+
+from tablehand.engine import undo as undoing
+from tablehand.engine.command import command
+from tablehand.engine.desk import Desk
+from tablehand.engine.options import Text
+
+
+@command("undo", needs="gm")
+async def undo(
+    desk: Desk, entry: Annotated[str | None, Text("Its number in /history, such as 12 or H3", 20)] = None
+) -> None:
+    """Take back the newest action that changed anything.
+
+    Undoing a DR refunds it and brings back the earlier result. A second undo takes the action before.
+    """
+    await undoing.undo(desk, entry)

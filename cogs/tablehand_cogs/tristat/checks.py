@@ -1,0 +1,130 @@
+"""/tristat check and oppose."""
+
+from typing import Annotated
+
+from tablehand.engine.character_options import Acting, Someone
+from tablehand.engine.options import Choice, Flag, Whole
+from tablehand.engine.prompt import prompt
+from tablehand.engine.reply import Reply, Tone, Veiled, say
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.document import Stored
+from tablehand.rules.tristat.checks import Check, Modifier, given, opposed_winner, roll_check
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import CheckValue, Sheet
+from tablehand.text import code, signed
+from tablehand_cogs.shared.common import Bonus, Penalty
+from tablehand_cogs.tristat.common import (
+    DEFENCES,
+    TONES,
+    Actor,
+    Skill,
+    check_line,
+    skill_bonus,
+    tristat,
+    value_name,
+    working,
+)
+
+Specialised = Annotated[bool, Flag("The skill's specialisation applies")]
+
+_VERDICTS = {"critical": "gets a critical", "success": "succeeds", "failure": "fails", "botch": "botches"}
+
+
+def _stat_check(turn: Turn, label: str, sheet: Sheet, stat: CheckValue, modifiers: list[Modifier]) -> Check:
+    die = turn.document(TriStatSettings).die
+    return roll_check(turn.dice(label, sheet), die, sheet.check_value(stat), value_name(stat), modifiers)
+
+
+@tristat.command("check", needs="nothing", hideable=True, acts=True, example="stat:mind skill:occult")
+def check(
+    turn: Turn,
+    stat: Annotated[CheckValue | None, Choice("What to roll against")] = None,
+    value: Annotated[int | None, Whole("A number to roll against, with no sheet", -99, 999)] = None,
+    skill: Skill = None,
+    specialised: Specialised = False,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    by: Annotated[Sheet | None, Acting()] = None,
+) -> Reply:
+    """Make a check: two dice, at or under a stat or a value."""
+    if (stat is None) == (value is None):
+        raise Refusal(f"Give either {code('stat:')} or {code('value:')}.")
+    if by is None and (stat or skill):
+        raise Refusal(f"That needs a character: name one with {code('by:')}, or roll against {code('value:')} alone.")
+    modifiers = [*(skill_bonus(by, skill) if by else ()), ("specialisation", -specialised), *given(bonus, penalty)]
+    if by and stat:
+        rolled = _stat_check(turn, "check", by, stat, modifiers)
+    else:
+        rolled = roll_check(turn.dice("check", by), turn.document(TriStatSettings).die, value or 0, "", modifiers)
+    detail = f"{working(rolled)}, margin {signed(rolled.margin)}"
+    return say(
+        f"{by or turn.caller.name} {_VERDICTS[rolled.outcome]}{f' ({rolled.against})' if rolled.against else ''}",
+        Veiled("", detail) if by and by.is_npc else detail,
+        tone=TONES[rolled.outcome],
+        facts={"outcome": rolled.outcome, "margin": rolled.margin},
+    )
+
+
+class Challenge(Stored):
+    challenger: str
+    check: Check
+    against: CheckValue
+
+
+@prompt("tristat.oppose", DEFENCES)
+def resist(
+    turn: Turn,
+    target: Sheet,
+    challenge: Challenge,
+    choice: str,
+    skill: Skill = None,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+) -> Reply:
+    challenger, defence = turn.roster(Sheet).get(challenge.challenger), None
+    if choice == "Defend":
+        defence = _stat_check(
+            turn, "defence", target, challenge.against, [*skill_bonus(target, skill), *given(bonus, penalty)]
+        )
+    winner = opposed_winner(challenge.check, defence)
+    titles = {
+        1: f"{challenger} beats {target}",
+        2: f"{target} beats {challenger}",
+        None: f"Neither {challenger} nor {target} wins",
+    }
+    return say(
+        titles[winner],
+        check_line(str(challenger), challenge.check, challenger),
+        check_line(str(target), defence, target) if defence else f"{target} does not resist.",
+        tone={1: Tone.GOOD, 2: Tone.BAD, None: Tone.NEUTRAL}[winner],
+        facts={"winner": winner},
+    )
+
+
+@tristat.command("oppose", hideable=True, acts=True, example="target:Guard stat:body")
+def oppose(
+    turn: Turn,
+    target: Annotated[Sheet, Someone("Who resists")],
+    stat: Annotated[CheckValue, Choice("What you roll against")],
+    against: Annotated[CheckValue | None, Choice("What they roll against, if different")] = None,
+    skill: Skill = None,
+    specialised: Specialised = False,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    *,
+    by: Actor,
+) -> Reply:
+    """Make an opposed check. A success beats a failure, and then the larger margin wins."""
+    if target is by:
+        raise Refusal(f"{by.name} cannot oppose themselves. Name someone else as {code('target:')}.")
+    rolled = _stat_check(
+        turn, "check", by, stat, [*skill_bonus(by, skill), ("specialisation", -specialised), *given(bonus, penalty)]
+    )
+    challenge = Challenge(challenger=by.id, check=rolled, against=against or stat)
+    waiting = say(
+        f"{by} challenges {target}'s {value_name(challenge.against)}",
+        check_line(str(by), rolled, by),
+        tone=Tone.WAITING,
+    )
+    return resist.ask(turn, target, challenge, waiting)

@@ -1,0 +1,226 @@
+"""/mind control and task: taking a hold, and raising it."""
+
+from typing import Annotated
+
+from tablehand.engine.character_options import Several
+from tablehand.engine.command import Group
+from tablehand.engine.options import Text, Whole
+from tablehand.engine.prompt import prompt
+from tablehand.engine.reply import Line, Reply, Tone, per_target, player_of, say, veil
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.document import Stored
+from tablehand.rules.tristat import mind_control as rules
+from tablehand.rules.tristat.checks import Check, Modifier, given
+from tablehand.rules.tristat.mind_control import Hold
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.sheet_items import MAX_LEVEL
+from tablehand.text import code
+from tablehand_cogs.shared.common import Bonus, Penalty
+from tablehand_cogs.tristat.common import DEFENCES, Actor, check_line
+from tablehand_cogs.tristat.system import scale_lines
+
+mind = Group("mind", "Tri-Stat mind control")
+
+Targets = Annotated[list[Sheet], Several("Whose mind: one or a list")]
+Control = Annotated[int | None, Whole("The Control level. Leave out and a GM picks it", 1, MAX_LEVEL)]
+Task = Annotated[str | None, Text("What they are to do", 300)]
+
+
+class Order(Stored):
+    """What a controller wants. With `seizing` it is the first attempt, and otherwise a task for minds already held."""
+
+    controller: str
+    targets: list[str]
+    task: str | None = None
+    seizing: bool
+    modifiers: list[Modifier] = []
+
+
+class Push(Stored):
+    """An order at a Control level, against which a target may defend."""
+
+    order: Order
+    control: int
+    defence_penalty: int
+    attack: Check | None = None
+
+
+def _terms(control: int, task: str | None) -> str:
+    return f"Control {control}: “{task}”" if task else f"Control {control}"
+
+
+def _secret_order(turn: Turn, target: Sheet, task: str | None) -> Reply:
+    """The table sees nothing of a hidden order, so the player who must act on it is told, without who gave it."""
+    if not (turn.hidden and task) or target.is_npc:
+        return Reply()
+    return say(
+        f"{target} is compelled", f"“{task}”", "Play it out. The others have not been told.", to=player_of(target)
+    )
+
+
+@prompt("mind.defence", DEFENCES)
+def defend(turn: Turn, target: Sheet, push: Push, choice: str, bonus: Bonus = 0, penalty: Penalty = 0) -> Reply:
+    order, controller = push.order, turn.roster(Sheet).get(push.order.controller)
+    hold, facts = turn.document(Hold, Hold.id_for(controller, target)), {"defence_penalty": push.defence_penalty}
+    if not (order.seizing or hold.control):
+        return say(f"{controller} no longer holds {target}", facts={"outcome": "broken", **facts})
+    defence = None
+    if choice == "Defend":
+        settings = turn.document(TriStatSettings)
+        defence = rules.roll_defence(
+            turn.dice("defence", target), settings, target, push.defence_penalty, given(bonus, penalty)
+        )
+    lines: list[Line] = [
+        _terms(push.control, order.task),
+        check_line("Attack", push.attack, controller) if push.attack else None,
+        check_line("Defence", defence, target, controller) if defence else f"{target} does not resist.",
+    ]
+    if defence and defence.succeeded:
+        if order.seizing:
+            return say(f"{target} resists {controller}", *lines, tone=Tone.BAD, facts={"outcome": "resisted", **facts})
+        turn.discard(Hold, Hold.id_for(controller, target))
+        return say(f"{target} breaks free of {controller}", *lines, tone=Tone.BAD, facts={"outcome": "broken", **facts})
+    hold.control = max(hold.control, push.control)
+    if not turn.hidden:
+        hold.known_control = hold.control
+    title = f"{controller} takes hold of {target}" if order.seizing else f"{controller} tightens the hold on {target}"
+    return say(title, *lines, tone=Tone.GOOD, facts={"outcome": "controlled", **facts}) + _secret_order(
+        turn, target, order.task
+    )
+
+
+def _push(turn: Turn, controller: Sheet, target: Sheet, push: Push) -> Reply:
+    waiting = say(
+        f"{controller} reaches for {target}'s mind" if push.order.seizing else f"{controller} presses {target} harder",
+        _terms(push.control, push.order.task),
+        check_line("Attack", push.attack, controller) if push.attack else None,
+        veil(f"{target} may defend.", f"{target} may defend, at a penalty of {push.defence_penalty}.", controller),
+        tone=Tone.WAITING,
+        facts={"defence_penalty": push.defence_penalty},
+    )
+    return defend.ask(turn, target, push, waiting)
+
+
+def _overreach(controller: Sheet, control: int) -> Line:
+    return veil(
+        "That is too much to ask, so no roll is needed.",
+        f"Control {control} is above Mind Control {controller.mind_control}, so no roll is needed.",
+        controller,
+    )
+
+
+def _seize(turn: Turn, controller: Sheet, targets: list[Sheet], order: Order, control: int) -> Reply:
+    penalty, terms = rules.defence_penalty(control, controller.mind_control), _terms(control, order.task)
+    whom = str(targets[0]) if len(targets) == 1 else "them"
+    if rules.is_beyond(control, controller.mind_control):
+        facts = {"outcome": "resisted", "defence_penalty": penalty}
+        return say(
+            f"{controller} cannot hold {whom}", terms, _overreach(controller, control), tone=Tone.BAD, facts=facts
+        )
+    attack = rules.roll_attack(
+        turn.dice("attack", controller), turn.document(TriStatSettings), controller, order.modifiers
+    )
+    if not attack.succeeded:
+        facts = {"outcome": "missed", "defence_penalty": penalty}
+        return say(
+            f"{controller} fails to reach {whom}",
+            terms,
+            check_line("Attack", attack, controller),
+            tone=Tone.BAD,
+            facts=facts,
+        )
+    push = Push(order=order, control=control, defence_penalty=penalty, attack=attack)
+    return per_target([(target, _push(turn, controller, target, push)) for target in targets])
+
+
+def _command(turn: Turn, controller: Sheet, target: Sheet, order: Order, control: int) -> Reply:
+    hold = turn.document(Hold, Hold.id_for(controller, target))
+    penalty, terms = rules.defence_penalty(control, controller.mind_control), _terms(control, order.task)
+    facts = {"outcome": "broken", "defence_penalty": penalty}
+    if not hold.control:
+        return say(f"{controller} no longer holds {target}", facts=facts)
+    if rules.is_beyond(control, controller.mind_control):
+        turn.discard(Hold, Hold.id_for(controller, target))
+        return say(
+            f"{target} breaks free of {controller}", terms, _overreach(controller, control), tone=Tone.BAD, facts=facts
+        )
+    if control <= hold.control:
+        obeyed = say(f"{target} obeys {controller}", terms, "Within the hold, so no roll.", tone=Tone.GOOD, facts=facts)
+        return obeyed.with_facts(outcome="obeyed") + _secret_order(turn, target, order.task)
+    return _push(turn, controller, target, Push(order=order, control=control, defence_penalty=penalty))
+
+
+def _carry_out(turn: Turn, controller: Sheet, order: Order, control: int) -> Reply:
+    targets = [turn.roster(Sheet).get(target) for target in order.targets]
+    if order.seizing:
+        return _seize(turn, controller, targets, order, control)
+    return per_target([(target, _command(turn, controller, target, order, control)) for target in targets])
+
+
+@prompt("mind.level", [f"Control {level}" for level in range(1, len(rules.SCALE) + 1)], for_gms=True)
+def pick_level(
+    turn: Turn,
+    controller: Sheet,
+    order: Order,
+    choice: str,
+    control: Annotated[int | None, Whole("A level above the scale", 1, MAX_LEVEL)] = None,
+) -> Reply:
+    return _carry_out(turn, controller, order, control or int(choice.split()[-1]))
+
+
+def _give(turn: Turn, controller: Sheet, targets: list[Sheet], order: Order, control: int | None) -> Reply:
+    if control:
+        return _carry_out(turn, controller, order, control)
+    if not order.task:
+        raise Refusal(f"Give a {code('control:')} level, or a {code('task:')} for a GM to rate.")
+    whom = ", ".join(map(str, targets))
+    waiting = say(f"A GM rates {controller}'s task", f"{whom}: “{order.task}”", *scale_lines(), tone=Tone.WAITING)
+    return pick_level.ask(turn, controller, order, waiting)
+
+
+@mind.command("control", hideable=True, acts=True, example="target:Guard control:3 task:open the gate")
+def seize(
+    turn: Turn,
+    target: Targets,
+    control: Control = None,
+    task: Task = None,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    *,
+    by: Actor,
+) -> Reply:
+    """Try to take hold of a mind.
+
+    One attack roll serves every target, and each defends alone. A hidden attempt sets up a secret hold.
+    """
+    if not by.mind_control:
+        raise Refusal(f"{by.name} has no Mind Control. A sheet gains it as {code('mind control 3')}.")
+    for each in target:
+        if each is by:
+            raise Refusal(f"{by.name} cannot control their own mind.")
+        if turn.document(Hold, Hold.id_for(by, each)).control:
+            raise Refusal(f"{by.name} holds {each.name} already, and needs no new attack. Use {code('/mind task')}.")
+    order = Order(
+        controller=by.id, targets=[each.id for each in target], task=task, seizing=True, modifiers=given(bonus, penalty)
+    )
+    return _give(turn, by, target, order, control)
+
+
+@mind.command("task", hideable=True, acts=True, example="target:Guard control:4 task:hand over the key")
+def give_task(turn: Turn, target: Targets, control: Control = None, task: Task = None, *, by: Actor) -> Reply:
+    """Give a held mind a task. One above the hold's Control allows a new defence."""
+    for each in target:
+        hold = turn.document(Hold, Hold.id_for(by, each))
+        if not hold.control:
+            raise Refusal(f"{by.name} does not hold {each.name}. Take hold with {code('/mind control')}.")
+        if not hold.known_control:
+            turn.hide()
+    return _give(
+        turn,
+        by,
+        target,
+        Order(controller=by.id, targets=[each.id for each in target], task=task, seizing=False),
+        control,
+    )

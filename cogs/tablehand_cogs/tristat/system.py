@@ -1,0 +1,83 @@
+"""Tri-Stat as the shared commands see it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tablehand.engine.context import Context
+from tablehand.engine.reply import Line, veil
+from tablehand.engine.system import Initiative, System
+from tablehand.engine.turn import Turn
+from tablehand.rules.tristat import sheet_items
+from tablehand.rules.tristat.mind_control import SCALE, Hold
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.text import bold
+from tablehand_grammar.stat_block import Item
+
+_HEADLINE = ("body", "mind", "soul", "acv", "dcv", "max hp", "max energy", "shock")
+
+
+def scale_lines() -> list[str]:
+    return [f"Control {level}: {meaning}" for level, meaning in enumerate(SCALE, 1)]
+
+
+def health_words(sheet: Sheet) -> str:
+    if sheet.hp_lost <= 0:
+        return "unhurt"
+    if sheet.hp <= 0:
+        return "down"
+    return "hurt" if 2 * sheet.hp > sheet.max_hp else "badly hurt" if 4 * sheet.hp > sheet.max_hp else "barely standing"
+
+
+class TriStat(System[Sheet]):
+    name = "tristat"
+    title = "Tri-Stat dX"
+    sheet = Sheet
+    settings = TriStatSettings
+    documents = (Hold,)
+    example = "body 4, mind 10, soul 6, mind control 5, dr 2"
+
+    def apply(self, context: Context, sheet: Sheet, items: Sequence[Item]) -> list[str]:
+        return sheet_items.apply_items(sheet, items)
+
+    def stat_block(self, context: Context, sheet: Sheet, *, current: bool) -> list[str]:
+        return sheet_items.stat_block(sheet, current=current)
+
+    def card(self, context: Context, sheet: Sheet) -> list[str]:
+        numbers = {name: getattr(sheet, field) for name, (field, _, _) in sheet_items.NUMBERS.items()}
+        attributes = [f"{name.title()} {level}" for name, level in numbers.items() if level and name not in _HEADLINE]
+        return [
+            f"Body {bold(sheet.body)} · Mind {bold(sheet.mind)} · Soul {bold(sheet.soul)}",
+            f"Health {bold(sheet.hp)}/{sheet.max_hp} · Energy {bold(sheet.energy)}/{sheet.max_energy}",
+            f"ACV {sheet.acv} · DCV {sheet.dcv} · Shock {sheet.shock}",
+            " · ".join(attributes),
+            f"Skills: {', '.join(f'{name} {level}' for name, level in sheet.skills.items())}" if sheet.skills else "",
+            f"Tags: {', '.join(sheet.tags)}" if sheet.tags else "",
+        ]
+
+    def values(self, context: Context, sheet: Sheet) -> dict[str, Any]:
+        fields = [
+            name.replace(" ", "_") for name in (*sheet_items.NUMBERS, *sheet_items.CURRENT, *sheet_items.WORD_LISTS)
+        ]
+        skills = {name.replace(" ", "_"): level for name, level in sheet.skills.items()}
+        return skills | {field: getattr(sheet, field) for field in fields}
+
+    def health(self, context: Context, sheet: Sheet) -> Line:
+        return veil(health_words(sheet), f"Health {sheet.hp}/{sheet.max_hp}", sheet)
+
+    def initiative(self, turn: Turn, sheet: Sheet) -> Initiative:
+        die = turn.document(TriStatSettings).die
+        first, second = turn.dice("initiative", sheet).roll(2, die)
+        score = first + second + sheet.acv
+        return Initiative(score, f"2d{die} ({first}, {second}) + ACV {sheet.acv} = {score}")
+
+    def before_deleting(self, turn: Turn, sheet: Sheet) -> None:
+        for pair in turn.documents(Hold):
+            if sheet.id in pair.split(":"):
+                turn.discard(Hold, pair)
+
+    def figures(self, context: Context) -> Mapping[str, Any]:
+        return {"control_scale": "\n".join(scale_lines()), "top_roll": 2 * context.document(TriStatSettings).die}
+
+
+SYSTEM = TriStat()

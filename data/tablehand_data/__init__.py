@@ -1,0 +1,34 @@
+"""Read-only data: rule tables, the rule reference and database migrations."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any
+
+
+def _folder(*path: str) -> list[Traversable]:
+    folder = files(__package__).joinpath(*path)
+    return sorted(folder.iterdir(), key=lambda file: file.name) if folder.is_dir() else []
+
+
+@cache
+def table(system: str, name: str) -> dict[str, Any]:
+    """One file of a system's rule tables."""
+    return tomllib.loads(files(__package__).joinpath("tables", system, f"{name}.toml").read_text("utf-8"))
+
+
+def tables(system: str) -> dict[str, dict[str, Any]]:
+    """All of a system's rule tables, by file name."""
+    names = (file.name.removesuffix(".toml") for file in _folder("tables", system))
+    return {name: table(system, name) for name in names}
+
+
+def reference(system: str) -> list[dict[str, Any]]:
+    """The `[[rule]]` entries of every reference file of a system."""
+    return [rule for file in _folder("reference", system) for rule in tomllib.loads(file.read_text("utf-8"))["rule"]]
+
+
+def migrations() -> list[str]:
+    """The SQL scripts in order. A database's format version is the number of them that it has run."""
+    return [file.read_text("utf-8") for file in _folder("migrations")]

@@ -1,0 +1,1 @@
+"""Grammars for what people type: rolls and stat blocks."""

@@ -1,0 +1,34 @@
+"""What every grammar shares: its parser, its error, and the folding of look-alike characters."""
+
+from importlib.resources import files
+from typing import Any
+
+from lark import Lark, Transformer
+
+# One character for one, so that a position in the folded text is the same in the original. NFKC would turn 2d6² into 2d62.
+_LOOK_ALIKES = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "−–—‐‑×÷“”„‘’\u00a0\u2009\u202f\u3000", '-----*/"""\'\'    '
+)
+
+
+class ReadError(ValueError):
+    """Text that cannot be read. The message is for the person who typed it."""
+
+
+def fold(text: str) -> str:
+    """Replace full-width and typographic characters with the ones on a keyboard."""
+    return text if text.isascii() else text.translate(_LOOK_ALIKES)
+
+
+def parser(grammar: str, builder: Transformer[Any, Any], **fragments: str) -> Lark:
+    """An LALR parser for a grammar file, whose $NAME placeholders are regular expressions shared with Python."""
+    source = files(__package__).joinpath(grammar).read_text("utf-8")
+    for name, pattern in fragments.items():
+        source = source.replace(f"${name}", pattern)
+    return Lark(source, parser="lalr", transformer=builder)
+
+
+def point_at(text: str, position: int, reach: int = 24) -> str:
+    """The text around a position, with a pointer in it."""
+    start, end = max(0, position - reach), position + reach
+    return f"{'…' * (start > 0)}{text[start:position]}▶{text[position:end]}{'…' * (end < len(text))}"

@@ -1,0 +1,58 @@
+"""Says what is wrong with a roll, and offers each reading of an ambiguous one."""
+
+import re
+
+from tablehand_grammar.reading import ReadError, point_at
+from tablehand_grammar.roll_modifiers import MODIFIER
+
+EXAMPLES = "Try 2d6+1, 4d6kh3 or 1d20+5 vs 15."
+_DIE = r"d(?:[0-9]+|%|f\b)"
+
+# What stands before and after the place where reading stopped, and what to say. {0}, {1}… are the groups of both.
+_KNOWN = [
+    (r"(?:^|[^\w%])([0-9]+)\s+", rf"({_DIE})", "{0} {1} has two readings. Use {0}{1} for one roll, or {0}# {1} to repeat."),
+    (r"\s", rf"([0-9]*{_DIE})", "{0} is not joined to the roll. Use + {0} to add it, ; {0} to roll it apart, or dl to drop."),
+    (r"", r"x\s*([0-9]+)", "x{0} has two readings. Use *{0} to multiply, or start with {0}# to repeat the roll."),
+    (r"\s", r"([0-9]+)", "{0} is not joined to the roll. Use +{0} to add it, vs {0} to test it, or # {0} for a comment."),
+    (r"\s", r"!=", "There is no != test. To explode on one face, let it touch the dice, as in 1d20!=5."),
+    (r"\s", r"!", "! has two readings. Let it touch the dice to explode them, as in 2d6!, or use # for a comment."),
+    (r"", rf"((?:{MODIFIER})+)(?!\w)", "{0} must come straight after dice, as in 6d10{0}. To test a total, use vs."),
+    (r"[0-9]", r"[.,][0-9]", "Rolls take whole numbers with no separators. Write a fraction as a division, as in 3/2."),
+    (r"(?:vs|against)\s*", r"[^\W0-9]", "That needs a number or a roll after it. For a comment, put # first."),
+]  # fmt: skip
+
+_NOTATION_IN_WORDS = re.compile(
+    rf"(?<![^\W0-9]){_DIE}|(?<![^\W0-9])[-+*/]\s*[0-9(@]|[^\W0-9][+*]\s*[0-9]|[<>=≤≥]\s*-?[0-9]|@(?!everyone|here)\w"
+    r"|\b(?:adv|advantage|dis|disadv|disadvantage)\b"
+    r"|\b(?:vs|versus|against|dc|tn|plus|minus|times|x|keep|drop|re-?roll|explode|min|max)\.?\s*[0-9]"
+    r"|\b(?:keep|drop)\s+(?:the\s+)?(?:high|low|best|worst)"
+    r"|\b(?:k[hlm]?|[dp][hl]|r[or]|m[ia])[0-9]+\b|^[a-z]{1,3}[0-9]",
+    re.IGNORECASE,
+)
+
+
+def _known_mistake(text: str, position: int) -> str | None:
+    for before, after, advice in _KNOWN:
+        ahead = re.match(after, text[position:], re.IGNORECASE)
+        if ahead and (behind := re.search(f"{before}$", text[:position], re.IGNORECASE)):
+            return advice.format(*behind.groups(), *ahead.groups())
+    return None
+
+
+def syntax_error(text: str, position: int) -> ReadError:
+    if position >= len(text):
+        unclosed = text.count("(") + text.count("{") > text.count(")") + text.count("}")
+        problem = "A bracket is never closed." if unclosed else "The roll stops too soon."
+        return ReadError(f"{problem}\n{point_at(text, len(text))}\n{EXAMPLES}")
+    advice = _known_mistake(text, position) or f"I cannot read the roll from the ▶ on. {EXAMPLES}"
+    return ReadError(f"{advice}\n{point_at(text, position)}")
+
+
+def check_bare_comment(text: str, start: int, end: int) -> None:
+    """Words after a roll are a comment only when none of them could be meant as notation."""
+    if found := _NOTATION_IN_WORDS.search(text[start:end]):
+        advice = _known_mistake(text, start) or (
+            "Part of the comment looks like notation. Move it into the roll, as in 1d20+5 adv vs 15, "
+            "or put # before the comment."
+        )
+        raise ReadError(f"{advice}\n{point_at(text, start + found.start())}")

@@ -1,0 +1,93 @@
+"""Reads a run of modifiers such as `ro1kh3`, refusing those that other bots read in different ways."""
+
+import re
+from typing import Literal, cast
+
+from tablehand_grammar.reading import ReadError
+from tablehand_grammar.roll_limits import whole
+from tablehand_grammar.roll_tree import Clamp, Condition, Count, Explode, Modifier, Reroll, Select
+
+_COMPARISON = r"(?:<=|>=|[<>=≤≥])\s*-?"
+MODIFIER = (
+    r"(?:k[hlm]?|[dp][hl])[0-9]*|d[0-9]+|m[ia][0-9]+"
+    rf"|(?:r[or]?|[etf])(?:{_COMPARISON})?[0-9]+"
+    rf"|!(?:!|p(?![hl]))?(?:(?:{_COMPARISON})?[0-9]+)?(?![<>=≤≥])"
+)
+_EACH = re.compile(MODIFIER)
+_PARTS = re.compile(r"([a-z!]+)([<>=≤≥]*)\s*(-?[0-9]*)")
+_SELECTIONS: dict[str, Literal["kh", "kl", "km", "dh", "dl"]] = {
+    "k": "kh", "kh": "kh", "kl": "kl", "km": "km", "d": "dl", "dl": "dl", "pl": "dl", "dh": "dh", "ph": "dh",
+}  # fmt: skip
+
+
+def comparison(typed: str) -> str:
+    return {"≤": "<=", "≥": ">=", "==": "=", "vs": ">=", "vs.": ">="}.get(typed.lower(), typed)
+
+
+def _split(runs: list[str]) -> list[tuple[str, str, str]]:
+    return [_PARTS.findall(typed)[0] for run in runs for typed in _EACH.findall(run.lower())]
+
+
+def read_selections(runs: list[str]) -> tuple[Select, ...]:
+    """The modifiers of a group, which can only keep or drop its members."""
+    modifiers = _split(runs)
+    if any(name not in _SELECTIONS for name, _, _ in modifiers):
+        raise ReadError("A group can only keep or drop, as in (d12, d10)kh1. Put other modifiers on the dice inside.")
+    return tuple(Select(_SELECTIONS[name], whole(digits or "1")) for name, _, digits in modifiers)
+
+
+def read_modifiers(runs: list[str], lowest: int, highest: int) -> tuple[tuple[Modifier, ...], Count | None]:
+    """The modifiers of a pool in order, and how it is counted if it is not summed."""
+    modifiers: list[Modifier] = []
+    counted: dict[str, Condition] = {}
+    for name, typed, digits in _split(runs):
+        if name in ("t", "f"):
+            if name in counted:
+                raise ReadError(f"A pool takes one {name}. Count a range with a comparison, as in 6d10t>=7.")
+            counted[name] = Condition(comparison(typed) or (">=" if name == "t" else "<="), whole(digits))
+            continue
+        modifier = _modifier(name, comparison(typed), digits, highest)
+        previous = modifiers[-1] if modifiers else None
+        # Taken one after the other, rr1rr2 could end on a 1.
+        if isinstance(modifier, Reroll) and isinstance(previous, Reroll) and not (modifier.once or previous.once):
+            modifiers[-1] = Reroll(previous.conditions + modifier.conditions, once=False)
+        else:
+            modifiers.append(modifier)
+    if "f" in counted and "t" not in counted:
+        raise ReadError("f takes failures off a count of successes, so it needs a t, as in 6d10t7f1.")
+    _refuse_endless(modifiers, lowest, highest)
+    return tuple(modifiers), Count(counted["t"], counted.get("f")) if counted else None
+
+
+def _modifier(name: str, compared: str, digits: str, highest: int) -> Modifier:
+    if name in _SELECTIONS:
+        return Select(_SELECTIONS[name], whole(digits or "1"))
+    if name in ("mi", "ma"):
+        return Clamp("mi" if name == "mi" else "ma", whole(digits))
+    if name == "r":
+        which = compared + digits
+        raise ReadError(
+            f"r{which} has two readings. Use ro{which} to re-roll once, or rr{which} to re-roll until clear."
+        )
+    if name in ("ro", "rr"):
+        return Reroll((Condition(compared or "=", whole(digits)),), once=name == "ro")
+    how = cast('Literal["!", "!!", "!p"]', "!" if name == "e" else name)
+    if compared:
+        return Explode(how, Condition(compared, whole(digits)), on_top_face=False)
+    if digits and whole(digits) != highest:
+        raise ReadError(
+            f"{name}{digits} has two readings. Use {how}={digits} to explode on {digits} alone, "
+            f"or {how}>={digits} for {digits} and up."
+        )
+    return Explode(how, Condition("=", highest), on_top_face=True)
+
+
+def _refuse_endless(modifiers: list[Modifier], lowest: int, highest: int) -> None:
+    conditions = [each.condition for each in modifiers if isinstance(each, Explode)]
+    conditions += [one for each in modifiers if isinstance(each, Reroll) and not each.once for one in each.conditions]
+    first_clear = lowest
+    for span in sorted((condition.span(lowest, highest) for condition in conditions), key=lambda span: span.start):
+        if span and span.start <= first_clear:
+            first_clear = max(first_clear, span.stop)
+    if first_clear > highest:
+        raise ReadError("Every face of that die re-rolls or explodes, so it would never end. Leave one face clear.")

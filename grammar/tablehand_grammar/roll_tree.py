@@ -1,0 +1,220 @@
+"""The syntax tree of a roll. `str()` of any node is its canonical notation, which parses back to the same roll."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "=": operator.eq,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+@dataclass(frozen=True)
+class Condition:
+    comparison: str
+    number: int
+
+    def matches(self, value: int) -> bool:
+        return COMPARISONS[self.comparison](value, self.number)
+
+    def span(self, lowest: int, highest: int) -> range:
+        """The faces between lowest and highest that match."""
+        start = {"=": self.number, ">=": self.number, ">": self.number + 1}.get(self.comparison, lowest)
+        end = {"=": self.number, "<=": self.number, "<": self.number - 1}.get(self.comparison, highest)
+        return range(max(start, lowest), min(end, highest) + 1)
+
+    def written(self, implied: str = "") -> str:
+        return f"{'' if self.comparison == implied else self.comparison}{self.number}"
+
+
+@dataclass(frozen=True)
+class Select:
+    """Keep or drop the highest, lowest or middle few."""
+
+    how: Literal["kh", "kl", "km", "dh", "dl"]
+    count: int
+
+    def kept(self, size: int) -> range:
+        """The places that stay, among `size` values in rising order."""
+        count = min(self.count, size)
+        start = {"kh": size - count, "km": (size - count) // 2, "dl": count}.get(self.how, 0)
+        return range(start, start + (count if self.how[0] == "k" else size - count))
+
+    def __str__(self) -> str:
+        return f"{self.how}{self.count}"
+
+
+@dataclass(frozen=True)
+class Reroll:
+    conditions: tuple[Condition, ...]
+    once: bool
+
+    def matches(self, value: int) -> bool:
+        return any(condition.matches(value) for condition in self.conditions)
+
+    def __str__(self) -> str:
+        return "".join(f"{'ro' if self.once else 'rr'}{condition.written('=')}" for condition in self.conditions)
+
+
+@dataclass(frozen=True)
+class Explode:
+    """`!` adds a die, `!!` adds to the same die, and `!p` adds a die less one."""
+
+    how: Literal["!", "!!", "!p"]
+    condition: Condition
+    on_top_face: bool
+
+    def __str__(self) -> str:
+        return self.how + ("" if self.on_top_face else self.condition.written())
+
+
+@dataclass(frozen=True)
+class Clamp:
+    how: Literal["mi", "ma"]
+    limit: int
+
+    def apply(self, value: int) -> int:
+        return max(value, self.limit) if self.how == "mi" else min(value, self.limit)
+
+    def __str__(self) -> str:
+        return f"{self.how}{self.limit}"
+
+
+@dataclass(frozen=True)
+class Count:
+    """Score one for each success and lose one for each failure, in place of a sum."""
+
+    success: Condition
+    failure: Condition | None = None
+
+    def score(self, value: int) -> int:
+        return self.success.matches(value) - (self.failure is not None and self.failure.matches(value))
+
+    def __str__(self) -> str:
+        return f"t{self.success.written('>=')}" + (f"f{self.failure.written('<=')}" if self.failure else "")
+
+
+Modifier = Select | Reroll | Explode | Clamp
+
+
+@dataclass(frozen=True)
+class Number:
+    value: int
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+@dataclass(frozen=True)
+class Stat:
+    """A number from the roller's character."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return f"@{self.name}" if self.name.isalpha() else f'@"{self.name}"'
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Dice of one kind. Their faces run from `lowest`, which is −1 for Fate dice."""
+
+    size: int | Group
+    sides: int
+    lowest: int = 1
+    modifiers: tuple[Modifier, ...] = ()
+    count: Count | None = None
+
+    @property
+    def highest(self) -> int:
+        return self.lowest + self.sides - 1
+
+    @cached_property
+    def suffix(self) -> str:
+        return f"d{self.sides if self.lowest == 1 else 'F'}{''.join(map(str, self.modifiers))}{self.count or ''}"
+
+    def __str__(self) -> str:
+        return f"{self.size}{self.suffix}"
+
+
+@dataclass(frozen=True)
+class Group:
+    """Brackets around one expression, or several to keep or drop among."""
+
+    members: tuple[Expression, ...]
+    selections: tuple[Select, ...] = ()
+
+    def __str__(self) -> str:
+        return f"({', '.join(map(str, self.members))}){''.join(map(str, self.selections))}"
+
+
+@dataclass(frozen=True)
+class Negative:
+    operand: Expression
+
+    def __str__(self) -> str:
+        return f"-{self.operand}"
+
+
+@dataclass(frozen=True)
+class Tagged:
+    operand: Expression
+    tag: str
+
+    def __str__(self) -> str:
+        return f"{self.operand}[{self.tag}]"
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Operations of one precedence, left to right. It is flat so that a long sum needs no deep recursion."""
+
+    first: Expression
+    rest: tuple[tuple[str, Expression], ...]
+
+    def __str__(self) -> str:
+        return str(self.first) + "".join(f" {sign} {operand}" for sign, operand in self.rest)
+
+
+Expression = Number | Stat | Pool | Group | Negative | Tagged | Chain
+
+
+@dataclass(frozen=True)
+class Line:
+    """One roll. With `right` it is a test of the total, or a contest when `relation` is "against"."""
+
+    left: Expression
+    relation: str = ""
+    right: Expression | None = None
+    repeats: int = 1
+    comment: str = ""
+
+    def __str__(self) -> str:
+        relation = "vs" if self.relation == ">=" else self.relation
+        roll = f"{self.left} {relation} {self.right}" if self.right else str(self.left)
+        return f"{self.repeats}# {roll}" if self.repeats > 1 else roll
+
+
+def parts(node: Expression) -> tuple[Expression, ...]:
+    """The expressions directly inside a node."""
+    if isinstance(node, Chain):
+        return (node.first, *(operand for _, operand in node.rest))
+    if isinstance(node, Group):
+        return node.members
+    if isinstance(node, Negative | Tagged):
+        return (node.operand,)
+    return (node.size,) if isinstance(node, Pool) and isinstance(node.size, Group) else ()
+
+
+def pools(node: Expression) -> list[Pool]:
+    """Every pool of dice in an expression, in the order rolled."""
+    found = [pool for part in parts(node) for pool in pools(part)]
+    return [*found, node] if isinstance(node, Pool) else found
