@@ -5,7 +5,7 @@ from typing import Any
 
 from lark import Lark, Transformer
 
-# One character for one, so that a position in the folded text is the same in the original. NFKC would turn 2d6² into 2d62.
+# One character for one, so that positions in the folded text hold in the original. NFKC would turn 2d6² into 2d62.
 _LOOK_ALIKES = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "−–—‐‑×÷“”„‘’\u00a0\u2009\u202f\u3000", '-----*/"""\'\'    '
 )

@@ -10,16 +10,28 @@ _DIE = r"d(?:[0-9]+|%|f\b)"
 
 # What stands before and after the place where reading stopped, and what to say. {0}, {1}… are the groups of both.
 _KNOWN = [
-    (r"(?:^|[^\w%])([0-9]+)\s+", rf"({_DIE})", "{0} {1} has two readings. Use {0}{1} for one roll, or {0}# {1} to repeat."),
-    (r"\s", rf"([0-9]*{_DIE})", "{0} is not joined to the roll. Use + {0} to add it, ; {0} to roll it apart, or dl to drop."),
+    (
+        r"(?:^|[^\w%])([0-9]+)\s+",
+        rf"({_DIE})",
+        "{0} {1} has two readings. Use {0}{1} for one roll, or {0}# {1} to repeat.",
+    ),
+    (
+        r"\s",
+        rf"([0-9]*{_DIE})",
+        "{0} is not joined to the roll. Use + {0} to add it, ; {0} to roll it apart, or dl to drop.",
+    ),
     (r"", r"x\s*([0-9]+)", "x{0} has two readings. Use *{0} to multiply, or start with {0}# to repeat the roll."),
-    (r"\s", r"([0-9]+)", "{0} is not joined to the roll. Use +{0} to add it, vs {0} to test it, or # {0} for a comment."),
+    (
+        r"\s",
+        r"([0-9]+)",
+        "{0} is not joined to the roll. Use +{0} to add it, vs {0} to test it, or # {0} for a comment.",
+    ),
     (r"\s", r"!=", "There is no != test. To explode on one face, let it touch the dice, as in 1d20!=5."),
     (r"\s", r"!", "! has two readings. Let it touch the dice to explode them, as in 2d6!, or use # for a comment."),
     (r"", rf"((?:{MODIFIER})+)(?!\w)", "{0} must come straight after dice, as in 6d10{0}. To test a total, use vs."),
     (r"[0-9]", r"[.,][0-9]", "Rolls take whole numbers with no separators. Write a fraction as a division, as in 3/2."),
     (r"(?:vs|against)\s*", r"[^\W0-9]", "That needs a number or a roll after it. For a comment, put # first."),
-]  # fmt: skip
+]
 
 _NOTATION_IN_WORDS = re.compile(
     rf"(?<![^\W0-9]){_DIE}|(?<![^\W0-9])[-+*/]\s*[0-9(@]|[^\W0-9][+*]\s*[0-9]|[<>=≤≥]\s*-?[0-9]|@(?!everyone|here)\w"

@@ -43,9 +43,8 @@ def roll(expression: str, *, stats: Mapping[str, int] | None = None, dice: Dice 
 
 def roll_lines(lines: Sequence[Line], dice: Dice, stats: Mapping[str, int] | None = None) -> RollResult:
     side = _Roller(dice, stats).side
-    return RollResult(
-        [Throw(line, side(line.left), line.right and side(line.right)) for line in lines for _ in range(line.repeats)]
-    )
+    repeated = (line for line in lines for _ in range(line.repeats))
+    return RollResult([Throw(line, side(line.left), side(line.right) if line.right else None) for line in repeated])
 
 
 def operate(left: Exact, sign: str, right: Exact) -> Exact:

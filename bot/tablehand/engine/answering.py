@@ -40,7 +40,7 @@ def read_answer(context: Context, question: Question, typed: Mapping[str, Any]) 
     choices = {choice: choice for choice in question.choices}
     # A choice is also known by its last word, so that "3" is "Control 3".
     spellings = {choice.split()[-1]: choice for choice in choices} | choices
-    if "choice" not in given and names.lookup(str(given.get("with")), choices):
+    if "choice" not in given and names.key(str(given.get("with"))) in map(names.key, choices):
         given["choice"] = given.pop("with")
     asked = str(given.pop("choice", question.choices[0]))
     if (choice := names.lookup(asked, spellings)) is None:

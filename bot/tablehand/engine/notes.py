@@ -1,4 +1,4 @@
-"""Notes that have yet to reach their reader. Each is marked only after it is sent, so a crash can repeat one but not lose it."""
+"""Notes on their way. Each is marked only after it is sent, so a crash can repeat one but not lose it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -167,7 +167,7 @@ def say(
 
 
 def per_target(replies: Sequence[tuple[Character, Reply]]) -> Reply:
-    """One reply for several targets. Its facts are the first waiting target's, else the first's, and `targets` has all."""
+    """One reply for several targets. Its facts are the first waiting one's, else the first's; `targets` has all."""
     if len(replies) == 1:
         return replies[0][1]
     each = [reply for _, reply in replies]

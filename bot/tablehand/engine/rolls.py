@@ -30,7 +30,7 @@ class Roll(Stored):
 
 
 class LabelledDice:
-    """The dice of one roll. Faces come from an earlier run if the die is the same, else from the player, else at random."""
+    """The dice of one roll. Faces come from an earlier run of the same die, else the player, else at random."""
 
     def __init__(self, book: RollBook, label: str, slot: str, owner: str | None, *, secret: bool, npc: bool) -> None:
         self.label, self.slot = label, slot

@@ -61,7 +61,8 @@ class Turn(Context):
 
     def dice(self, label: str, owner: Character | None, *, secret: bool = False) -> Dice:
         """Start a roll. DR re-rolls all that these dice give. A `secret` roll is one that players are not told of."""
-        return self.book.open(self._path, label, owner and owner.id, secret=secret, npc=bool(owner and owner.is_npc))
+        whose, npc = (owner.id, owner.is_npc) if owner else (None, False)
+        return self.book.open(self._path, label, whose, secret=secret, npc=npc)
 
     def next_path(self, name: str) -> str:
         """A name for a question that is the same in every run of the action."""

@@ -26,7 +26,7 @@ class Document(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     kind: ClassVar[str]
-    """Starts the document's key. A kind that starts with "user." or "server." belongs to one, and others to the table."""
+    """Starts the document's key. Kinds that start "user." or "server." belong to one, and others to the table."""
 
     bookkeeping: ClassVar[frozenset[str]] = frozenset()
     """Fields that no result depends on, so reading them never stands in the way of a re-roll or an undo."""

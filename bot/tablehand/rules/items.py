@@ -10,7 +10,7 @@ from tablehand.refusal import Refusal
 from tablehand.text import code
 from tablehand_grammar.stat_block import Item
 
-_FLAG_WORDS = {None: True, "yes": True, "true": True, "on": True, "1": True, "no": False, "false": False, "off": False, "0": False}  # fmt: skip
+_FLAG_WORDS = dict.fromkeys((None, "yes", "true", "on", "1"), True) | dict.fromkeys(("no", "false", "off", "0"), False)
 
 
 class ItemRefusal(Refusal):

@@ -65,7 +65,7 @@ def _unquoted(value: str) -> str:
 
     if re.sub(_QUOTED, "", value).count('"'):
         raise Refusal(
-            f'A quote is never closed in {shorten(value, 60)}. Close it, or write \\" inside quotes for the mark itself.'
+            f'A quote is never closed in {shorten(value, 60)}. Close it, or write \\" inside quotes for the mark.'
         )
     # The quotes of @"fast talk" are part of the roll.
     return re.sub(rf"(@?)({_QUOTED})", lambda found: found[0] if found[1] else unescape(found[2]), value)
@@ -105,7 +105,6 @@ def read_faces(text: str) -> dict[str, list[int]]:
             break
         faces[name] = [int(value) for value in values]
     if before.strip() or not faces:
-        raise Refusal(
-            f"I cannot read the dice {shorten(text, 60)}. Write each label once, as in {code('dice attack=3,4 defence=6,5')}."
-        )
+        example = code("dice attack=3,4 defence=6,5")
+        raise Refusal(f"I cannot read the dice {shorten(text, 60)}. Write each label once, as in {example}.")
     return faces

@@ -56,7 +56,10 @@ class Session:
         line = line.strip()
         answered = self.is_answered(line)
         try:
-            return await self._answer(line) if answered else await self._set_scene(line)
+            if answered:
+                return await self._answer(line)
+            await self._set_scene(line)
+            return None
         except Exception as error:
             if (refusal := refusal_for(error)) is None:
                 _log.exception("A command failed")
@@ -78,9 +81,8 @@ class Session:
         elif word.lower() == "dice":
             self._entered, self._spoiled = self._entered | lines.read_faces(rest), None
         elif word and not word.startswith("#"):
-            raise Unknown(
-                f"A command starts with a slash, as in {code('/roll 2d6')}. Other lines are as, in, dice, press and submit."
-            )
+            others = "Other lines are as, in, dice, press and submit."
+            raise Unknown(f"A command starts with a slash, as in {code('/roll 2d6')}. {others}")
 
     async def _answer(self, line: str) -> Outcome:
         if self._spoiled:

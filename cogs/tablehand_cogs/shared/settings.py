@@ -26,7 +26,8 @@ def written(value: Any) -> str:
 
 def homes(*kinds: type[Settings]) -> dict[str, type[Settings]]:
     """The document that holds each setting."""
-    return {name: kind for kind in (*kinds, SharedSettings) for name in kind.model_fields}
+    every: list[type[Settings]] = [*kinds, SharedSettings]
+    return {name: kind for kind in every for name in kind.model_fields}
 
 
 def _choices(kind: type[Settings], name: str) -> dict[str, Any]:

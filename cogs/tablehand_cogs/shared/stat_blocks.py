@@ -14,7 +14,7 @@ MAX_DR = 99
 
 
 def apply_items(context: Context, character: Character, items: Sequence[Item]) -> list[str]:
-    """Merge items into a sheet, and return the system's remarks. In a block of several lines, a refusal names its line."""
+    """Merge items into a sheet, and return the system's remarks. In a longer block, a refusal names its line."""
     try:
         reading.refuse_repeats(items)
         shared = {name: item for item in items if (name := reading.recognise(item, SHARED_ITEMS))}

@@ -157,7 +157,7 @@ async def delete(desk: Desk, confirm: Annotated[bool, Flag("Delete it without as
     if not confirm:
         warning = say(
             "Delete this table?",
-            f"Its {plural(len(turn.roster(Character).names()), 'character')} and all its history would go, with no undo.",
+            f"Its {plural(len(turn.roster(Character).names()), 'character')} and its history would go for good.",
             f"{code('/table export')} saves a copy first.",
             tone=Tone.WAITING,
             to=CALLER,

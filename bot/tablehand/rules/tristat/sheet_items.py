@@ -84,7 +84,8 @@ def _set_skill(sheet: Sheet, item: Item) -> str | None:
         del sheet.skills[skill.name]
         return None
     if skill.value is None:
-        advice = f"A skill needs a level, as in {code(f'{skill.name} 2')}. Several tags go together: {code('tags: tall french')}."
+        levelled, tags = code(f"{skill.name} 2"), code("tags: tall french")
+        advice = f"A skill needs a level, as in {levelled}. Several tags go together: {tags}."
         raise reading.ItemRefusal(f"I do not know {skill.name}. {advice}", item.line)
     sheet.skills[skill.name] = reading.whole_number(skill, 0, MAX_LEVEL)
     reading.within_limit(sheet.skills, MAX_SKILLS, "skills")

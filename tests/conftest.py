@@ -1,0 +1,50 @@
+from itertools import count
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.table import Table  # noqa: E402
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def new_table(tmp_path):
+    """Makes bots, each with a database of its own. With a system, its channel has a table and GM is the GM."""
+    made, numbers = [], count()
+
+    def make(system=None, seed=0):
+        made.append(Table(tmp_path / f"{next(numbers)}.db", seed))
+        if system:
+            made[-1](f"/table setup system:{system}")
+        return made[-1]
+
+    yield make
+    for table in made:
+        table.close()
+
+
+@pytest.fixture
+def bot(new_table):
+    """A channel with no table."""
+    return new_table()
+
+
+@pytest.fixture
+def tristat(new_table):
+    return new_table("tristat")
+
+
+@pytest.fixture
+def supers(new_table):
+    return new_table("supers")
+
+
+@pytest.fixture
+def runequest(new_table):
+    return new_table("runequest")
