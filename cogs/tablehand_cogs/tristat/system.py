@@ -7,7 +7,8 @@ from tablehand.engine.context import Context
 from tablehand.engine.reply import Line, veil
 from tablehand.engine.system import Initiative, System
 from tablehand.engine.turn import Turn
-from tablehand.rules.tristat import sheet_items
+from tablehand.rules.tristat import power_items, sheet_items
+from tablehand.rules.tristat.exorcism import Rite
 from tablehand.rules.tristat.mind_control import SCALE, Hold
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
@@ -34,7 +35,7 @@ class TriStat(System[Sheet]):
     title = "Tri-Stat dX"
     sheet = Sheet
     settings = TriStatSettings
-    documents = (Hold,)
+    documents = (Hold, Rite)
     example = "body 4, mind 10, soul 6, mind control 5, dr 2"
 
     def apply(self, context: Context, sheet: Sheet, items: Sequence[Item]) -> list[str]:
@@ -51,6 +52,7 @@ class TriStat(System[Sheet]):
             f"Health {bold(sheet.hp)}/{sheet.max_hp} · Energy {bold(sheet.energy)}/{sheet.max_energy}",
             f"ACV {sheet.acv} · DCV {sheet.dcv} · Shock {sheet.shock}",
             " · ".join(attributes),
+            *power_items.card_lines(sheet),
             f"Skills: {', '.join(f'{name} {level}' for name, level in sheet.skills.items())}" if sheet.skills else "",
             f"Tags: {', '.join(sheet.tags)}" if sheet.tags else "",
         ]
@@ -60,7 +62,8 @@ class TriStat(System[Sheet]):
             name.replace(" ", "_") for name in (*sheet_items.NUMBERS, *sheet_items.CURRENT, *sheet_items.WORD_LISTS)
         ]
         skills = {name.replace(" ", "_"): level for name, level in sheet.skills.items()}
-        return skills | {field: getattr(sheet, field) for field in fields}
+        stats = {stat: sheet.check_value(stat) for stat in ("body", "mind", "soul")}
+        return skills | {field: getattr(sheet, field) for field in fields} | stats | power_items.values(sheet)
 
     def health(self, context: Context, sheet: Sheet) -> Line:
         return veil(health_words(sheet), f"Health {sheet.hp}/{sheet.max_hp}", sheet)

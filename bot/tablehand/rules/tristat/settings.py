@@ -1,10 +1,12 @@
 """A Tri-Stat table's settings."""
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from tablehand.rules.document import Settings
+
+Chart = Annotated[list[Annotated[int, Field(ge=1, le=1_000_000)]], Field(min_length=1, max_length=20)]
 
 
 class TriStatSettings(Settings):
@@ -13,4 +15,10 @@ class TriStatSettings(Settings):
     die: Literal[4, 6, 8, 10, 12, 20] = Field(10, description="The X of dX: the size of the two dice in every check")
     mind_shield_bonus: int = Field(
         1, ge=0, le=10, description="The bonus against mind control for each level of Mind Shield"
+    )
+    exorcism_drain: int = Field(1, ge=1, le=20, description="The Soul that each level of Exorcism drains")
+    demon_cp_cap: int = Field(45, ge=1, le=9_999, description="The most CP that a summoned demon may cost")
+    slow_chart: Chart = Field([1, 2, 4, 8, 15, 30, 60, 125, 250, 500], description="The slow progression, from level 1")
+    medium_chart: Chart = Field(
+        [1, 5, 10, 50, 100, 500, 1_000, 5_000, 10_000, 50_000], description="The medium progression, from level 1"
     )

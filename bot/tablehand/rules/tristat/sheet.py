@@ -14,7 +14,13 @@ CheckValue = Literal["body", "mind", "soul", "acv", "dcv"]
 class Sheet(Character):
     """A `set_` field overrides the value that would be derived from the stats."""
 
-    not_copied: ClassVar[frozenset[str]] = Character.not_copied | {"hp_lost", "energy_lost"}
+    not_copied: ClassVar[frozenset[str]] = Character.not_copied | {
+        "hp_lost",
+        "energy_lost",
+        "body_lost",
+        "mind_lost",
+        "soul_lost",
+    }
 
     body: int = 0
     mind: int = 0
@@ -26,11 +32,25 @@ class Sheet(Character):
     set_shock: int | None = None
     hp_lost: int = 0
     energy_lost: int = 0
+    body_lost: int = 0
+    mind_lost: int = 0
+    soul_lost: int = 0
     armor: int = 0
     force_field: int = 0
     mind_control: int = 0
     mind_shield: int = 0
     power_usage: int = 0
+    telepathy: int = 0
+    telepathy_scope: list[str] = []
+    exorcism: int = 0
+    exorcisable: int = 0
+    vulnerable_to_exorcism: bool = False
+    summoning: int = 0
+    summoning_slots: int = 0
+    summoning_duration: bool = False
+    summoning_concentration: int = 0
+    gadgets: int = 0
+    gadgets_carried: list[str] = []
     tags: list[str] = []
     skills: dict[str, int] = {}
 
@@ -68,6 +88,6 @@ class Sheet(Character):
         return self.skills | ({"power usage": self.power_usage} if self.power_usage else {})
 
     def check_value(self, name: CheckValue) -> int:
-        """What a check of this kind must not exceed."""
+        """What a check of this kind must not exceed. A drained stat lowers its checks, and no derived value."""
         value: int = getattr(self, name)
-        return value
+        return value if name in ("acv", "dcv") else max(0, value - int(getattr(self, f"{name}_lost")))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tablehand.rules import items as reading
 from tablehand.rules.character import SHARED_ITEMS
+from tablehand.rules.tristat import power_items
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code
 from tablehand_grammar.stat_block import Item
@@ -28,11 +29,19 @@ NUMBERS = {
     "mind control": ("mind_control", 0, MAX_LEVEL),
     "mind shield": ("mind_shield", 0, MAX_LEVEL),
     "power usage": ("power_usage", 0, MAX_LEVEL),
+    "telepathy": ("telepathy", 0, MAX_LEVEL),
+    "exorcism": ("exorcism", 0, MAX_LEVEL),
+    "summoning": ("summoning", 0, MAX_LEVEL),
+    "summoning slots": ("summoning_slots", 0, MAX_POINTS),
+    "summoning concentration": ("summoning_concentration", 0, 3),
+    "body lost": ("body_lost", 0, MAX_LEVEL),
+    "mind lost": ("mind_lost", 0, MAX_LEVEL),
+    "soul lost": ("soul_lost", 0, MAX_LEVEL),
 }
-WORD_LISTS = {"tags": "tags"}
+WORD_LISTS = {"tags": "tags", "telepathy scope": "telepathy_scope"}
 CURRENT = ("hp", "energy")
 ALIASES = {"armour": "armor", "health": "hp", "max health": "max hp", "ep": "energy", "tag": "tags"}
-KNOWN = (*NUMBERS, *WORD_LISTS, *CURRENT, *SHARED_ITEMS)
+KNOWN = (*NUMBERS, *WORD_LISTS, *CURRENT, *power_items.NAMES, *SHARED_ITEMS)
 
 
 def apply_items(sheet: Sheet, items: Sequence[Item]) -> list[str]:
@@ -51,6 +60,8 @@ def apply_items(sheet: Sheet, items: Sequence[Item]) -> list[str]:
                 )
             elif name in WORD_LISTS:
                 setattr(sheet, WORD_LISTS[name], [] if item.removed else _words(item))
+            elif name in power_items.NAMES:
+                power_items.apply_item(sheet, name, item)
             elif name in CURRENT:
                 _set_current(sheet, name, item)
             elif skill := _set_skill(sheet, item):
@@ -96,7 +107,9 @@ def stat_block(sheet: Sheet, *, current: bool) -> list[str]:
     values = {
         name: (getattr(sheet, field), Sheet.model_fields[field].default) for name, (field, _, _) in NUMBERS.items()
     }
-    items = [f"{name} {value}" for name, (value, blank) in values.items() if value != blank]
+    lasting = [name for name in values if current or not name.endswith(" lost")]
+    items = [f"{name} {value}" for name, (value, blank) in values.items() if value != blank and name in lasting]
+    items += power_items.stat_block(sheet)
     items += [f"{name} ({', '.join(words)})" for name, field in WORD_LISTS.items() if (words := getattr(sheet, field))]
     items += [
         f"{reading.skill_item(name, [*KNOWN, *ALIASES], sheet.skills)} {level}" for name, level in sheet.skills.items()
