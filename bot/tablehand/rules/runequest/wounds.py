@@ -1,0 +1,83 @@
+"""Losing and regaining hit points, and the fatigue that comes with the loss."""
+
+from dataclasses import dataclass
+
+from tablehand.rules.runequest.fatigue import WORST
+from tablehand.rules.runequest.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Harm:
+    """The thresholds that one loss of hit points crossed."""
+
+    disabled: bool = False
+    """The location reached zero."""
+    double_negative: bool = False
+    down: bool = False
+    """Total hit points reached zero."""
+    died: bool = False
+    fatigue: int = 0
+
+
+def tire(sheet: Sheet, *, long: int = 0, short: int = 0) -> None:
+    """Add levels of fatigue, or with a negative number recover them."""
+    if long:
+        sheet.long_fatigue = min(WORST - 1, max(0, sheet.long_fatigue + long))
+    if short:
+        sheet.short_fatigue = min(WORST - 1, max(0, sheet.short_fatigue + short))
+
+
+def hurt(sheet: Sheet, amount: int, location: str | None = None) -> Harm:
+    """Wound a location, or with none take total hit points alone. Armour has been allowed for already."""
+    if amount <= 0:
+        return Harm()
+    disabled = double_negative = False
+    total = sheet.hp
+    if location:
+        there = sheet.hp_in(location)
+        disabled = there > 0 >= there - amount
+        double_negative = there > -sheet.max_hp_in(location) >= there - amount
+        sheet.wounds[location] = sheet.wounds.get(location, 0) + amount
+    else:
+        sheet.general_damage += amount
+    long = double_negative + (total >= 0 > sheet.hp)
+    short = disabled + (total > 1 >= sheet.hp)
+    tire(sheet, long=long, short=short)
+    return Harm(disabled, double_negative, total > 0 >= sheet.hp, total > -sheet.max_hp >= sheet.hp, long + short)
+
+
+def mend(sheet: Sheet, location: str, amount: int, *, restores_total: bool) -> int:
+    """Heal a wound, and return how many points that took. A location that is whole again has nothing stuck in it."""
+    mended = min(amount, sheet.wounds.get(location, 0))
+    if left := sheet.wounds.pop(location, 0) - mended:
+        sheet.wounds[location] = left
+    elif location in sheet.impaled:
+        sheet.impaled.remove(location)
+    if not restores_total:
+        sheet.general_damage += mended
+    return mended
+
+
+def mend_total(sheet: Sheet, amount: int) -> int:
+    """Heal damage that has no location, and return how many points that took."""
+    mended = min(amount, sheet.general_damage)
+    sheet.general_damage -= mended
+    return mended
+
+
+def is_double_negative(sheet: Sheet, location: str) -> bool:
+    return sheet.hp_in(location) <= -sheet.max_hp_in(location)
+
+
+def negative_locations(sheet: Sheet) -> list[str]:
+    return [location for location in sheet.wounds if sheet.hp_in(location) < 0]
+
+
+def can_heal_self(sheet: Sheet) -> bool:
+    """Not with a head, chest or abdomen below zero."""
+    return all(sheet.locations[location].part == "limb" for location in negative_locations(sheet))
+
+
+def worst_wound(sheet: Sheet) -> str | None:
+    """The wounded location with the fewest points left."""
+    return min(sheet.wounds, key=sheet.hp_in, default=None)

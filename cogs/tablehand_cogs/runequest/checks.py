@@ -1,0 +1,143 @@
+"""/rq check and resist."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from tablehand import names
+from tablehand.engine.character_options import Acting
+from tablehand.engine.context import Context
+from tablehand.engine.options import Flag, Text, Typing, Whole
+from tablehand.engine.reply import Line, Reply, Tone, say, veil
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.runequest import skills
+from tablehand.rules.runequest.characteristics import CHARACTERISTICS
+from tablehand.rules.runequest.grades import Chance, Check, given
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.skills import SKILLS
+from tablehand.text import code
+from tablehand_cogs.runequest.common import TONES, VERDICTS, check_line, experience_line, rq, suggest_skill, working
+from tablehand_cogs.shared.common import Bonus, Penalty, good_if
+from tablehand_grammar.reading import fold
+
+_CHARACTERISTIC_ROLL = re.compile(rf"({'|'.join(CHARACTERISTICS)})(?: ?[x*] ?([1-9]|10))?")
+_USUAL_TIMES = 5
+
+
+def _suggest_roll(context: Context, typing: Typing) -> list[str]:
+    rolls = [f"{name.upper()} x {_USUAL_TIMES}" for name in CHARACTERISTICS]
+    return names.suggestions(typing.text, [*suggest_skill(context, typing), *rolls])
+
+
+@dataclass(frozen=True)
+class Listeners:
+    """Who a Communication, Leadership or Tactics roll is aimed at."""
+
+    lore: str | None
+    language: str | None
+    strangers: bool
+
+    def refuse_unused(self, sheet: Sheet | None, skill: str) -> None:
+        speaks = sheet is not None and skills.is_limited_by_language(sheet, skill)
+        if self.language and not speaks:
+            raise Refusal(f"{code('language:')} limits only Communication skills. Leave it out.")
+        if self.lore and not (speaks or skills.commands_troops(skill)):
+            raise Refusal(f"{code('lore:')} limits only Communication skills and Tactics. Leave it out.")
+        if self.strangers and not skills.commands_troops(skill):
+            raise Refusal(f"{code('strangers:')} halves only Leadership and Tactics. Leave it out.")
+
+
+def _sheet_chance(sheet: Sheet, typed: str, listeners: Listeners) -> Chance:
+    """A characteristic roll, Strategy at any level, or a skill within its limits."""
+    if found := _CHARACTERISTIC_ROLL.fullmatch(fold(typed).lower()):
+        characteristic: Any = found[1]
+        return skills.characteristic_chance(sheet, characteristic, int(found[2] or _USUAL_TIMES))
+    if (level := skills.strategy_level(typed)) and (best := skills.strategy_at(sheet, level)):
+        name, worth = best
+        return skills.skill_chance(sheet, name, sheet.skills[name], (f"at level {level}", worth - sheet.skills[name]))
+    what = f"skill of {sheet.name}'s"
+    name = names.spelling(typed, sheet.all_skills, what)
+    lore, language = (
+        each and names.spelling(each, sheet.skills, what) for each in (listeners.lore, listeners.language)
+    )
+    percent = sheet.all_skills[name]
+    limits = skills.limits(percent, skills.ceilings(sheet, name, lore, language), strangers=listeners.strangers)
+    return skills.skill_chance(sheet, name, percent, *limits)
+
+
+def _chance(by: Sheet | None, skill: str | None, value: int | None, listeners: Listeners) -> Chance:
+    if value is not None:
+        listeners.refuse_unused(None, "")
+        name = (skill or "").lower()
+        return skills.skill_chance(by, name, value) if by else Chance(name=name, base=value)
+    if skill is None:
+        raise Refusal(f"Give a {code('skill:')}, such as climb or DEX x 5, or a {code('value:')}.")
+    if by is None:
+        raise Refusal(f"That needs a character: name one with {code('by:')}, or give a {code('value:')}.")
+    chance = _sheet_chance(by, skill, listeners)
+    listeners.refuse_unused(by, chance.name)
+    return chance
+
+
+def _working_line(check: Check, by: Sheet | None) -> Line:
+    return veil("", f"Rolled {working(check)}", *[by] if by else ())
+
+
+@rq.command("check", needs="nothing", hideable=True, acts=True, example="skill:climb penalty:10")
+def check(
+    turn: Turn,
+    skill: Annotated[str | None, Text("A skill, or a roll such as DEX x 5", 60, suggest=_suggest_roll)] = None,
+    value: Annotated[int | None, Whole("A percentage to roll against, with no sheet", 0, 9_999)] = None,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    attempt: Annotated[int, Whole("Which try this is for the group", 1, 20)] = 1,
+    retry: Annotated[bool, Flag("You have tried before, so you need a new idea")] = False,
+    lore: Annotated[str | None, Text("The lore for your listeners", 40, suggest=suggest_skill)] = None,
+    language: Annotated[str | None, Text("The language you speak", 40, suggest=suggest_skill)] = None,
+    strangers: Annotated[bool, Flag("The troops have known you under a month")] = False,
+    by: Annotated[Sheet | None, Acting()] = None,
+) -> Reply:
+    """Roll a skill or a characteristic on d100.
+
+    Fatigue and the limits on Communication, Leadership, Tactics and Strategy come from the sheet.
+    """
+    chance = _chance(by, skill, value, Listeners(lore, language, strangers))
+    chance = chance.plus(skills.retry_penalty(max(attempt, 1 + retry)), *given(bonus, penalty))
+    lines: list[Line] = []
+    if retry:
+        if by is None:
+            raise Refusal(f"A retry needs an idea roll, so name a character with {code('by:')}.")
+        idea = skills.characteristic_chance(by, "int", SKILLS["idea_times"]).roll(turn.dice("idea", by))
+        lines.append(check_line("Idea", idea, by))
+        if not idea.succeeded:
+            return say(f"{by} has no new idea", *lines, tone=Tone.BAD, facts={"grade": "failure", "idea": False})
+    rolled = chance.roll(turn.dice("check", by))
+    return say(
+        f"{by or turn.caller.name} {VERDICTS[rolled.grade]}" + f" ({chance.name})" * bool(chance.name),
+        *lines,
+        _working_line(rolled, by),
+        experience_line(by, chance.name, rolled.grade) if by and chance.name in by.all_skills else None,
+        tone=TONES[rolled.grade],
+        facts={"grade": rolled.grade, "chance": chance.total},
+    )
+
+
+@rq.command("resist", needs="nothing", hideable=True, example="active:15 passive:10")
+def resist(
+    turn: Turn,
+    active: Annotated[int, Whole("The force that acts, such as STR or a poison's POT", 0, 9_999)],
+    passive: Annotated[int, Whole("The force that resists", 0, 9_999)],
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    by: Annotated[Sheet | None, Acting()] = None,
+) -> Reply:
+    """Roll on the resistance table."""
+    chance = skills.resistance_chance(by, active, passive, bonus - penalty)
+    rolled = chance.roll(turn.dice("check", by))
+    return say(
+        f"{by or turn.caller.name} {'overcomes it' if rolled.succeeded else 'fails to overcome it'}",
+        veil("", f"{active} against {passive}: rolled {working(rolled)}", *[by] if by else ()),
+        tone=good_if(rolled.succeeded),
+        facts={"chance": chance.total, "success": rolled.succeeded},
+    )

@@ -1,0 +1,73 @@
+"""Options and wording that RuneQuest commands share."""
+
+from typing import Annotated
+
+from tablehand import names
+from tablehand.engine.character_options import Acting, typed_actor
+from tablehand.engine.command import Group
+from tablehand.engine.context import Context
+from tablehand.engine.options import Typing
+from tablehand.engine.reply import Line, Tone, Veiled, veil
+from tablehand.rules.runequest.grades import Chance, Check, Grade
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.skills import earn_check
+from tablehand.rules.runequest.wounds import Harm
+
+rq = Group("rq", "RuneQuest skills, combat, wounds and fatigue")
+
+Actor = Annotated[Sheet, Acting()]
+
+TONES = dict.fromkeys(Grade, Tone.GREAT) | {Grade.FUMBLE: Tone.DIRE, Grade.FAILURE: Tone.BAD, Grade.SUCCESS: Tone.GOOD}
+VERDICTS = {grade: f"gets a {grade}" for grade in Grade}
+VERDICTS |= {Grade.FUMBLE: "fumbles", Grade.FAILURE: "fails", Grade.SUCCESS: "succeeds"}
+
+
+def suggest_skill(context: Context, typing: Typing) -> list[str]:
+    actor = typed_actor(context, typing, Sheet)
+    return names.suggestions(typing.text, actor.all_skills) if actor else []
+
+
+def added(amount: int, reason: str) -> str:
+    """Such as " − 10 fatigue"."""
+    return f" {'+' if amount > 0 else '−'} {abs(amount)} {reason}"
+
+
+def out_of(left: int, most: int) -> str:
+    return f"{left}/{most}".replace("-", "−")
+
+
+def chance_text(chance: Chance) -> str:
+    """Such as "80% (90 − 10 fatigue)"."""
+    modifiers = "".join(added(amount, reason) for reason, amount in chance.modifiers)
+    return f"{chance.total}% ({chance.base}{modifiers})" if modifiers else f"{chance.total}%"
+
+
+def working(check: Check) -> str:
+    """Such as "78 + 2 fatigue = 80 against 80% (90 − 10 fatigue)"."""
+    tired = f"{added(check.chance.added, 'fatigue')} = {check.roll}" if check.chance.added else ""
+    return f"{check.face:02}{tired} against {chance_text(check.chance)}"
+
+
+def check_line(label: str, check: Check, roller: Sheet | None, *modified_by: Sheet) -> Line:
+    """A roll as the table may see it: of an NPC's only the grade, and no chance that has an NPC's number in it."""
+    full = f"{label} {working(check)}: {check.grade}"
+    if roller and roller.is_npc:
+        return Veiled(f"{label}: {check.grade}", full)
+    return veil(f"{label} {check.face:02}: {check.grade}", full, *modified_by)
+
+
+def experience_line(sheet: Sheet, skill: str, grade: Grade) -> Line:
+    """Gives the check that a critical earns, and says so."""
+    return f"{sheet} earns an experience check in {skill}." if earn_check(sheet, skill, grade) else None
+
+
+def harm_lines(sheet: Sheet, harm: Harm, location: str | None = None) -> list[Line]:
+    """Where a loss of hit points leaves someone. Of an NPC, the table learns only what anyone could see."""
+    there = f"{location} {out_of(sheet.hp_in(location), sheet.max_hp_in(location))}, " if location else ""
+    tired = f", fatigue {sheet.fatigue}" if harm.fatigue else ""
+    lines = [veil("", f"{sheet}: {there}HP {out_of(sheet.hp, sheet.max_hp)}{tired}", sheet)]
+    if harm.died:
+        return [*lines, f"{sheet} is dead."]
+    if (harm.disabled or harm.double_negative) and location not in sheet.maimed:
+        lines.append(f"The {location} is {'ruined until a Heal 6' if harm.double_negative else 'disabled'}.")
+    return [*lines, f"{sheet} is down: each action now needs a CON × 1 roll." if harm.down else None]
