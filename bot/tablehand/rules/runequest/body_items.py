@@ -117,7 +117,8 @@ def set_wound(sheet: Sheet, place: str, item: Item) -> None:
     sheet.wounds = {each: points for each, points in (sheet.wounds | {place: wound}).items() if points}
     sheet.impaled = [each for each in sheet.impaled if each != place] + [place] * ("impaled" in marks)
     sheet.maimed.pop(place, None)
-    sheet.maimed |= {place: maiming for maiming in get_args(Maiming) if maiming in marks}
+    if maiming := next((each for each in get_args(Maiming) if each in marks), None):
+        sheet.maimed[place] = maiming
 
 
 def marks_on(sheet: Sheet, place: str) -> list[str]:
