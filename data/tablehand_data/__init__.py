@@ -29,6 +29,11 @@ def reference(system: str) -> list[dict[str, Any]]:
     return [rule for file in _folder("reference", system) for rule in tomllib.loads(file.read_text("utf-8"))["rule"]]
 
 
+def party(system: str) -> dict[str, Any]:
+    """A system's sample party."""
+    return tomllib.loads(files(__package__).joinpath("parties", f"{system}.toml").read_text("utf-8"))
+
+
 def migrations() -> list[str]:
     """The SQL scripts in order. A database's format version is the number of them that it has run."""
     return [file.read_text("utf-8") for file in _folder("migrations")]

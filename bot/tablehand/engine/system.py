@@ -106,6 +106,13 @@ class System(ABC, Generic[C]):
         """Let go of what depends on the character."""
         return
 
+    def check_import(self, context: Context, sheet: C) -> None:
+        """Refuse an imported sheet, or the documents about it, if no command would have stored it.
+
+        Field types and bounds, and all that its stat block says, have been checked already.
+        """
+        return
+
     def new_session(self, turn: Turn) -> list[Line]:
         return []
 

@@ -32,7 +32,8 @@ def reading(item: Item) -> Iterator[None]:
 
 def whole_number(item: Item, low: int, high: int) -> int:
     """The item's value, which must be a whole number in range."""
-    if item.value is None or not re.fullmatch(r"[-+]?\d{1,9}(\.0+)?", item.value):
+    # A spreadsheet writes 6 as 6.00, but 1.000 may be a thousand.
+    if item.value is None or not re.fullmatch(r"[-+]?\d{1,9}(\.00?)?", item.value):
         example = code(f"{item.name} {max(low, min(high, 2))}")
         raise ItemRefusal(f"{item} needs a whole number, as in {example}.", item.line)
     number = int(item.value.partition(".")[0])

@@ -18,6 +18,7 @@ from tablehand.store import files
 from tablehand.store.batch import Batch, Cache
 from tablehand.store.reader import Reader
 from tablehand.store.rows import StoreError
+from tablehand.store.sweeper import Sweeper
 from tablehand.store.transaction import Transaction
 
 T = TypeVar("T")
@@ -41,7 +42,7 @@ class _Job:
 
 class Database:
     def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
-        self.reader = Reader(reader)
+        self.reader, self.sweeper = Reader(reader), Sweeper(reader)
         self._writer, self._reader = writer, reader
         self._cache = Cache()
         self._waiting: deque[_Job] = deque()

@@ -1,5 +1,6 @@
 """One command's reads and writes. The writes are held until it has succeeded, so a refusal leaves no trace."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -62,13 +63,41 @@ class Transaction(Reader):
 
     def drop_scope(self, scope: str) -> None:
         """Delete a scope's documents, with the entries, notes and message ids that belong to it."""
-        self._outdates_cache = True
         self._statements += [
             ("DELETE FROM messages WHERE entry IN (SELECT id FROM entries WHERE scope = ?)", (scope,)),
             ("DELETE FROM entries WHERE scope = ?", (scope,)),
+        ]
+        self.drop_documents(scope)
+
+    def drop_documents(self, scope: str) -> None:
+        """Delete a scope's documents and notes."""
+        self._outdates_cache = True
+        self._statements += [
             ("DELETE FROM notes WHERE scope = ?", (scope,)),
             ("DELETE FROM documents WHERE scope = ?", (scope,)),
         ]
+
+    def delete_entries(self, entries: Sequence[str]) -> None:
+        """Delete entries, with their notes and message ids."""
+        self._outdates_cache = True
+        self._delete_each("messages", "entry", entries)
+        self._delete_each("entries", "id", entries)
+        self.delete_notes_from(entries)
+
+    def replace_entry(self, entry: NewEntry) -> None:
+        """Change what an entry holds. It keeps its place, its number and its status."""
+        sql = "UPDATE entries SET user = ?, touch = ?, tags = ?, body = ? WHERE id = ?"
+        self._statements.append((sql, (entry.user, entry.touch, entry.tags, entry.body, entry.id)))
+
+    def delete_notes_from(self, entries: Sequence[str]) -> None:
+        self._delete_each("notes", "entry", entries)
+
+    def delete_notes_to(self, user: str) -> None:
+        self._delete_each("notes", "user", [user])
+
+    def _delete_each(self, table: str, column: str, values: Sequence[str]) -> None:
+        sql = f"DELETE FROM {table} WHERE {column} IN (SELECT value FROM json_each(?))"
+        self._statements.append((sql, (json.dumps(values),)))
 
     async def keep(self) -> None:
         """Hand the writes to the batch."""
