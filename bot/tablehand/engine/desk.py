@@ -62,7 +62,7 @@ class Desk:
         self.services, self.catalogue = services, services.catalogue
         self.transaction, self.request, self.state = transaction, request, state
         self.caller, self.place = request.caller, request.place
-        self.outcome = Outcome(request.place.channel)
+        self.outcome = Outcome(request.place.channel, state.table_scope)
         self.origin = Origin(command="", user=self.caller.id, user_name=self.caller.name)
         self._interaction = request.interaction
 

@@ -130,7 +130,7 @@ class Engine:
         state = await State.load(reader, request.caller.id, request.place)
         view = View(self.catalogue, state, request.caller, request.place, reader)
         reply: Reply = await command.function(view, **command.signature.load(view, command.parse(view, typed)))
-        outcome = Outcome(request.place.channel, facts=dict(reply.facts))
+        outcome = Outcome(request.place.channel, state.table_scope, facts=dict(reply.facts))
         if reply.opens and reply.opens.form:
             outcome.form = (_inline_key(reply.opens).id, reply.opens.form)
             return outcome

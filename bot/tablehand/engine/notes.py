@@ -26,9 +26,14 @@ class Note:
         return cls(row.position, row.entry, row.user, row.notes_channel, Message.model_validate_json(row.body))
 
 
-async def queued(database: Database) -> list[Note]:
-    """Notes to send to a notes channel or by DM."""
-    return [Note.of(row) for row in await database.reader.undelivered(NoteState.QUEUED, _MOST_AT_ONCE)]
+async def readers_waiting(database: Database) -> list[str]:
+    """The users who have queued notes."""
+    return await database.reader.users_with_notes(NoteState.QUEUED)
+
+
+async def queued(database: Database, user: str) -> list[Note]:
+    """A user's notes to send to a notes channel or by DM."""
+    return [Note.of(row) for row in await database.reader.undelivered(NoteState.QUEUED, _MOST_AT_ONCE, user)]
 
 
 async def held(database: Database, user: str, most: int = _MOST_AT_ONCE) -> list[Note]:

@@ -50,6 +50,8 @@ class Amendment:
 class Outcome:
     channel: str
     """Where the public messages belong. It is not where the request came from when a note's button is pressed."""
+    table: str = ""
+    """The scope of that channel's table, if it has one."""
     public: list[Message] = field(default_factory=list)
     private: list[Message] = field(default_factory=list)
     notes: list[tuple[str, Message]] = field(default_factory=list)

@@ -66,11 +66,14 @@ class Reader:
     async def inbox(self, user: str, most: int, skip: int = 0) -> list[NoteRow]:
         return await self._notes("user = ? ORDER BY position DESC LIMIT ? OFFSET ?", user, most, skip)
 
-    async def undelivered(self, state: NoteState, most: int, user: str | None = None) -> list[NoteRow]:
-        """Queued or held notes, oldest first."""
-        whose, parameters = (" AND user = ?", (user,)) if user else ("", ())
-        where = f"state <> 'delivered' AND state = ?{whose} ORDER BY +position LIMIT ?"
-        return await self._notes(where, state.value, *parameters, most)
+    async def undelivered(self, state: NoteState, most: int, user: str) -> list[NoteRow]:
+        """A user's queued or held notes, oldest first."""
+        where = "state <> 'delivered' AND state = ? AND user = ? ORDER BY +position LIMIT ?"
+        return await self._notes(where, state.value, user, most)
+
+    async def users_with_notes(self, state: NoteState) -> list[str]:
+        sql = "SELECT DISTINCT user FROM notes WHERE state <> 'delivered' AND state = ?"
+        return [user for (user,) in await self._fetch(sql, (state.value,))]
 
     async def message(self, entry: str) -> tuple[str, str] | None:
         """The channel and message that show an entry."""

@@ -1,0 +1,77 @@
+"""The Discord client: its intents, its cogs and the events that it listens to."""
+
+import asyncio
+import logging
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from tablehand.discord_app.answerer import Answerer
+from tablehand.discord_app.courier import Courier
+from tablehand.discord_app.registration import sync_if_changed
+from tablehand.discord_app.slash import cogs
+from tablehand.engine.dispatch import Engine
+
+# Replies need no permission. These are for notes, results of a note's button, and marking superseded messages.
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True
+)
+STOP_WITHIN_SECONDS = 10
+_log = logging.getLogger(__name__)
+
+
+class Tree(app_commands.CommandTree["Tablehand"]):
+    async def interaction_check(self, interaction: discord.Interaction["Tablehand"], /) -> bool:
+        return not self.client.answerer.is_repeat(interaction)
+
+    async def on_error(self, interaction: discord.Interaction["Tablehand"], error: Exception, /) -> None:
+        """The answerer handles its own errors, so this is a command from before an upgrade."""
+        _log.warning("A command did not match its definition", exc_info=error)
+        if interaction.type is discord.InteractionType.application_command:
+            await self.client.answerer.refuse(interaction, "That command has changed. Reload Discord and try again.")
+
+
+class Tablehand(commands.AutoShardedBot):
+    def __init__(self, engine: Engine, **options: Any) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            tree_cls=Tree,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            **options,
+        )
+        self.engine = engine
+        self.courier = Courier(self, engine.database)
+        self.answerer = Answerer(engine, self.courier)
+
+    @property
+    def invite_link(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+
+    async def setup_hook(self) -> None:
+        for cog in cogs(self.answerer, self.engine.catalogue, self.tree):
+            await self.add_cog(cog)
+        await sync_if_changed(self.tree, self.engine.database)
+
+    async def on_ready(self) -> None:
+        _log.info("Ready in %d servers on %d shards", len(self.guilds), self.shard_count)
+        # Only now are the channels known, and with them whether a notes channel is still private.
+        await self.courier.resume()
+
+    async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
+        pressed = interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit)
+        if pressed and not self.answerer.is_repeat(interaction):
+            await self.answerer.press(interaction)
+
+    async def finish(self) -> None:
+        """Take no more commands, answer those under way, and disconnect."""
+        self.answerer.stopping = True
+        if busy := {*self.answerer.under_way, *self.courier.rounds.values()}:
+            await asyncio.wait(busy, timeout=STOP_WITHIN_SECONDS)
+        for delivery in list(self.courier.rounds.values()):
+            delivery.cancel()
+        await self.close()

@@ -1,0 +1,135 @@
+"""Lays messages out as embeds. discord.py sends anything it is given, so Discord's limits are kept here."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import discord
+
+from tablehand import text
+from tablehand.engine.outcome import Card, Key, Message
+from tablehand.engine.reply import File, Tone
+
+MAX_TITLE, MAX_DESCRIPTION, MAX_FOOTER = 256, 4_096, 200
+MAX_EMBEDS, MAX_CHARACTERS, MAX_BUTTONS, MAX_LABEL, MAX_PINGS = 10, 6_000, 25, 80, 25
+
+WITHDRAWN_COLOUR = 0x4E5058
+_COLOURS = {
+    Tone.NEUTRAL: 0x5865F2,
+    Tone.GOOD: 0x2DA160,
+    Tone.BAD: 0xDA373C,
+    Tone.GREAT: 0xF0B232,
+    Tone.DIRE: 0x8E3FB8,
+    Tone.WAITING: 0xE67E22,
+}
+_STYLES = {text.BOLD: text.END_BOLD, text.STRIKE: text.END_STRIKE, text.CODE: text.END_CODE}
+# Escaping at most doubles a text, so a piece of this length always fits in a description.
+_PIECE = re.compile(r".{1,2000}(?:\s|$)|.{1,2000}")
+
+
+@dataclass
+class Page:
+    """One Discord message."""
+
+    embeds: list[discord.Embed] = field(default_factory=list)
+    keys: Sequence[Key] = ()
+    pings: Sequence[str] = ()
+    files: Sequence[File] = ()
+    entry: str | None = None
+
+    def has_room_for(self, embed: discord.Embed) -> bool:
+        used = sum(map(len, self.embeds))
+        return not self.keys and len(self.embeds) < MAX_EMBEDS and used + len(embed) <= MAX_CHARACTERS
+
+    def view(self) -> discord.ui.View:
+        """The buttons. The view is stopped so that discord.py does not hold it: a press is known by its id alone."""
+        view = discord.ui.View(timeout=None)
+        for key in self.keys:
+            style = discord.ButtonStyle.primary if key.primary else discord.ButtonStyle.secondary
+            label = text.shorten(text.plain(key.label), MAX_LABEL)
+            view.add_item(discord.ui.Button(label=label, style=style, custom_id=key.id))
+        view.stop()
+        return view
+
+    def attachments(self) -> list[discord.File]:
+        return [discord.File(io.BytesIO(file.content), file.name) for file in self.files]
+
+    def arguments(self) -> dict[str, Any]:
+        """What any of discord.py's `send` methods needs."""
+        arguments: dict[str, Any] = {"embeds": self.embeds}
+        if self.keys:
+            arguments["view"] = self.view()
+        if self.files:
+            arguments["files"] = self.attachments()
+        if self.pings:
+            # A mention inside an embed alerts nobody.
+            arguments["content"] = " ".join(f"<@{user}>" for user in self.pings)
+            asked = [discord.Object(user) for user in self.pings]
+            arguments["allowed_mentions"] = discord.AllowedMentions(everyone=False, users=asked, roles=False)
+        return arguments
+
+
+def _pieces(line: str) -> Iterator[str]:
+    """A line as Markdown, cut if it is too long, with its styles closed and opened again at each cut."""
+    if len(whole := text.markdown(line)) <= MAX_DESCRIPTION:
+        yield whole
+        return
+    opening = ""
+    for piece in _PIECE.findall(line):
+        piece = opening + piece.rstrip()
+        opening = "".join(start for start, end in _STYLES.items() if piece.rfind(start) > piece.rfind(end))
+        yield text.markdown(piece + "".join(_STYLES[start] for start in reversed(opening)))
+
+
+def _descriptions(body: str) -> list[str]:
+    if len(whole := text.markdown(body)) <= MAX_DESCRIPTION:
+        return [whole]
+    descriptions = [""]
+    for piece in (piece for line in body.split("\n") for piece in _pieces(line)):
+        if len(joined := f"{descriptions[-1]}\n{piece}".lstrip("\n")) <= MAX_DESCRIPTION:
+            descriptions[-1] = joined
+        else:
+            descriptions.append(piece)
+    return descriptions
+
+
+def _embeds(card: Card, *, withdrawn: bool) -> list[discord.Embed]:
+    title, body = text.markdown(text.strike(card.title) if withdrawn else card.title), card.text
+    if len(title) > MAX_TITLE:
+        title, body = "", f"{text.bold(card.title)}\n{body}"
+    colour = WITHDRAWN_COLOUR if withdrawn else _COLOURS[card.tone]
+    embeds = [discord.Embed(description=each or None, colour=colour) for each in _descriptions(body)]
+    embeds[0].title = title or None
+    return embeds
+
+
+def pages(*messages: Message, files: Sequence[File] = (), withdrawn: bool = False) -> list[Page]:
+    """As few Discord messages as will hold these. Buttons end a page, so that they sit under what they are for."""
+    laid: list[Page] = []
+    for message in messages:
+        embeds = [embed for card in message.cards for embed in _embeds(card, withdrawn=withdrawn)]
+        embeds[-1].set_footer(text=text.shorten(message.footer, MAX_FOOTER) or None)
+        for embed in embeds:
+            if not (laid and laid[-1].has_room_for(embed)):
+                laid.append(Page())
+            laid[-1].embeds.append(embed)
+        keys = list({key.id: key for key in message.keys}.values())
+        laid[-1].keys, laid[-1].entry = keys[:MAX_BUTTONS], message.entry
+        # A table imported from the terminal has users who are not on Discord.
+        laid[-1].pings = [user for user in message.pings if user.isdecimal()][:MAX_PINGS]
+        for start in range(MAX_BUTTONS, len(keys), MAX_BUTTONS):
+            laid.append(Page([discord.Embed(description="More choices")], keys[start : start + MAX_BUTTONS]))
+    if files:
+        laid = laid or [Page()]
+        laid[-1].files = files
+        picture = next((file for file in files if file.name.endswith(".png")), None)
+        if picture and laid[-1].embeds:
+            laid[-1].embeds[-1].set_image(url=f"attachment://{picture.name}")
+    return laid
+
+
+def notice(words: str, tone: Tone = Tone.NEUTRAL) -> list[Page]:
+    """A few words from the bot itself, such as a refusal."""
+    return pages(Message(cards=[Card(title="", text=words, tone=tone)]))

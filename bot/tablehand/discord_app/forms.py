@@ -1,0 +1,35 @@
+"""Forms as modals. A modal's id is that of the button behind it, so one that is open across a restart still works."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import discord
+
+from tablehand.engine.reply import Form
+from tablehand.refusal import Refusal
+from tablehand.text import plain, shorten
+
+MAX_HEADING, MAX_HINT, MAX_VALUE = 45, 100, 4_000
+
+
+def modal(key: str, form: Form) -> discord.ui.Modal:
+    shown = discord.ui.Modal(title=shorten(plain(form.title), MAX_HEADING), custom_id=key)
+    for field in form.fields:
+        if len(field.value) > MAX_VALUE:
+            raise Refusal(f"A form holds at most {MAX_VALUE:,} characters, and this needs more. Use a command instead.")
+        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id=field.option,
+            default=field.value or None,
+            placeholder=shorten(plain(field.hint), MAX_HINT) or None,
+            style=discord.TextStyle.paragraph if field.long else discord.TextStyle.short,
+            required=False,
+        )
+        shown.add_item(discord.ui.Label(text=shorten(plain(field.label), MAX_HEADING), component=box))
+    # Stopped, so that discord.py does not keep it in memory.
+    shown.stop()
+    return shown
+
+
+def submitted(data: Mapping[str, Any]) -> dict[str, str]:
+    """What was typed in each field."""
+    return {row["component"]["custom_id"]: row["component"]["value"] for row in data["components"]}

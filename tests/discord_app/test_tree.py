@@ -1,0 +1,65 @@
+"""The slash commands, against the limits that neither discord.py nor simcord checks."""
+
+import discord
+
+from tablehand.discord_app.client import PERMISSIONS
+from tablehand_cogs import SYSTEMS, catalogue
+
+
+def payloads(server):
+    return {command.name: command.to_dict(server.bot.tree) for command in server.bot.tree.get_commands()}
+
+
+def checked_size(node):
+    options, choices = node.get("options", []), node.get("choices", [])
+    assert len(node["name"]) <= 32
+    assert 0 < len(node["description"]) <= 100, node["name"]
+    assert not node["description"].endswith("..."), f"{node['name']} was cut short"
+    assert len(options) <= 25
+    assert len(choices) <= 25
+    assert not (choices and node.get("autocomplete"))
+    required = [option.get("required", False) for option in options]
+    assert required == sorted(required, reverse=True)
+    own = len(node["name"]) + len(node["description"]) + sum(len(each["name"] + each["value"]) for each in choices)
+    return own + sum(map(checked_size, options))
+
+
+def syncs(server):
+    return sum(request.method == "PUT" for request in server.env.http_requests)
+
+
+async def test_every_command_fits(server):
+    sizes = {name: checked_size(payload) for name, payload in payloads(server).items()}
+    assert len(sizes) <= 100
+    assert {name: size for name, size in sizes.items() if size > 8000} == {}
+
+
+async def test_every_listed_command_is_offered_with_all_its_options(server):
+    leaves = [each for each in server.bot.tree.walk_commands() if isinstance(each, discord.app_commands.Command)]
+    offered = {each.qualified_name: {option.display_name for option in each.parameters} for each in leaves}
+    assert offered == {name: set(command.options) for name, command in catalogue().listed.items()}
+
+
+async def test_each_system_has_a_cog(server):
+    assert set(server.bot.cogs) == {"Shared", *map(str.title, SYSTEMS)}
+
+
+async def test_roll_goes_anywhere_with_a_user_and_a_table_needs_the_bot(server):
+    roll, table = payloads(server)["roll"], payloads(server)["table"]
+    assert (roll["integration_types"], roll["contexts"]) == ([0, 1], [0, 1, 2])
+    assert (table["integration_types"], table["contexts"]) == ([0], [0, 1])
+
+
+async def test_commands_are_synced_only_when_they_have_changed(server, monkeypatch):
+    await server.restart()
+    assert syncs(server) == 1
+    monkeypatch.setattr(catalogue().commands["roll"].function, "__doc__", "Throw dice.")
+    await server.restart()
+    assert syncs(server) == 2
+
+
+async def test_the_bot_asks_for_little(server):
+    assert {name for name, wanted in server.bot.intents if wanted} == {"guilds"}
+    assert server.bot.allowed_mentions.to_dict() == {"parse": []}
+    assert f"permissions={PERMISSIONS.value}" in server.bot.invite_link
+    assert not (PERMISSIONS & discord.Permissions.elevated()).value
