@@ -1,11 +1,14 @@
 """A channel's fight: who is in it, in what order, and whose turn it is."""
 
+from collections.abc import Collection
 from typing import ClassVar
 
 from tablehand.engine.context import Context
 from tablehand.engine.state import key_of
 from tablehand.rules.character import Character
 from tablehand.rules.document import Document, Stored
+
+MAX_FIGHTERS = 150
 
 
 class Slot(Stored):
@@ -24,11 +27,29 @@ class Fight(Document):
     """Tells this fight from earlier ones."""
     round: int = 0
     turn: int = 0
+    turns_taken: int = 0
+    """Unlike `turn`, it stays the same when someone joins ahead of whoever is up."""
     order: list[Slot] = []
 
     @property
     def fighters(self) -> list[str]:
         return [member for slot in self.order for member in slot.members]
+
+    def insert(self, place: int, slot: Slot) -> None:
+        """Add a slot without changing whose turn it is."""
+        if self.round and self.order and place <= self.turn:
+            self.turn += 1
+        self.order.insert(place, slot)
+
+    def take_out(self, leaving: Collection[str]) -> None:
+        """An emptied slot stays until the round ends, so that whose turn it is does not shift."""
+        self.order = [
+            Slot(members=[each for each in slot.members if each not in leaving], score=slot.score)
+            for slot in self.order
+        ]
+
+    def place_of(self, member: str) -> int:
+        return next(place for place, slot in enumerate(self.order) if member in slot.members)
 
 
 def current_fight(context: Context) -> Fight | None:
@@ -48,4 +69,8 @@ def acting_npc(context: Context) -> Character | None:
     if not fight.round or fight.turn >= len(fight.order):
         return None
     up = (context.roster(Character).maybe(member) for member in fight.order[fight.turn].members)
-    return next((character for character in up if character and character.is_npc), None)
+    npcs = [character for character in up if character and character.is_npc]
+    if len(npcs) > 1:
+        with context.workspace.glancing():
+            npcs.sort(key=lambda npc: context.system.is_out(context, npc))
+    return npcs[0] if npcs else None

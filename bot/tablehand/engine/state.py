@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 from tablehand.engine.request import Place
@@ -137,6 +138,14 @@ class Workspace:
             elif document.kind == kind.kind:
                 found[key] = document.__dict__
         return found
+
+    @contextmanager
+    def glancing(self) -> Iterator[None]:
+        """What is read inside this is only being shown, so it does not stand in the way of a re-roll or an undo."""
+        before = {key: set(fields) for key, fields in self._reads.items()}
+        yield
+        for key, fields in self._reads.items():
+            fields &= before.get(key, {"id"})
 
     def opened(self) -> Iterator[Document]:
         return (document for document in self._open.values() if document is not None)

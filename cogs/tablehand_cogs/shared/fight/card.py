@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from tablehand.engine.command import Group
 from tablehand.engine.context import Context
 from tablehand.engine.fight import Fight, Slot, current_fight
-from tablehand.engine.reply import Button, Line, Reply, Veiled, joined, say
+from tablehand.engine.reply import Button, Line, Reply, Veiled, say
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import bold, code, listing, plural
+
+fight_commands = Group("fight", "Turn order, rounds and conditions")
 
 
 def the_fight(context: Context) -> Fight:
@@ -28,51 +31,81 @@ def up_now(context: Context, fight: Fight) -> list[Character]:
     return members(context, fight.order[fight.turn]) if fight.round and fight.turn < len(fight.order) else []
 
 
+def grouped(characters: list[Character]) -> list[list[Character]]:
+    """Numbered copies go together, and everyone else alone."""
+    together: dict[tuple[str, str | None], list[Character]] = {}
+    for character in characters:
+        together.setdefault((character.group or character.id, character.player), []).append(character)
+    return list(together.values())
+
+
 def slot_name(characters: list[Character]) -> str:
-    first = characters[0]
-    return f"{first.group} ×{len(characters)}" if len(characters) > 1 and first.group else listing(characters)
+    """Such as "Blaze and Thug ×5"."""
+    return listing(f"{group[0].group} ×{len(group)}" if len(group) > 1 else group[0] for group in grouped(characters))
 
 
 def moment(fight: Fight) -> str:
     """Names this turn, so that a Next button pressed twice moves the fight on once."""
-    return f"{(fight.started or '')[-6:]}.{fight.round}.{fight.turn}"
-
-
-def _conditions(character: Character) -> Line:
-    shown, full = ([str(each) for each in character.effects if secret or not each.secret] for secret in (False, True))
-    return ", ".join(full) if shown == full else Veiled(", ".join(shown), ", ".join(full))
+    return f"{(fight.started or '')[-6:]}.{fight.turns_taken}"
 
 
 def fight_facts(context: Context, fight: Fight) -> dict[str, Any]:
-    up = up_now(context, fight)
+    up = _able_if_any(context, up_now(context, fight))
     order = [character.name for character in fighters(context, fight)]
     return {"round": fight.round, "turn": up[0].name if up else None, "order": order}
 
 
-def card(context: Context, fight: Fight, *, ping: bool = False) -> Reply:
-    up, everyone = up_now(context, fight), fighters(context, fight)
-    lines = [
-        joined(
-            f"▶ {bold(each)}" if any(each is one for one in up) else f"• {each}",
-            context.system.health(context, each),
-            _conditions(each),
-            between=" · ",
-        )
-        for each in everyone
-    ]
+def _able_if_any(context: Context, characters: list[Character]) -> list[Character]:
+    with context.workspace.glancing():
+        return [each for each in characters if not context.system.is_out(context, each)] or characters
+
+
+def _form(line: Line, *, full: bool) -> str:
+    return (line.full if full else line.shown) if isinstance(line, Veiled) else line or ""
+
+
+def _state(context: Context, character: Character, *, full: bool) -> str:
+    conditions = ", ".join(str(effect) for effect in character.effects if full or not effect.secret)
+    return " · ".join(filter(None, (_form(context.system.health(context, character), full=full), conditions)))
+
+
+def _order(context: Context, fight: Fight, *, full: bool) -> str:
+    """Those who share a turn and are in the same state, as far as the reader knows, share a line."""
+    lines = []
+    for place, slot in enumerate(fight.order):
+        alike: dict[str, list[str]] = {}
+        for character in members(context, slot):
+            alike.setdefault(_state(context, character, full=full), []).append(str(character))
+        for state, names in alike.items():
+            who = f"▶ {bold(', '.join(names))}" if fight.round and place == fight.turn else f"• {', '.join(names)}"
+            lines.append(f"{who} · {state}" if state else who)
+    return "\n".join(lines)
+
+
+def _lines(context: Context, fight: Fight) -> list[Line]:
+    shown, full = _order(context, fight, full=False), _order(context, fight, full=True)
     waiting = [each for each in context.questions() if each.channel == context.place.channel and not each.hidden]
-    buttons = [Button("Next", "fight advance", {"after": moment(fight)}, primary=True)]
-    return say(
-        f"Round {fight.round}: {slot_name(up)}"
-        if up
-        else f"Round {fight.round}"
-        if fight.round
-        else "A fight is forming",
-        *lines,
-        *context.system.fight_lines(context, everyone),
+    return [
+        shown if shown == full else Veiled(shown, full),
+        *context.system.fight_lines(context, fighters(context, fight)),
         f"{plural(len(waiting), 'answer')} still waiting: see {code('/pending')}." if waiting else None,
         None if fight.round else f"Press Join or use {code('/fight join')}. A GM's Next begins round 1.",
+    ]
+
+
+def card(context: Context, fight: Fight, *, new_turn: bool = False) -> Reply:
+    """On a new turn it pings whoever is up, and the GMs get their copy only if the turn is theirs."""
+    up = _able_if_any(context, up_now(context, fight))
+    with context.workspace.glancing():
+        lines = _lines(context, fight)
+    if new_turn and not any(each.is_npc for each in up):
+        lines = [_form(line, full=False) for line in lines]
+    title = f"Round {fight.round}: {slot_name(up)}" if up else f"Round {fight.round}"
+    buttons = [Button("Next", "fight advance", {"after": moment(fight)}, primary=True)]
+    return say(
+        title if fight.round else "A fight is forming",
+        *lines,
         facts=fight_facts(context, fight),
         buttons=buttons if fight.round else [Button("Join", "fight join"), *buttons],
-        pings=[user for each in up for user in (each.players[-1:] or context.gms)] if ping else (),
+        pings=dict.fromkeys(user for each in up for user in (each.players[-1:] or context.gms)) if new_turn else (),
     )

@@ -12,7 +12,7 @@ from tablehand.refusal import Refusal
 from tablehand.rules.character import MAX_EFFECTS, Character, Effect
 from tablehand.rules.items import within_limit
 from tablehand.text import listing
-from tablehand_cogs.shared.fight.order import fight_commands
+from tablehand_cogs.shared.fight.card import fight_commands, slot_name
 
 Affected = Annotated[list[Character], ActingTogether("Who, if not your character")]
 
@@ -46,7 +46,7 @@ def add_condition(
         ]
         character.effects.append(effect)
         within_limit(character.effects, MAX_EFFECTS, "conditions on one character")
-    return say(f"Condition: {effect}", listing(name))
+    return say(f"{slot_name(name)}: {effect}", listing(name) if len(name) > 1 and name[0].group else None)
 
 
 @fight_commands.command("clear", example="name:Blaze condition:prone")

@@ -3,11 +3,10 @@
 from typing import Annotated
 
 from tablehand.engine.character_options import ActingTogether, Several, Someone
-from tablehand.engine.command import Group
 from tablehand.engine.context import View
-from tablehand.engine.fight import Fight, Slot, current_fight
+from tablehand.engine.fight import MAX_FIGHTERS, Fight, Slot, current_fight
 from tablehand.engine.options import Text, Whole
-from tablehand.engine.reply import Line, Reply, Veiled, ref, say, veil
+from tablehand.engine.reply import GMS, TABLE, Line, Reply, Veiled, say, veil
 from tablehand.engine.roster import MAX_COPIES
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
@@ -15,35 +14,31 @@ from tablehand.rules.character import Character
 from tablehand.rules.items import within_limit
 from tablehand.text import code, listing, plural
 from tablehand_cogs.shared.characters import LONGEST_BLOCK
-from tablehand_cogs.shared.fight.card import card, fight_facts, fighters, members, slot_name, the_fight
+from tablehand_cogs.shared.fight.card import (
+    card,
+    fight_commands,
+    fight_facts,
+    fighters,
+    grouped,
+    members,
+    slot_name,
+    the_fight,
+)
+from tablehand_cogs.shared.fight.rounds import pass_turn, turn_is_vacant
 from tablehand_cogs.shared.stat_blocks import apply_items
 from tablehand_grammar.stat_block import parse_items
 
-fight_commands = Group("fight", "Turn order, rounds and conditions")
 
-MAX_FIGHTERS = 60
-
-
-def _insert(fight: Fight, place: int, slot: Slot) -> None:
-    if fight.round and fight.order and place <= fight.turn:
-        fight.turn += 1
-    fight.order.insert(place, slot)
-
-
-def enter(turn: Turn, fight: Fight, characters: list[Character]) -> list[Line]:
+def _enter(turn: Turn, fight: Fight, characters: list[Character]) -> list[Line]:
     """Roll initiative and take a place in the order. Copies of one sheet share a roll and a turn."""
-    together: dict[str, list[Character]] = {}
     for character in characters:
         if character.id in fight.fighters:
             raise Refusal(f"{character.name} is in the fight already.")
-        together.setdefault(character.group or character.id, []).append(character)
     lines = []
-    for group in together.values():
+    for group in grouped(characters):
         initiative = turn.system.initiative(turn, group[0])
         slower = (place for place, slot in enumerate(fight.order) if slot.score < initiative.score)
-        _insert(
-            fight, next(slower, len(fight.order)), Slot(members=[each.id for each in group], score=initiative.score)
-        )
+        fight.insert(next(slower, len(fight.order)), Slot(members=[each.id for each in group], score=initiative.score))
         lines.append(veil("", f"{slot_name(group)}: {initiative.working}", group[0]))
     within_limit(fight.fighters, MAX_FIGHTERS, "fighters")
     return lines
@@ -56,29 +51,37 @@ def start(turn: Turn, name: Annotated[list[Character] | None, Several("Who is in
         raise Refusal(f"A fight is under way here. Finish it with {code('/fight end')}.")
     fight = turn.document(Fight, turn.place.channel)
     fight.started = turn.action
-    return (say("Initiative", *enter(turn, fight, name)) if name else Reply()) + card(turn, fight)
+    lines = _enter(turn, fight, name or [])
+    rolls = say("Initiative", *lines, to=GMS if all(each.is_npc for each in name) else TABLE) if name else Reply()
+    return rolls + card(turn, fight)
 
 
-def _newcomers(turn: Turn, name: str | None, count: int | None, stats: str | None) -> tuple[list[Character], list[str]]:
+def _made(turn: Turn, name: str | None, count: int, stats: str | None) -> tuple[list[Character], list[str]]:
+    """NPCs made on the spot from a stat block, or copied from a sheet, with any remarks on the block."""
+    turn.require_gm("add new characters to a fight")
+    if not name:
+        raise Refusal(f"Say what they are called with {code('name:')}.")
     roster = turn.roster(Character)
-    if count or stats:
-        turn.require_gm("add new characters to a fight")
-        if not name:
-            raise Refusal(f"Say what they are called with {code('name:')}.")
-    if name and stats:
-        made = roster.add_numbered(name, count) if count and count > 1 else [roster.add(name)]
-        return made, [apply_items(turn, character, parse_items(stats)) for character in made][0]  # noqa: RUF015
-    if name and count and count > 1:
+    if not stats:
         model = roster.known(name)
         return roster.add_numbered(model.group or model.name, count, like=model), []
-    if name is None and turn.is_gm and not roster.active():
+    made = roster.add_numbered(name, count) if count > 1 else [roster.add(name)]
+    items = parse_items(stats)
+    remarks = [apply_items(turn, character, items) for character in made]
+    return made, remarks[0]
+
+
+def _named(turn: Turn, name: str | None) -> list[Character]:
+    """With no name it is the caller's own character, never the NPC who is up and so in the fight already."""
+    if name is None and (active := turn.roster(Character).active()):
+        return [active]
+    if name is None and turn.is_gm:
         raise Refusal(f"Say who joins with {code('name:')}.")
     who = ActingTogether()
-    active = roster.active()
-    chosen = (
-        who.parse(turn, "name", name) if name else [ref(active)] if active else who.default(turn, "name", needed=True)
+    named: list[Character] = who.load(
+        turn, who.parse(turn, "name", name) if name else who.default(turn, "name", needed=True)
     )
-    return who.load(turn, chosen), []
+    return named
 
 
 @fight_commands.command("join", example="name:Thug count:5 stats:body 5, mind 4, soul 3")
@@ -92,8 +95,10 @@ def join(
 ) -> Reply:
     """Roll initiative and join the fight, even late."""
     fight = the_fight(turn)
-    characters, remarks = _newcomers(turn, name, count, stats)
-    lines = enter(turn, fight, characters)
+    characters, remarks = (
+        _made(turn, name, count or 1, stats) if stats or (count or 0) > 1 else (_named(turn, name), [])
+    )
+    lines = _enter(turn, fight, characters)
     order = [slot_name(group) for slot in fight.order if (group := members(turn, slot))]
     return say(
         f"{slot_name(characters)} {'joins' if len(characters) == 1 else 'join'} the fight",
@@ -103,13 +108,6 @@ def join(
         f"Order: {', '.join(order)}",
         facts=fight_facts(turn, fight),
     )
-
-
-def _take_out(fight: Fight, leaving: set[str]) -> None:
-    """An emptied slot stays until the round ends, so that whose turn it is does not shift."""
-    fight.order = [
-        Slot(members=[each for each in slot.members if each not in leaving], score=slot.score) for slot in fight.order
-    ]
 
 
 def _require_fighting(fight: Fight, *characters: Character) -> None:
@@ -124,8 +122,9 @@ def leave(turn: Turn, name: Annotated[list[Character], ActingTogether("Who leave
     fight = the_fight(turn)
     _require_fighting(fight, *name)
     after = sum((turn.system.leave_fight(turn, character) for character in name), Reply())
-    _take_out(fight, {character.id for character in name})
-    return say(f"Out of the fight: {slot_name(name)}", facts=fight_facts(turn, fight)) + after
+    fight.take_out({character.id for character in name})
+    reply = say(f"Out of the fight: {slot_name(name)}", facts=fight_facts(turn, fight)) + after
+    return reply + pass_turn(turn, fight) if turn_is_vacant(turn, fight) else reply
 
 
 @fight_commands.command("move", needs="gm", example="name:Blaze before:Thug 1")
@@ -134,16 +133,16 @@ def move(
     name: Annotated[list[Character], Several("Who moves in the order")],
     before: Annotated[Character | None, Someone("Whom they go before. Leave out to go last")] = None,
 ) -> Reply:
-    """Rearrange the order. Those moved together share a turn."""
+    """Rearrange the order. Those moved together share a turn, and moving whoever is up delays theirs."""
     fight = the_fight(turn)
     _require_fighting(fight, *name, *[before] if before else ())
     moving = [character.id for character in name]
     if before and before.id in moving:
         raise Refusal(f"{before.name} cannot go before themselves.")
-    _take_out(fight, set(moving))
-    place = next((at for at, slot in enumerate(fight.order) if before and before.id in slot.members), len(fight.order))
-    _insert(fight, place, Slot(members=moving, score=fight.order[min(place, len(fight.order) - 1)].score))
-    return card(turn, fight)
+    fight.take_out(moving)
+    place = fight.place_of(before.id) if before else len(fight.order)
+    fight.insert(place, Slot(members=moving, score=fight.order[min(place, len(fight.order) - 1)].score))
+    return pass_turn(turn, fight) if turn_is_vacant(turn, fight) else card(turn, fight)
 
 
 @fight_commands.command("show")

@@ -9,8 +9,7 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import code
-from tablehand_cogs.shared.fight.card import card, fighters, members, moment, the_fight, up_now
-from tablehand_cogs.shared.fight.order import fight_commands
+from tablehand_cogs.shared.fight.card import card, fight_commands, fighters, members, moment, the_fight, up_now
 
 
 def _tick(turn: Turn, character: Character) -> Reply:
@@ -49,11 +48,23 @@ def _turn_round(turn: Turn, fight: Fight) -> Reply:
     return reply + turn.system.start_round(turn, everyone)
 
 
+def turn_is_vacant(turn: Turn, fight: Fight) -> bool:
+    """Whoever was up has left, moved or been deleted."""
+    return bool(fight.round and not up_now(turn, fight) and fighters(turn, fight))
+
+
 def _advance(turn: Turn, fight: Fight) -> Reply:
-    if not (turn.is_gm or any(turn.caller.id in character.players for character in up_now(turn, fight))):
-        raise Refusal("Only a GM, or the player whose turn it is, can move the fight on.")
+    is_up = any(turn.caller.id in character.players for character in up_now(turn, fight))
+    if not (turn.is_gm or is_up or turn_is_vacant(turn, fight)):
+        who = "a GM, or the player whose turn it is," if fight.round else "a GM"
+        raise Refusal(f"Only {who} can move the fight on.")
     if not fighters(turn, fight):
         raise Refusal(f"Nobody is in the fight. Add them with {code('/fight join')}.")
+    return pass_turn(turn, fight)
+
+
+def pass_turn(turn: Turn, fight: Fight) -> Reply:
+    fight.turns_taken += 1
     reply = Reply()
     # Those who are out are passed over, though their effects still tick. If all are out, it stops after one round.
     for _ in range(len(fight.order)):
@@ -65,7 +76,7 @@ def _advance(turn: Turn, fight: Fight) -> Reply:
         if able := [each for each in up_now(turn, fight) if not turn.system.is_out(turn, each)]:
             reply = sum((turn.system.start_turn(turn, character) for character in able), reply)
             break
-    return reply + card(turn, fight, ping=True)
+    return reply + card(turn, fight, new_turn=True)
 
 
 @fight_commands.command("next")
