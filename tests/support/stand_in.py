@@ -110,7 +110,9 @@ class StandIn:
         return gateway
 
     async def _callback(self, request):
-        self._answers.pop(request.match_info["id"]).set_result(await request.json())
+        has_files = request.content_type == "multipart/form-data"
+        body = json.loads((await request.post())["payload_json"]) if has_files else await request.json()
+        self._answers.pop(request.match_info["id"]).set_result(body)
         shown = {"id": request.match_info["id"], "type": 2, "response_message_id": str(next(self._ids))}
         return _json({"interaction": shown})
 

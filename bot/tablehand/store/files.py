@@ -11,6 +11,7 @@ from tablehand.store.rows import StoreError
 
 APPLICATION_ID = 1413629006
 BUSY_SECONDS = 5.0
+_LARGEST_CHECKED_WHOLE = 32 * 2**20
 
 
 async def connect(path: Path, mode: str, busy_seconds: float = BUSY_SECONDS) -> aiosqlite.Connection:
@@ -34,8 +35,9 @@ async def format_version(path: Path) -> int:
         version: int = await _value(connection, "PRAGMA user_version")
         if version > len(tablehand_data.migrations()):
             raise StoreError(f"{path} was written by a newer Tablehand. Upgrade, or restore an older backup.")
-        # Documents are the live state and are small. The journal can be gigabytes, too much to read at each start.
-        if version and await _value(connection, "PRAGMA quick_check(documents)") != "ok":
+        # The journal can be gigabytes, too much to read at each start. The live state is always checked.
+        what = "" if path.stat().st_size <= _LARGEST_CHECKED_WHOLE else "(documents)"
+        if version and await _value(connection, f"PRAGMA quick_check{what}") != "ok":
             raise sqlite3.DatabaseError("its check failed")
     finally:
         await connection.close()
