@@ -41,7 +41,7 @@ async def test_every_listed_command_is_offered_with_all_its_options(server):
 
 
 async def test_each_system_has_a_cog(server):
-    assert set(server.bot.cogs) == {"Shared", *map(str.title, SYSTEMS)}
+    assert set(server.bot.cogs) >= {"Shared", *map(str.title, SYSTEMS)}
 
 
 async def test_roll_goes_anywhere_with_a_user_and_a_table_needs_the_bot(server):

@@ -10,6 +10,7 @@ from discord.ext import commands
 
 from tablehand.discord_app.answerer import Answerer
 from tablehand.discord_app.courier import Courier
+from tablehand.discord_app.departures import Departures
 from tablehand.discord_app.registration import sync_if_changed
 from tablehand.discord_app.slash import cogs
 from tablehand.engine.dispatch import Engine
@@ -55,6 +56,7 @@ class Tablehand(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         for cog in cogs(self.answerer, self.engine.catalogue, self.tree):
             await self.add_cog(cog)
+        await self.add_cog(Departures(self, self.engine.database))
         await sync_if_changed(self.tree, self.engine.database)
 
     async def on_ready(self) -> None:
