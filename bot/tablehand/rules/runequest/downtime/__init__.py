@@ -1,0 +1,1 @@
+"""Experience, study and the calendar."""

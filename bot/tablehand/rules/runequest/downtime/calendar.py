@@ -1,0 +1,64 @@
+"""The year: seasons of equal length, and then Sacred Time."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from tablehand.rules.document import Document
+from tablehand_data import table
+
+_FIGURES = table("runequest", "downtime")["calendar"]
+HOURS_PER_WEEK: int = _FIGURES["hours_per_week"]
+WEEKS_PER_MONTH: int = _FIGURES["weeks_per_month"]
+SACRED_WEEKS: int = _FIGURES["sacred_weeks"]
+WEEKS_PER_POW_CHECK: int = _FIGURES["months_per_pow_check"] * WEEKS_PER_MONTH
+
+
+class Calendar(Document):
+    kind: ClassVar[str] = "calendar"
+
+    weeks_played: int = 0
+    """Waits and free checks count these, so correcting the date neither brings them on nor puts them off."""
+    year: int = 1
+    weeks_into_year: int = 0
+
+
+@dataclass(frozen=True)
+class Date:
+    """`season` is None in Sacred Time. All count from 1."""
+
+    year: int
+    season: int | None
+    week: int
+
+    def __str__(self) -> str:
+        return f"week {self.week} of {f'season {self.season}' if self.season else 'Sacred Time'}, year {self.year}"
+
+
+@dataclass(frozen=True)
+class Year:
+    weeks_per_season: int
+    seasons: int
+
+    @property
+    def weeks_before_sacred_time(self) -> int:
+        return self.weeks_per_season * self.seasons
+
+    def date(self, calendar: Calendar) -> Date:
+        if (sacred := calendar.weeks_into_year - self.weeks_before_sacred_time) >= 0:
+            # A table that shortens its year may find itself past the end.
+            return Date(calendar.year, None, min(sacred + 1, SACRED_WEEKS))
+        season, week = divmod(calendar.weeks_into_year, self.weeks_per_season)
+        return Date(calendar.year, season + 1, week + 1)
+
+    def set_date(self, calendar: Calendar, date: Date) -> None:
+        seasons_past = date.season - 1 if date.season else self.seasons
+        calendar.year, calendar.weeks_into_year = date.year, seasons_past * self.weeks_per_season + date.week - 1
+
+    def pass_week(self, calendar: Calendar) -> None:
+        calendar.weeks_played += 1
+        calendar.weeks_into_year += 1
+        if calendar.weeks_into_year >= self.weeks_before_sacred_time + SACRED_WEEKS:
+            calendar.year, calendar.weeks_into_year = calendar.year + 1, 0
+
+    def sacred_time_begins(self, calendar: Calendar) -> bool:
+        return calendar.weeks_into_year == self.weeks_before_sacred_time

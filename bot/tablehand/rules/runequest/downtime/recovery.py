@@ -1,0 +1,41 @@
+"""What time alone mends."""
+
+from tablehand.dice.source import Dice
+from tablehand.rules.runequest.characteristics import Characteristic
+from tablehand.rules.runequest.downtime.student import DOWNTIME
+from tablehand.rules.runequest.magic.effects import is_ruined
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.wounds import mend, mend_total
+
+HEALING = DOWNTIME["healing"]
+
+
+def heal_for_a_week(wound_dice: Dice, total_dice: Dice, sheet: Sheet, *, restores_total: bool) -> None:
+    for location in [each for each in sheet.wounds if not is_ruined(sheet, each)]:
+        mend(sheet, location, wound_dice.roll(1, HEALING["location_die"])[0], restores_total=restores_total)
+    if sheet.general_damage:
+        mend_total(sheet, total_dice.roll(1, HEALING["total_die"])[0])
+
+
+def rest(sheet: Sheet) -> None:
+    """A week is long enough to shed fatigue and every timed effect, to regain MP, and to fill matrices."""
+    sheet.mp_spent = sheet.long_fatigue = sheet.short_fatigue = 0
+    sheet.effects = [effect for effect in sheet.effects if effect.rounds is None]
+    sheet.stored_mp = {name: made.size for name, made in sheet.enchantments.items() if made.kind == "matrix"}
+
+
+def regain_point(sheet: Sheet, name: Characteristic) -> None:
+    sheet.lost = {each: points - (each == name) for each, points in sheet.lost.items() if points > (each == name)}
+
+
+def recover_unaided(sheet: Sheet, weeks_per_season: int) -> Characteristic | None:
+    """Count a week towards the point that a season gives back. It goes to whatever has lost most."""
+    if not sheet.lost:
+        sheet.weeks_weakened = 0
+        return None
+    sheet.weeks_weakened += 1
+    if sheet.weeks_weakened < weeks_per_season:
+        return None
+    sheet.weeks_weakened, worst = 0, max(sheet.lost, key=sheet.lost.__getitem__)
+    regain_point(sheet, worst)
+    return worst

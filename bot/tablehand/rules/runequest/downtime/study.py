@@ -1,0 +1,84 @@
+"""The figures of training, books, research, brewing and marching."""
+
+from collections.abc import Iterable
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from tablehand.rules.document import Document, Stored
+from tablehand.rules.runequest.downtime.calendar import HOURS_PER_WEEK
+from tablehand.rules.runequest.downtime.student import DOWNTIME, Count, Pace, Plan
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.weapons import is_a
+
+TRAINING, BOOKS, SPELL_STUDY = DOWNTIME["training"], DOWNTIME["books"], DOWNTIME["spell_study"]
+RESEARCH, BREWING = DOWNTIME["research"], DOWNTIME["brewing"]
+MAX_BOOKS = 100
+
+
+class Book(Stored):
+    """It trains its subject `up_to` a percentage, holds it as a `spell` to learn, or both."""
+
+    subject: str
+    up_to: Count = 0
+    spell: bool = False
+    language: str | None = None
+
+
+class Library(Document):
+    """The books that the party can use, by title."""
+
+    kind: ClassVar[str] = "runequest.library"
+
+    books: Annotated[dict[str, Book], Field(max_length=MAX_BOOKS)] = {}
+
+
+def class_size(teacher_skill: int) -> int:
+    """A tenth of the skill, with halves rounded up."""
+    per_pupil: int = TRAINING["skill_per_pupil"]
+    return (teacher_skill + per_pupil // 2) // per_pupil
+
+
+def literacy(sheet: Sheet, use: str, language: str | None) -> int:
+    """The best skill to "read" or "write" in a language. One that names no language serves for any."""
+    general = (use, "read/write", "read write")
+    return max(
+        (
+            percent
+            for name, percent in sheet.skills.items()
+            if is_a(name, use) and (not language or name in general or is_a(name, language))
+        ),
+        default=0,
+    )
+
+
+def paced_hours(hours: int, pace: Pace) -> int:
+    return int(hours * DOWNTIME["pace"][pace]["time"] // 100)
+
+
+def paced_skill(skill: int, pace: Pace) -> int:
+    return int(skill * DOWNTIME["pace"][pace]["skill"] // 100)
+
+
+def research_hours(plan: Plan) -> int:
+    return paced_hours((plan.weeks or RESEARCH["weeks"]["ordinary"]) * HOURS_PER_WEEK, plan.pace)
+
+
+def writing_hours(sheet: Sheet, plan: Plan) -> int:
+    """A spell takes a fixed time, a manual some hours for each percent that it teaches, and one book can be both."""
+    is_spell = plan.subject in sheet.spell_skills
+    manual = BOOKS["hours_per_percent"] * sheet.all_skills[plan.subject] * (plan.manual or not is_spell)
+    return int(manual + BOOKS["hours_to_write_spell"] * is_spell)
+
+
+def potency(brew: int, lore: int) -> int:
+    return int(min(brew, lore) // BREWING["skill_per_pot"])
+
+
+def antidote_potency(potency: int, *, right_type: bool) -> int:
+    return potency if right_type else potency // 2
+
+
+def march_km(usual_km: int, forced_march_skills: Iterable[int]) -> float:
+    """The slowest marcher sets the pace."""
+    return usual_km * (100 + min(forced_march_skills)) / 100

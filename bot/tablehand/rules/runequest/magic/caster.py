@@ -1,0 +1,117 @@
+"""The part of a sheet that magic uses."""
+
+from typing import Annotated, ClassVar, Literal, get_args
+
+from pydantic import Field
+
+from tablehand.rules.character import Character
+from tablehand.rules.document import Stored
+from tablehand.rules.runequest.grades import Modifier
+from tablehand.rules.runequest.magic.spells import MAX_POINTS, Spell
+
+Role = Literal["shaman", "initiate", "acolyte", "lord", "priest", "healing spirit"]
+ROLES: tuple[Role, ...] = get_args(Role)
+Fuel = Literal["mp", "hp", "mp then hp", "matrix", "vis"]
+EnchantmentKind = Literal["matrix", "binding", "enchantment"]
+Conditions = Literal["user", "target", "both"]
+
+Count = Annotated[int, Field(ge=0, le=9_999)]
+Points = Annotated[int, Field(ge=0, le=MAX_POINTS)]
+
+
+class Enchantment(Stored):
+    kind: EnchantmentKind
+    size: Count
+    """The MP that a matrix holds, or the POW put into anything else."""
+    shared: bool = False
+    """Others than its maker and their familiar can use it."""
+    conditions: Conditions | None = None
+
+
+class Weaving(Stored):
+    """One spell of a casting. For sorcery, `points` is its intensity."""
+
+    spell: Annotated[str, Field(pattern=r"\S")]
+    points: Points
+    target: str | None = None
+    duration: Points = 0
+    range: Points = 0
+    enchanted: Points = 0
+    """Manipulations that an enchantment supplies."""
+
+    @property
+    def mp(self) -> int:
+        return self.points + self.duration + self.range
+
+
+class Casting(Stored):
+    """All that a caster has declared. It has several spells only with Multispell."""
+
+    spells: Annotated[list[Weaving], Field(min_length=1)]
+    fuel: Fuel = "mp"
+    modifiers: list[Modifier] = []
+    willing: bool = False
+    location: str | None = None
+    item: str | None = None
+    acid: list[str] = []
+    extra_int: bool = False
+    maintained: bool = False
+    exempt: bool = False
+
+
+class Unfinished(Stored):
+    """A casting that runs on into the next round."""
+
+    casting: Casting
+    actions: Count
+    hidden: bool = False
+
+
+class Maintained(Stored):
+    spell: Annotated[str, Field(pattern=r"\S")]
+    intensity: Points
+    target: str
+    exempt: bool = False
+    """Vis keeps it from counting against the limit."""
+
+
+class Tie(Stored):
+    """What holds a spirit to its master."""
+
+    master: str
+    kind: Literal["allied", "bound", "cult"]
+    lost: bool = False
+    """A cult's spirit of possession was forced out of its host."""
+
+
+class Caster(Character):
+    not_copied: ClassVar[frozenset[str]] = frozenset(
+        {"divine_used", "stored_mp", "vis", "raised_by_vis", "maintained", "unfinished", "tie", "possessing"}
+    )
+
+    spells: dict[str, Spell] = {}
+    roles: list[Role] = []
+    cult_spells: list[str] = []
+    enchantments: dict[str, Enchantment] = {}
+
+    divine_used: dict[str, Count] = {}
+    stored_mp: dict[str, Count] = {}
+    vis: Count = 0
+    raised_by_vis: list[str] = []
+    maintained: list[Maintained] = []
+    unfinished: Unfinished | None = None
+    tie: Tie | None = None
+    possessing: str | None = None
+
+    @property
+    def spell_skills(self) -> dict[str, int]:
+        return {name: spell.level for name, spell in self.spells.items() if spell.is_skill}
+
+    @property
+    def is_ordained(self) -> bool:
+        """An acolyte, lord or priest: a high-level cultist, whose divine magic is reusable."""
+        return any(role in self.roles for role in ("acolyte", "lord", "priest"))
+
+    def points_left(self, spell: str) -> int:
+        """Of spirit or divine magic."""
+        return max(0, self.spells[spell].level - self.divine_used.get(spell, 0))

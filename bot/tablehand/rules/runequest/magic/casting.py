@@ -1,0 +1,107 @@
+"""The chance, cost and time of a spell."""
+
+from tablehand.refusal import Refusal
+from tablehand.rules.runequest.characteristics import divide_up
+from tablehand.rules.runequest.grades import Chance, Grade
+from tablehand.rules.runequest.magic.caster import Casting, Fuel, Weaving
+from tablehand.rules.runequest.magic.spells import MAGIC, Tradition
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.skills import skill_chance
+from tablehand.rules.runequest.wounds import Harm, hurt
+from tablehand.text import code
+
+CASTING = MAGIC["casting"]
+
+
+def casting_chance(sheet: Sheet, name: str) -> Chance:
+    spell = sheet.spells[name]
+    if spell.tradition == "divine":
+        return skill_chance(sheet, name, CASTING["divine_chance"], ("ENC", -sheet.enc))
+    base = spell.level if spell.is_skill else sheet.characteristic("pow") * CASTING["spirit_chance_per_pow"]
+    return skill_chance(sheet, name, base, ("magic", sheet.category_modifier("magic")), ("ENC", -sheet.enc))
+
+
+def mp_for(sheet: Sheet, weaving: Weaving) -> int:
+    """Divine magic was paid for in POW when it was learned."""
+    return 0 if sheet.spells[weaving.spell].tradition == "divine" else weaving.mp
+
+
+def cost(mp: int, grade: Grade) -> int:
+    return min(mp, int(CASTING["failure_cost"])) if grade is Grade.FAILURE else mp
+
+
+def slowest(sheet: Sheet, casting: Casting) -> int:
+    """The magic points that set a casting's time: those of its largest spell."""
+    return max(mp_for(sheet, each) for each in casting.spells)
+
+
+def actions_to_cast(mp: int, mp_per_action: int) -> int:
+    return min(int(CASTING["most_actions"]), max(1, divide_up(mp, mp_per_action)))
+
+
+def strike_rank(sheet: Sheet, mp: int, *, focus: bool) -> int:
+    return int(sheet.dex_rank + mp + (0 if focus else CASTING["ranks_without_focus"]))
+
+
+def rounds_lasted(tradition: Tradition, duration: int) -> int:
+    return int(MAGIC["rounds"][tradition] * 2**duration)
+
+
+def needs_overcoming(caster: Sheet, target: Sheet) -> bool:
+    """A caster and the spirits that they hold are all inside the same defences."""
+
+    def host(sheet: Sheet) -> str:
+        return sheet.tie.master if sheet.tie and not sheet.tie.lost else sheet.id
+
+    return host(caster) != host(target)
+
+
+def vis_needed(casting: Casting) -> int:
+    return len(casting.spells) * (casting.fuel == "vis") + casting.extra_int + casting.exempt
+
+
+def require_fuel(sheet: Sheet, casting: Casting) -> None:
+    if (vis := vis_needed(casting)) > sheet.vis:
+        raise Refusal(f"That takes {vis} Vis, and {sheet.name} has {sheet.vis}. Vis comes at Sacred Time.")
+    if casting.fuel == "vis":
+        return
+    needed, hp = sum(mp_for(sheet, each) for each in casting.spells), max(0, sheet.hp)
+    available, what = {
+        "mp": (sheet.mp, "MP"),
+        "hp": (hp, "HP"),
+        "mp then hp": (sheet.mp + hp, "MP and HP"),
+        "matrix": (sum(sheet.stored_mp.values()) + sheet.mp, "MP, with what is stored"),
+    }[casting.fuel]
+    if needed > available:
+        advice = f"Use fewer points, or another {code('fuel:')}."
+        raise Refusal(f"That takes {needed} MP, and {sheet.name} has {available} {what}. {advice}")
+
+
+def drain(sheet: Sheet, mp: int) -> int:
+    """Take up to so many magic points, and return how many there were to take."""
+    taken = min(mp, sheet.mp)
+    sheet.mp_spent += taken
+    return taken
+
+
+def pay(sheet: Sheet, mp: int, fuel: Fuel) -> Harm:
+    """Matrices fall back on the caster's own MP. Hit points come off the total alone, and no location."""
+    if fuel == "vis":
+        sheet.vis -= 1
+        return Harm()
+    if fuel == "matrix":
+        for name, stored in sheet.stored_mp.items():
+            sheet.stored_mp[name], mp = max(0, stored - mp), max(0, mp - stored)
+        sheet.stored_mp = {name: stored for name, stored in sheet.stored_mp.items() if stored}
+    return hurt(sheet, mp if fuel == "hp" else mp - drain(sheet, mp))
+
+
+def use_divine(sheet: Sheet, name: str, points: int) -> None:
+    sheet.divine_used[name] = sheet.divine_used.get(name, 0) + points
+
+
+def regain_divine(sheet: Sheet) -> list[str]:
+    """Give back the reusable spells that have been cast, and name them."""
+    regained = [name for name in sheet.divine_used if name in sheet.spells and not sheet.spells[name].one_use]
+    sheet.divine_used = {name: used for name, used in sheet.divine_used.items() if name not in regained}
+    return regained

@@ -1,0 +1,155 @@
+"""The stat block items about magic: `heal 2 (spirit)`, `crystal 9 (matrix, stored 4)`, `shaman`, `vis 12`."""
+
+import re
+from typing import Any, get_args
+
+from tablehand import names
+from tablehand.refusal import Refusal
+from tablehand.rules import items as reading
+from tablehand.rules.runequest.magic.caster import ROLES, Conditions, Enchantment, EnchantmentKind, Role
+from tablehand.rules.runequest.magic.casting import regain_divine
+from tablehand.rules.runequest.magic.spells import MAX_POINTS, MAX_SPELLS, TRADITIONS, Spell
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.weapon_items import MAX_SKILL
+from tablehand.text import code, listing
+from tablehand_grammar.stat_block import Item
+
+MAX_ENCHANTMENTS = 30
+MAX_STORED = 9_999
+
+_ENCHANTMENTS: tuple[EnchantmentKind, ...] = get_args(EnchantmentKind)
+_CONDITIONS = {f"{each} conditions": each for each in get_args(Conditions)}
+_LISTS = {"cult spells": "cult_spells", "raised by vis": "raised_by_vis"}
+_RANKS = ("initiate", "acolyte", "lord", "priest")
+KNOWN = (*ROLES, *_LISTS, "vis")
+
+
+def plain_name(typed: str, what: str) -> str:
+    """A name that a stat block can hold, as a sheet spells it."""
+    name = " ".join(typed.lower().replace("’", "'").split())
+    if not re.fullmatch(r"(?!no )[^\W\d_]+([ '/-][^\W\d_]+)*", name):
+        raise Refusal(f"Name the {what} in plain words, with no digits or punctuation.")
+    return name
+
+
+def details_of(item: Item, flags: tuple[str, ...], number: str = "") -> dict[str, int]:
+    """The flags in an item's brackets, and the one number that it may have there, such as `used 2`."""
+    found: dict[str, int] = {}
+    for text in item.details:
+        if number and (counted := re.fullmatch(rf"{number} ?[:=]? ?(\d{{1,4}})", text.lower())):
+            found[number] = int(counted[1])
+        elif flag := names.lookup(text, {flag: flag for flag in flags}):
+            found[flag] = True
+        else:
+            choices = listing([*flags, *[f"{number} 2"] * bool(number)], "or")
+            raise Refusal(f"I do not know “{text}” in brackets. {item.name} can have {choices}.")
+    return found
+
+
+def _sort(item: Item) -> Any:
+    """The tradition or kind of enchantment in an item's brackets. A slip counts, so that it gets the right refusal."""
+    sorts = (*TRADITIONS, *_ENCHANTMENTS)
+    return next(filter(None, (names.near_miss(text.lower().removesuffix(" magic"), sorts) for text in item.details)), None)
+
+
+def apply_item(sheet: Sheet, item: Item) -> bool:
+    """Apply an item if it is about magic, and say whether it was."""
+    known: Any = reading.recognise(item, KNOWN)
+    sort = _sort(item)
+    if known in ROLES:
+        _set_role(sheet, known, held=reading.flag(item))
+    elif known in _LISTS:
+        if not item.removed and (item.value or not item.details):
+            raise Refusal(f"List them in brackets, as in {code(f'{known} (heal, glamour)')}.")
+        reading.within_limit(item.details, MAX_SPELLS, known)
+        setattr(sheet, _LISTS[known], [] if item.removed else [each.lower() for each in item.details])
+    elif known:
+        sheet.vis = 0 if item.removed else reading.whole_number(reading.without_details(item), 0, MAX_STORED)
+    elif item.removed:
+        return bool(sort or item.name not in sheet.skills | sheet.weapons) and _forget(sheet, item.name)
+    elif sort in TRADITIONS:
+        _set_spell(sheet, item, sort)
+    elif sort:
+        _set_enchantment(sheet, item, sort)
+    return bool(known or sort)
+
+
+def _set_role(sheet: Sheet, role: Role, *, held: bool) -> None:
+    """One rank takes the place of another, and promotion gives back what an initiate has cast."""
+    was_ordained = sheet.is_ordained
+    replaced = _RANKS if held and role in _RANKS else (role,)
+    sheet.roles = [each for each in sheet.roles if each not in replaced] + [role] * held
+    if sheet.is_ordained and not was_ordained:
+        regain_divine(sheet)
+
+
+def _forget(sheet: Sheet, typed: str) -> bool:
+    if spell := names.lookup(typed, {name: name for name in sheet.spells}):
+        del sheet.spells[spell]
+        sheet.divine_used.pop(spell, None)
+        sheet.checks = [each for each in sheet.checks if each != spell]
+    elif item := names.lookup(typed, {name: name for name in sheet.enchantments}):
+        del sheet.enchantments[item]
+        sheet.stored_mp.pop(item, None)
+    else:
+        return False
+    return True
+
+
+def spell_name(sheet: Sheet, typed: str) -> str:
+    return names.lookup(typed, {name: name for name in sheet.spells}) or plain_name(typed, "spell")
+
+
+def add_spell(sheet: Sheet, name: str, spell: Spell) -> None:
+    if spell.is_skill and name in sheet.skills | sheet.weapons:
+        raise Refusal(f"The sheet has a skill or weapon called {name}. Remove it first with {code(f'no {name}')}.")
+    sheet.spells[name] = spell
+    reading.within_limit(sheet.spells, MAX_SPELLS, "spells")
+
+
+def _set_spell(sheet: Sheet, item: Item, tradition: Any) -> None:
+    name, in_points = spell_name(sheet, item.name), tradition in ("spirit", "divine")
+    extras = {"spirit": (), "divine": ("one-use",)}.get(tradition, ("shelved",))
+    given = details_of(item, (tradition, f"{tradition} magic", *extras), "used" * (tradition == "divine"))
+    if in_points:
+        level = 1 if item.value is None else reading.whole_number(item, 1, MAX_POINTS)
+    else:
+        level = reading.whole_number(item, 0, MAX_SKILL)
+    if (used := given.get("used", 0)) > level:
+        raise Refusal(f"{name} has {level} points, so {used} cannot have been used.")
+    add_spell(sheet, name, Spell(tradition=tradition, level=level, one_use="one-use" in given, shelved="shelved" in given))
+    sheet.divine_used = {each: points for each, points in (sheet.divine_used | {name: used}).items() if points}
+
+
+def _set_enchantment(sheet: Sheet, item: Item, kind: EnchantmentKind) -> None:
+    name, is_matrix = plain_name(item.name, kind), kind == "matrix"
+    given = details_of(item, (kind, *_CONDITIONS, *["shared"] * (not is_matrix)), "stored" * is_matrix)
+    size = reading.whole_number(item, 1, MAX_STORED)
+    if (stored := given.get("stored", 0)) > size:
+        raise Refusal(f"{name} holds {size} MP, so {stored} cannot be stored in it.")
+    laid = [conditions for written, conditions in _CONDITIONS.items() if written in given]
+    conditions = "both" if len(laid) > 1 else next(iter(laid), None)
+    sheet.enchantments[name] = Enchantment(kind=kind, size=size, shared="shared" in given, conditions=conditions)
+    sheet.stored_mp = {each: mp for each, mp in (sheet.stored_mp | {name: stored}).items() if mp}
+    reading.within_limit(sheet.enchantments, MAX_ENCHANTMENTS, "enchantments")
+
+
+def _spell_text(sheet: Sheet, name: str, *, current: bool) -> str:
+    spell, used = sheet.spells[name], sheet.divine_used.get(name, 0) * current
+    details = [spell.tradition, *["one-use"] * spell.one_use, *["shelved"] * spell.shelved, *[f"used {used}"] * bool(used)]
+    return f"{name} {spell.level}{'%' * spell.is_skill} ({', '.join(details)})"
+
+
+def enchantment_text(sheet: Sheet, name: str, *, current: bool) -> str:
+    made, stored = sheet.enchantments[name], sheet.stored_mp.get(name, 0) * current
+    details = [made.kind, *["shared"] * made.shared, *[f"{made.conditions} conditions"] * bool(made.conditions)]
+    return f"{name} {made.size} ({', '.join([*details, *[f'stored {stored}'] * bool(stored)])})"
+
+
+def magic_block(sheet: Sheet, *, current: bool) -> list[str]:
+    items = [*sheet.roles, *(_spell_text(sheet, name, current=current) for name in sheet.spells)]
+    items += [enchantment_text(sheet, name, current=current) for name in sheet.enchantments]
+    for name, field in _LISTS.items():
+        if (listed := getattr(sheet, field)) and (current or field not in Sheet.not_copied):
+            items.append(f"{name} ({', '.join(listed)})")
+    return items + [f"vis {sheet.vis}"] * bool(current and sheet.vis)

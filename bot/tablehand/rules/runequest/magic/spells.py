@@ -1,0 +1,61 @@
+"""Spells: as a sheet holds them, and what the rules know of each."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+import tablehand_data
+from tablehand import names
+from tablehand.rules.document import Stored
+from tablehand.rules.runequest.characteristics import CHARACTERISTICS
+
+MAGIC = tablehand_data.table("runequest", "magic")
+
+MAX_SPELLS = 60
+MAX_POINTS = 200
+
+Tradition = Literal["spirit", "divine", "sorcery", "lunar"]
+TRADITIONS: tuple[Tradition, ...] = get_args(Tradition)
+
+
+class Spell(Stored):
+    tradition: Tradition
+    level: Annotated[int, Field(ge=0)]
+    """Points of spirit or divine magic, or the percentage of a sorcery or Lunar spell."""
+    one_use: bool = False
+    shelved: bool = False
+    """A sorcery spell that is not held in mind: it takes no INT, and cannot be cast."""
+
+    @property
+    def is_skill(self) -> bool:
+        return self.tradition in ("sorcery", "lunar")
+
+
+class Lore(Stored):
+    """A row of the spell table."""
+
+    does: Literal["heal", "heal body", "repair", "shapechange", "tap", "control", "disrupt"] | None = None
+    gives: dict[str, int] = {}
+    per: int = 1
+    size: int | None = None
+    hostile: bool = False
+    automatic: bool = False
+    family: bool = False
+
+    @property
+    def is_known(self) -> bool:
+        return bool(self.does or self.gives)
+
+
+SPELLS = {name: Lore(**row) for name, row in tablehand_data.table("runequest", "spells").items()}
+
+
+def lore_of(spell: str) -> Lore:
+    """A spell that the table does not list has a blank row."""
+    family = SPELLS.get(spell.split()[0], Lore())
+    return names.lookup(spell, SPELLS) or (family if family.family else Lore())
+
+
+def title(spell: str) -> str:
+    """Such as "Enhance SIZ"."""
+    return " ".join(word.upper() if word in CHARACTERISTICS else word.capitalize() for word in spell.split())
