@@ -10,6 +10,7 @@ from tablehand.rules.runequest.sheet_items import FLAGS
 from tablehand.rules.runequest.weapon_items import weapon_text
 from tablehand.text import bold, signed
 from tablehand_cogs.runequest.common import out_of
+from tablehand_cogs.runequest.magic.card import magic_lines, magic_values
 
 
 def fatigue_text(sheet: Sheet) -> str:
@@ -52,12 +53,13 @@ def card(sheet: Sheet) -> list[str]:
         *(f"• {name} {weapon_text(sheet, name, current=True)}" for name in sheet.weapons),
         _listed("Skills", [f"{name} {percent}%" for name, percent in sheet.skills.items()]),
         _listed("Also", traits),
+        *magic_lines(sheet),
         _listed("Experience checks", sheet.checks),
     ]
 
 
 def values(sheet: Sheet) -> dict[str, Any]:
-    found: dict[str, Any] = {**sheet.all_skills}
+    found = magic_values(sheet) | sheet.all_skills
     found |= {f"{name} ap": sheet.ap_of(name) for name in sheet.weapons}
     found |= {f"{category} modifier": sheet.category_modifier(category) for category in CORE["categories"]}
     found |= {name: sheet.characteristic(name) for name in CHARACTERISTICS}

@@ -8,6 +8,8 @@ from tablehand.engine.reply import Line, veil
 from tablehand.engine.system import Initiative, System
 from tablehand.engine.turn import Turn
 from tablehand.rules.runequest import sheet_items
+from tablehand.rules.runequest.downtime.calendar import Calendar
+from tablehand.rules.runequest.downtime.study import Library
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand_cogs.runequest import card
@@ -19,6 +21,7 @@ class RuneQuest(System[Sheet]):
     title = "RuneQuest 3"
     sheet = Sheet
     settings = RuneQuestSettings
+    documents = (Calendar, Library)
     example = "str 14, con 12, siz 13, dex 16, enc 8, armor 4, dodge 40%, sword 65% (1d8+1, slash, parry 50%, ap 10)"
 
     def apply(self, context: Context, sheet: Sheet, items: Sequence[Item]) -> list[str]:

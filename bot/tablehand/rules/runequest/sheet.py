@@ -8,15 +8,19 @@ from tablehand.rules.runequest import fatigue
 from tablehand.rules.runequest.body import BODIES, WHOLE_BODY, Location
 from tablehand.rules.runequest.characteristics import CORE, Characteristic
 from tablehand.rules.runequest.damage_dice import DamageDice
+from tablehand.rules.runequest.downtime.student import Student
+from tablehand.rules.runequest.magic.caster import Caster
 from tablehand.rules.runequest.weapons import GEAR, Customizing, Technique, Weapon
 
 Maiming = Literal["severed", "crushed"]
 
 
-class Sheet(Character):
+class Sheet(Caster, Student):
     """Armour, padding and customizing are kept by location, with `WHOLE_BODY` for the rest."""
 
     not_copied: ClassVar[frozenset[str]] = Character.not_copied | {
+        *Caster.not_copied,
+        *Student.not_copied,
         "wounds",
         "general_damage",
         "maimed",
@@ -66,8 +70,8 @@ class Sheet(Character):
         return sum(effect.amount for effect in self.effects_of(kind))
 
     def natural(self, name: Characteristic) -> int:
-        """A characteristic with no magic on it."""
-        return int(self.characteristics.get(name, CORE["average"]))
+        """A characteristic with no magic on it, less any points that are lost and yet to be recovered."""
+        return max(0, int(self.characteristics.get(name, CORE["average"])) - self.lost.get(name, 0))
 
     def characteristic(self, name: Characteristic) -> int:
         return max(0, self.natural(name) + self.boost(name))
@@ -155,12 +159,14 @@ class Sheet(Character):
         """Every percentage by name. A weapon gives two: "broadsword" and "broadsword parry"."""
         attacks = {name: weapon.attack for name, weapon in self.weapons.items() if weapon.attack is not None}
         parries = {f"{name} parry": weapon.parry for name, weapon in self.weapons.items() if weapon.parry is not None}
-        return self.skills | attacks | parries
+        return self.spell_skills | self.skills | attacks | parries
 
     def set_skill(self, name: str, percent: int) -> None:
         """Set anything in `all_skills`, or add a skill."""
         weapon, use = (name, "attack") if name in self.weapons else (name.removesuffix(" parry"), "parry")
-        if weapon in self.weapons:
+        if name in self.spell_skills:
+            self.spells[name] = self.spells[name].model_copy(update={"level": percent})
+        elif weapon in self.weapons:
             self.weapons[weapon] = self.weapons[weapon].model_copy(update={use: percent})
         else:
             self.skills[name] = percent

@@ -11,7 +11,9 @@ from tablehand.rules.character import SHARED_ITEMS
 from tablehand.rules.runequest import body_items
 from tablehand.rules.runequest.body_items import MAX_POINTS
 from tablehand.rules.runequest.characteristics import CHARACTERISTICS
+from tablehand.rules.runequest.downtime import sheet_items as downtime_items
 from tablehand.rules.runequest.fatigue import FATIGUE, WORST
+from tablehand.rules.runequest.magic import sheet_items as magic_items
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import SKILLS
 from tablehand.rules.runequest.weapon_items import MAX_SKILL, set_weapon, weapon_text
@@ -38,7 +40,7 @@ _LONG_NAMES = ("strength", "constitution", "size", "intelligence", "power", "dex
 ALIASES: dict[str, str] = dict(zip(_LONG_NAMES, CHARACTERISTICS, strict=True))
 ALIASES |= {"hit points": "hp", "magic points": "mp", "encumbrance": "enc", "troll": "vulnerable to iron"}
 KNOWN = (*CHARACTERISTICS, *NUMBERS, *FLAGS, *TECHNIQUES, *CURRENT, *SHARED_ITEMS)
-_RESERVED = (*KNOWN, *ALIASES, "armor", "armour", "padding", "customizing")
+_RESERVED = (*KNOWN, *ALIASES, *magic_items.KNOWN, *downtime_items.KNOWN, "armor", "armour", "padding", "customizing")
 
 
 def apply_items(sheet: Sheet, items: Sequence[Item]) -> list[str]:
@@ -48,7 +50,8 @@ def apply_items(sheet: Sheet, items: Sequence[Item]) -> list[str]:
     named = [(reading.recognise(item, KNOWN, ALIASES), item) for item in items if item not in shapes]
     for name, item in sorted(named, key=lambda each: _stage(sheet, *each)):
         with reading.reading(item):
-            _apply(sheet, name, item)
+            if not (magic_items.apply_item(sheet, item) or downtime_items.apply_item(sheet, item)):
+                _apply(sheet, name, item)
     new = [name for name in sheet.skills if name not in had]
     return [f"New skill{'s' * (len(new) > 1)}: {', '.join(new)}."] if new else []
 
@@ -163,6 +166,7 @@ def stat_block(sheet: Sheet, *, current: bool) -> list[str]:
         category = f" ({sheet.categories[name]})" if name in sheet.categories else ""
         items.append(f"{written(name)} {percent}%{category}")
     items += sheet.techniques
+    items += magic_items.magic_block(sheet, current=current) + downtime_items.downtime_block(sheet, current=current)
     if current:
         items += body_items.wound_block(sheet)
         items += [f"hp {sheet.hp}"] * bool(sheet.general_damage) + [f"mp {sheet.mp}"] * bool(sheet.mp_spent)

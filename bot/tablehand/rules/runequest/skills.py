@@ -17,6 +17,8 @@ _FURTHEST_STRATEGY = 2
 
 def category_of(sheet: Sheet, skill: str) -> str | None:
     """One of the categories that have a modifier, or None if neither the sheet nor the name tells."""
+    if skill in sheet.spell_skills:
+        return "magic"
     if skill in sheet.weapons:
         return "attack"
     if skill.removesuffix(" parry") in sheet.weapons:

@@ -39,7 +39,9 @@ def magic_lines(sheet: Sheet) -> list[str]:
 
 
 def magic_values(sheet: Sheet) -> dict[str, Any]:
-    found: dict[str, Any] = {name: sheet.points_left(name) for name, spell in sheet.spells.items() if not spell.is_skill}
+    found: dict[str, Any] = {
+        name: sheet.points_left(name) for name, spell in sheet.spells.items() if not spell.is_skill
+    }
     found |= {field: getattr(sheet, field) for field in ("vis", "allotted_checks", "pow_misses", "lost")}
     return found | {
         "free_int": limits.free_int(sheet),

@@ -32,7 +32,9 @@ def effects_from(target: Sheet, spell: str) -> list[Effect]:
 def lay_on(target: Sheet, caster: Sheet, weaving: Weaving, rounds: int | None, *, secret: bool) -> None:
     given = gifts(weaving.spell, weaving.points).items()
     for name, (kind, amount) in zip(effect_names(weaving.spell), given, strict=True):
-        target.effects.append(Effect(name=name, rounds=rounds, kind=kind, amount=amount, source=caster.id, secret=secret))
+        target.effects.append(
+            Effect(name=name, rounds=rounds, kind=kind, amount=amount, source=caster.id, secret=secret)
+        )
     within_limit(target.effects, MAX_EFFECTS, "conditions and spells on one character")
 
 
@@ -42,7 +44,9 @@ def lift(target: Sheet, spell: str, caster: Sheet | None) -> None:
     target.effects = [effect for effect in target.effects if effect not in ended]
     if caster:
         caster.maintained = [
-            each for each in caster.maintained if (effect_names(each.spell), each.target) != (effect_names(spell), target.id)
+            each
+            for each in caster.maintained
+            if (effect_names(each.spell), each.target) != (effect_names(spell), target.id)
         ]
 
 

@@ -49,7 +49,9 @@ def details_of(item: Item, flags: tuple[str, ...], number: str = "") -> dict[str
 def _sort(item: Item) -> Any:
     """The tradition or kind of enchantment in an item's brackets. A slip counts, so that it gets the right refusal."""
     sorts = (*TRADITIONS, *_ENCHANTMENTS)
-    return next(filter(None, (names.near_miss(text.lower().removesuffix(" magic"), sorts) for text in item.details)), None)
+    return next(
+        filter(None, (names.near_miss(text.lower().removesuffix(" magic"), sorts) for text in item.details)), None
+    )
 
 
 def apply_item(sheet: Sheet, item: Item) -> bool:
@@ -117,7 +119,9 @@ def _set_spell(sheet: Sheet, item: Item, tradition: Any) -> None:
         level = reading.whole_number(item, 0, MAX_SKILL)
     if (used := given.get("used", 0)) > level:
         raise Refusal(f"{name} has {level} points, so {used} cannot have been used.")
-    add_spell(sheet, name, Spell(tradition=tradition, level=level, one_use="one-use" in given, shelved="shelved" in given))
+    add_spell(
+        sheet, name, Spell(tradition=tradition, level=level, one_use="one-use" in given, shelved="shelved" in given)
+    )
     sheet.divine_used = {each: points for each, points in (sheet.divine_used | {name: used}).items() if points}
 
 
@@ -136,7 +140,12 @@ def _set_enchantment(sheet: Sheet, item: Item, kind: EnchantmentKind) -> None:
 
 def _spell_text(sheet: Sheet, name: str, *, current: bool) -> str:
     spell, used = sheet.spells[name], sheet.divine_used.get(name, 0) * current
-    details = [spell.tradition, *["one-use"] * spell.one_use, *["shelved"] * spell.shelved, *[f"used {used}"] * bool(used)]
+    details = [
+        spell.tradition,
+        *["one-use"] * spell.one_use,
+        *["shelved"] * spell.shelved,
+        *[f"used {used}"] * bool(used),
+    ]
     return f"{name} {spell.level}{'%' * spell.is_skill} ({', '.join(details)})"
 
 
