@@ -10,7 +10,7 @@ from tablehand.engine.desk import Desk
 from tablehand.engine.entry import Entry, standing_stages
 from tablehand.engine.outcome import Amendment
 from tablehand.engine.prompt import ANSWER
-from tablehand.engine.reply import CALLER, GMS, TABLE, Reply, per_target, say
+from tablehand.engine.reply import GMS, TABLE, Reply, per_target, say
 from tablehand.engine.table import Question
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
@@ -25,11 +25,12 @@ def is_own(context: Context, question: Question) -> bool:
     return character is not None and context.caller.id in character.players
 
 
-def choose(context: Context, questions: Sequence[Question]) -> Question:
-    """The oldest of the questions that the caller may answer, their own first."""
+def choose(context: Context, questions: Sequence[Question], choice: str | None = None) -> Question:
+    """The oldest of the questions that the caller may answer: their own first, and then one that offers the choice."""
     own = [question for question in questions if is_own(context, question)]
     if own or context.is_gm:
-        return (own or questions)[0]
+        answerable = own or questions
+        return next((question for question in answerable if choice in question.choices), answerable[0])
     roster = context.roster(Character)
     asked = dict.fromkeys(f"{roster.get(each.character).name}'s player" for each in questions if not each.for_gms)
     raise Refusal(f"That is for {listing([*asked, 'a GM'], 'or')} to answer.")
@@ -69,13 +70,15 @@ async def answer(desk: Desk, answers: Sequence[tuple[Question, Options | None]])
         turn.workspace.delete(question.key)
         prompt, character = desk.catalogue.prompts[question.prompt], turn.roster(Character).get(question.character)
         if given is None:
-            audience = CALLER | GMS if question.hidden else TABLE
+            # In a hidden action "the table" is already only those who saw the question.
+            audience = GMS if question.hidden and not turn.hidden else TABLE
             reply = say(f"Cancelled: {question.summary}", to=audience, facts={"outcome": "cancelled"})
         else:
             turn.answers[question.path] = given
             reply = prompt.run(turn, question.path, character, prompt.settled.model_validate(question.context), given)
         replies.append((character, reply))
-    settled = {name: value for name, value in last.facts.items() if name not in ("outcome", "targets", "dr_left")}
+    asking = next((stage for stage in stages if stage.id == first.entry), last)
+    settled = {name: value for name, value in asking.facts.items() if name not in ("outcome", "targets", "dr_left")}
     desk.outcome.rolls |= {roll.label: roll.faces for roll in rolled}
     await desk.record(turn, Reply(facts=settled) + per_target(replies), "answer", last.origin)
     for stage in stages:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -68,9 +69,12 @@ class Context:
         """The characters. Name your system's sheet, or `Character` in shared code."""
         return Roster(self, self.system.sheet if self.has_table else sheet)
 
+    def new_character_id(self) -> str:
+        return secrets.token_hex(5)
+
     def questions(self) -> list[Question]:
         """Every answer that the table is waiting for, oldest first."""
-        return sorted(self.documents(Question).values(), key=lambda question: question.entry)
+        return sorted(self.documents(Question).values(), key=lambda question: (question.entry, question.order))
 
 
 class View(Context):

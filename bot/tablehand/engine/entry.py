@@ -94,7 +94,9 @@ class Entry(Stored):
 
     def label(self, *, is_gm: bool) -> str:
         """How to refer to it. Only GMs learn a hidden entry's number, which counts the table's secrets."""
-        return f"#{self.number}" if self.is_public else f"H{-self.number}" if is_gm else ""
+        if self.is_public:
+            return f"#{self.number}"
+        return f"H{-self.number}" if is_gm and self.kind != "listing" else ""
 
     def private_cards(self, user: str, *, is_gm: bool) -> list[Card]:
         return [*(self.gms if is_gm else ()), *self.users.get(user, ())]

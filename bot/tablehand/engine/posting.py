@@ -28,7 +28,6 @@ def entry_row(entry: Entry, interaction: str | None) -> NewEntry:
         tags.append("withheld")
     if entry.buttons:
         tags.append("buttons")
-    touch = Touch.CHANGED if entry.changes or entry.spent else Touch.READ if entry.reads else Touch.NOTHING
     return NewEntry(
         entry.id,
         interaction,
@@ -39,10 +38,17 @@ def entry_row(entry: Entry, interaction: str | None) -> NewEntry:
         entry.user,
         entry.number,
         Status.STANDING.value,
-        touch.value,
+        _touch(entry).value,
         tag_text(*tags),
-        entry.model_dump_json(exclude_defaults=True),
+        # A listing may quote another table's notes, which must not outlive that table here.
+        entry.model_dump_json(exclude_defaults=True, exclude={"users", "gms"} if entry.kind == "listing" else None),
     )
+
+
+def _touch(entry: Entry) -> Touch:
+    if entry.changes or entry.spent:
+        return Touch.CHANGED
+    return Touch.READ if entry.reads else Touch.NOTHING
 
 
 def _footer(entry: Entry, *, is_gm: bool) -> str:
@@ -93,12 +99,14 @@ def _post_private(desk: Desk, turn: Turn, entry: Entry, replaced: Sequence[Entry
         is_gm = user in turn.gms
         cards = entry.private_cards(user, is_gm=is_gm)
         keys = entry.keys(each for each in entry.buttons if not each.table and each.is_for(user, is_gm=is_gm))
+        earlier = [card for each in replaced for card in each.users.get(user, ())]
         if user == desk.caller.id:
+            if not cards:
+                cards = _corrected([], earlier, undone=True)
             if cards:
                 desk.outcome.private.append(Message(cards=cards, keys=keys, footer=_footer(entry, is_gm=is_gm)))
             continue
         # GMs see a re-roll or an undo for themselves, so only a note meant for one person needs taking back.
-        earlier = [card for each in replaced for card in each.users.get(user, ())]
         own = _corrected(entry.users.get(user, []), earlier, undone=entry.kind == "undo")
         if cards := [*(_news_for_gms(entry, replaced) if is_gm else ()), *own]:
             footer = entry.label(is_gm=True) if is_gm else ""

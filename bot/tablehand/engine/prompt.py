@@ -63,12 +63,14 @@ class Prompt(Generic[C, S]):
     def wait(
         self, turn: Turn, path: str, character: Character, settled: S, waiting: Reply, choices: list[str]
     ) -> Reply:
-        if len(turn.workspace.peek(Question)) >= MAX_WAITING:
+        others = turn.workspace.peek(Question).values()
+        if len(others) >= MAX_WAITING:
             raise Refusal(f"{MAX_WAITING} answers are waiting already. A GM can clear them with {code('/pending')}.")
         for_gms = self.for_gms or character.is_npc
         question = Question(
             action=turn.action,
             entry=turn.entry,
+            order=sum(other["entry"] == turn.entry for other in others),
             path=path,
             prompt=self.name,
             character=character.id,
@@ -95,11 +97,11 @@ class Prompt(Generic[C, S]):
             for choice in question.choices
         ]
         if self.signature.options:
-            buttons.append(Button("Options", ANSWER, asked, form=self._form()))
+            buttons.append(Button("Options", ANSWER, asked, form=self._form(question.choices)))
         return buttons
 
-    def _form(self) -> Form:
-        fields = [FormField(option="choice", label="Choice", hint=shorten(listing(self.choices, "or"), 100))]
+    def _form(self, choices: Sequence[str]) -> Form:
+        fields = [FormField(option="choice", label="Choice", hint=shorten(listing(choices, "or"), 100))]
         for name, option in self.signature.options.items():
             fields.append(
                 FormField(option=name, label=name.replace("_", " ").capitalize(), hint=option.kind.description)

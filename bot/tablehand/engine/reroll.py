@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from tablehand.engine.desk import Desk, Extras, perform
 from tablehand.engine.entry import Entry, Logged
-from tablehand.engine.obstacles import changed, obstacle, read
-from tablehand.engine.reply import CALLER, GMS, TABLE, Reply, Veiled, joined, say, veil
+from tablehand.engine.obstacles import Footprint, changed, obstacle, read
+from tablehand.engine.reply import CALLER, GMS, TABLE, Audience, Reply, Veiled, Visibility, joined, player_of, say, veil
 from tablehand.engine.rolls import Roll
 from tablehand.engine.state import Changes, key_of
 from tablehand.engine.turn import Turn
@@ -36,9 +36,9 @@ async def check(desk: Desk, wanted: Reroll) -> str | None:
     if not wanted.payer.dr_left:
         more = "It refills with each new session." if wanted.payer.dr else f"A sheet gains it as {code('dr 1')}."
         raise Refusal(f"{wanted.payer.name} has no DR left. {more}")
-    if wanted.entries[0].session != desk.context().session:
+    if wanted.entries[0].session < desk.context().session:
         return "a new game session has begun"
-    touched = [(stage.position, changed(stage.entry.changes), read(stage.entry)) for stage in wanted.stages]
+    touched = [Footprint(stage.position, changed(stage.entry.changes), read(stage.entry)) for stage in wanted.stages]
     return await obstacle(desk, touched, wanted.entries[0].action)
 
 
@@ -49,11 +49,13 @@ def refuse_blocked(blocked: str) -> Refusal:
     )
 
 
-def _run_again(desk: Desk, wanted: Reroll, *, may_wait: bool) -> tuple[Turn, Reply]:
-    entries = wanted.entries
-    for entry in reversed(entries):
+def _rewind(desk: Desk, wanted: Reroll) -> None:
+    for entry in reversed(wanted.entries):
         desk.state.restore(entry.changes)
-    last, rolled = entries[-1], [roll for entry in entries for roll in entry.rolls]
+
+
+def _run_again(desk: Desk, wanted: Reroll, *, may_wait: bool) -> tuple[Turn, Reply]:
+    last, rolled = wanted.entries[-1], [roll for entry in wanted.entries for roll in entry.rolls]
     earlier = [roll for roll in (*rolled, *last.spare) if roll.slot != wanted.roll.slot]
     turn = desk.turn(last, earlier=earlier, labelled=rolled, answers=last.answers)
     turn.may_wait = may_wait
@@ -69,31 +71,42 @@ def _pay(desk: Desk, payer: Character) -> Changes:
     return {key: desk.state.patch(key, {"dr_spent": body.get("dr_spent", 0) + 1})}
 
 
+def roll_name(roll: Roll) -> str:
+    """Such as "defence roll"."""
+    return "roll" if roll.label == "roll" else f"{roll.label.partition('.')[0].replace('_', ' ')} roll"
+
+
 def _heading(desk: Desk, wanted: Reroll, *notices: str) -> Reply:
-    roll, payer, left = wanted.roll, wanted.payer, wanted.payer.dr_left - 1
+    roll, payer = wanted.roll, wanted.payer
     rolled_in = next(entry for entry in wanted.entries if roll in entry.rolls)
     owner = desk.context().roster(Character).maybe(roll.owner)
     whose = f"{owner}'s" if owner and owner.id != payer.id else "the"
     faces = ", ".join(map(str, roll.faces[:_FACES_RECALLED])) + ", …" * (len(roll.faces) > _FACES_RECALLED)
-    name = "roll" if roll.label == "roll" else f"{roll.label.partition('.')[0]} roll"
-    public = rolled_in.is_public or rolled_in.withheld
-    return say(
-        f"{payer} spends DR on {whose} {name}",
-        joined(
-            f"Replaces {rolled_in.label(is_gm=False)}" if rolled_in.is_public and not notices else None,
-            Veiled("", f"was {faces}") if roll.npc else f"was {faces}",
-            veil("", f"{left} DR left", payer),
-            between=" · ",
-        ),
-        *notices,
-        to=TABLE if public and not roll.secret else CALLER | GMS if not roll.secret else GMS,
+    details = joined(
+        f"Replaces {rolled_in.label(is_gm=False)}" if rolled_in.is_public and not notices else None,
+        Veiled("", f"was {faces}") if roll.npc else f"was {faces}",
+        veil("", f"{payer.dr_left - 1} DR left", payer),
+        between=" · ",
     )
+    title = f"{payer} spends DR on {whose} {roll_name(roll)}"
+    heading = say(title, details, *notices, to=_audience(rolled_in, roll))
+    if rolled_in.visibility is Visibility.BLIND and not payer.is_npc:
+        told = f"Only the GMs see how it went. {payer.dr_left - 1} DR left."
+        heading += say(f"{payer} spends DR", told, to=player_of(payer))
+    return heading
+
+
+def _audience(rolled_in: Entry, roll: Roll) -> Audience:
+    if roll.secret:
+        return GMS
+    return TABLE if rolled_in.is_public or rolled_in.withheld else CALLER | GMS
 
 
 async def reroll(desk: Desk, wanted: Reroll) -> None:
     """The newest result stands, with all that follows from it."""
     heading, first = _heading(desk, wanted), wanted.entries[0]
     drop_requests(desk, first.action)
+    _rewind(desk, wanted)
     spent = _pay(desk, wanted.payer)
     turn, reply = _run_again(desk, wanted, may_wait=True)
     reply = (heading + reply).with_facts(dr_left=wanted.payer.dr_left - 1)
@@ -104,7 +117,9 @@ async def reroll(desk: Desk, wanted: Reroll) -> None:
 async def reroll_anyway(desk: Desk, wanted: Reroll) -> None:
     """Tell what the new result would be, and leave every sheet as it is but for the DR spent."""
     heading = _heading(desk, wanted, "Allowed by a GM. No sheet has changed: the GM applies what follows.")
+    _require_everyone(desk, wanted)
     written = dict(desk.state.written)
+    _rewind(desk, wanted)
     rehearsal, reply = _run_again(desk, wanted, may_wait=False)
     desk.state.written = written
     turn = desk.turn()
@@ -113,3 +128,12 @@ async def reroll_anyway(desk: Desk, wanted: Reroll) -> None:
     told = (heading + told).with_facts(dr_left=wanted.payer.dr_left - 1)
     desk.outcome.rolls |= {roll.label: roll.faces for roll in rehearsal.book.counted()}
     await desk.record(turn, told, "dr", extras=Extras(spent=_pay(desk, wanted.payer)))
+
+
+def _require_everyone(desk: Desk, wanted: Reroll) -> None:
+    """An action cannot be taken back, even for a moment, on the sheet of someone who is gone."""
+    changes = [each for entry in wanted.entries for each in entry.changes.items()]
+    came_or_went = {key for key, change in changes if "id" in change.fields}
+    sheets = {key for key, _ in changes if key.startswith(key_of(Character))}
+    if not all(desk.state.body(key) for key in sheets - came_or_went):
+        raise Refusal("A character in that action has been deleted, so it cannot be rolled again.")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import secrets
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -23,6 +22,7 @@ Fields = Mapping[str, Any]
 MAX_CHARACTERS = 1_000
 MAX_NAME = 40
 MAX_COPIES = 25
+_NEVER_COPIED = ("lent_to", "revealed", "group", "masked")
 
 
 def _natural_order(fields: Fields) -> list[str]:
@@ -129,7 +129,7 @@ class Roster(Generic[C]):
         name = " ".join(typed.split())
         if not 0 < len(name) <= MAX_NAME:
             raise Refusal(f"A character's name has from 1 to {MAX_NAME} characters.")
-        if re.search("[,;]", name):
+        if re.search("[,;，]", name):
             raise Refusal("A name cannot hold a comma or a semicolon, because those separate targets.")
         if self.named(name) not in (None, renaming):
             raise Refusal(f"The name {name} is taken at this table. Choose another.")
@@ -141,12 +141,8 @@ class Roster(Generic[C]):
             raise Refusal(
                 f"A table holds at most {MAX_CHARACTERS:,} characters. Delete some with {code('/char delete')}."
             )
-        fields = (
-            like.model_dump(mode="json", exclude={"lent_to", "revealed", "group", "masked", *like.not_copied})
-            if like
-            else {}
-        )
-        fields |= {"id": secrets.token_hex(5), "name": self.checked_name(name), "player": player}
+        fields = like.model_dump(mode="json", exclude={*_NEVER_COPIED, *like.not_copied}) if like else {}
+        fields |= {"id": self._context.new_character_id(), "name": self.checked_name(name), "player": player}
         return self._workspace.put(key_of(Character, fields["id"]), self._sheet.model_validate(fields))
 
     def add_numbered(self, name: str, count: int, player: str | None = None, like: C | None = None) -> list[C]:

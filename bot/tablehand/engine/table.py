@@ -56,23 +56,14 @@ class Question(Document):
 
     kind: ClassVar[str] = "question"
     bookkeeping: ClassVar[frozenset[str]] = frozenset(
-        {
-            "action",
-            "entry",
-            "path",
-            "prompt",
-            "character",
-            "for_gms",
-            "choices",
-            "context",
-            "summary",
-            "channel",
-            "hidden",
-        }
+        {"action", "entry", "order", "path", "prompt", "character", "for_gms"}
+        | {"choices", "context", "summary", "channel", "hidden"}
     )
 
     action: str
     entry: str
+    order: int = 0
+    """Its place among the questions that one entry asks."""
     path: str
     prompt: str
     character: str

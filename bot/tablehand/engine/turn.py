@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from hashlib import blake2s
 from typing import TYPE_CHECKING, Any
 
 from tablehand.dice.source import Dice
@@ -63,6 +64,10 @@ class Turn(Context):
         """Start a roll. DR re-rolls all that these dice give. A `secret` roll is one that players are not told of."""
         whose, npc = (owner.id, owner.is_npc) if owner else (None, False)
         return self.book.open(self._path, label, whose, secret=secret, npc=npc)
+
+    def new_character_id(self) -> str:
+        """The same in every run of the action, so that DR knows a newcomer's rolls for theirs."""
+        return blake2s(f"{self.action}{self.next_path('character')}".encode(), digest_size=5).hexdigest()
 
     def next_path(self, name: str) -> str:
         """A name for a question that is the same in every run of the action."""

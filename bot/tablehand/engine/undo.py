@@ -1,17 +1,20 @@
 """Takes an action back."""
 
+from collections import Counter
 from collections.abc import Iterable
 
+from tablehand import names
 from tablehand.engine.desk import Desk, Extras
 from tablehand.engine.entry import Entry, Logged, standing_stages
-from tablehand.engine.obstacles import changed, obstacle
+from tablehand.engine.obstacles import Footprint, changed, obstacle
 from tablehand.engine.outcome import Amendment
 from tablehand.engine.prompt import ANSWER
 from tablehand.engine.reply import CALLER, GMS, TABLE, Audience, say
-from tablehand.engine.state import Changes, difference
+from tablehand.engine.state import Change, Changes, difference
 from tablehand.engine.table import Question
 from tablehand.refusal import Refusal
-from tablehand.store.rows import Status
+from tablehand.rules.character import Character
+from tablehand.store.rows import Body, Status
 from tablehand.text import code
 
 
@@ -46,33 +49,65 @@ async def _target(desk: Desk, number: str | None) -> Logged:
 async def undo(desk: Desk, number: str | None) -> None:
     action = (await _target(desk, number)).entry.action
     stages = await standing_stages(desk.transaction, action)
-    first, entries = stages[0].entry, [stage.entry for stage in stages]
-    returning = [Logged.of(row).entry for row in await desk.transaction.action(action)]
-    returning = [entry for entry in returning if entry.id in first.replaces]
+    entries = [stage.entry for stage in stages]
+    everything = (Logged.of(row).entry for row in await desk.transaction.action(action))
+    returning = [entry for entry in everything if entry.id in entries[0].replaces]
+    cannot = f"{entries[0].describe(desk.caller.id, is_gm=True)} cannot be undone"
 
-    writes = [
-        (stage.position, changed(stage.entry.changes, stage.entry.spent), set[tuple[str, str]]()) for stage in stages
-    ]
-    writes[0][1].update(changed(*(entry.changes for entry in returning)))
-    if blocked := await obstacle(desk, writes, action):
-        raise Refusal(f"{first.describe(desk.caller.id, is_gm=True)} cannot be undone: {blocked}. Undo that first.")
+    footprints = [_footprint(stages[0], *returning), *map(_footprint, stages[1:])]
+    if blocked := await obstacle(desk, footprints, action):
+        raise Refusal(f"{cannot}: {blocked}. Undo that first, with {code('/undo entry:')} and its number.")
+    restored = _rewind(desk, entries, returning, cannot)
+    if name := _shared_name(desk):
+        raise Refusal(f"{cannot}: another character is now called {name}. Use {code('/char rename')} first.")
 
-    keys = {key for entry in (*entries, *returning) for key in (*entry.changes, *entry.spent)}
-    before = {key: desk.state.body(key) for key in keys}
-    for entry in reversed(entries):
-        desk.state.restore(entry.spent)
-        desk.state.restore(entry.changes)
-    for entry in returning:
-        desk.state.reapply(entry.changes)
-    restored: Changes = {key: difference(body, desk.state.body(key)) for key, body in sorted(before.items())}
     drop_requests(desk, action)
     withdraw(desk, entries, Status.UNDONE, "Undone by a GM")
+    _stand_again(desk, returning)
+    await _announce(desk, entries, returning, restored)
+
+
+def _footprint(stage: Logged, *returning: Entry) -> Footprint:
+    entries = (stage.entry, *returning)
+    written = changed(stage.entry.spent, *(entry.changes for entry in entries))
+    # Nothing may be put back for, or about, a character who has since been deleted.
+    used = {key for entry in entries for key in (*entry.reads, *entry.changes, *entry.spent)}
+    return Footprint(stage.position, written, {(key, "id") for key in used} if written else set())
+
+
+def _rewind(desk: Desk, entries: list[Entry], returning: list[Entry], cannot: str) -> Changes:
+    """Take back the entries' changes, make again those of the run that they replaced, and say what that came to."""
+    state = desk.state
+    keys = {key for entry in (*entries, *returning) for key in (*entry.changes, *entry.spent)}
+    before = {key: state.body(key) for key in sorted(keys)}
+    for entry in reversed(entries):
+        state.restore(entry.changes)
+        state.restore(entry.spent)
+    for entry in returning:
+        if not all(_starts_from(state.body(key), change) for key, change in entry.changes.items()):
+            raise Refusal(f"{cannot}: the result that it replaced was built on something since undone.")
+        state.reapply(entry.changes)
+    return {key: difference(body, state.body(key)) for key, body in before.items()}
+
+
+def _starts_from(body: Body, change: Change) -> bool:
+    # An NPC once seen stays seen, so `revealed` may differ.
+    return all(body.get(name) == change.before.get(name) for name in change.fields - {"revealed"})
+
+
+def _shared_name(desk: Desk) -> str | None:
+    """A name that two characters would have, if one is brought back or gets its old name again."""
+    everyone = [each["name"] for each in desk.state.bodies(Character.kind).values()]
+    uses = Counter(map(names.key, everyone))
+    return next((name for name in everyone if uses[names.key(name)] > 1), None)
+
+
+def _stand_again(desk: Desk, returning: list[Entry]) -> None:
     desk.transaction.set_status((entry.id for entry in returning), Status.STANDING)
     waiting = {question.entry for question in desk.context().questions()}
     for entry in returning:
         live = (each for each in entry.buttons if each.table and (each.command != ANSWER or entry.id in waiting))
         desk.outcome.amendments.append(Amendment(entry.id, entry.keys(live)))
-    await _announce(desk, entries, returning, restored)
 
 
 async def _announce(desk: Desk, undone: list[Entry], returning: list[Entry], restored: Changes) -> None:
@@ -82,11 +117,14 @@ async def _announce(desk: Desk, undone: list[Entry], returning: list[Entry], res
         return entry.describe("" if public else desk.caller.id, is_gm=not public)
 
     standing = [entry for entry in returning if entry.is_public or not public]
+    asking = {question.entry for question in desk.context().questions()}
+    waits = any(entry.id in asking for entry in standing)
     reply = say(
         "Undone",
         *(f"Taken back: {told(entry)}" for entry in public or undone),
         "The DR is refunded." if undone[0].spent else None,
-        f"Standing again: {told(standing[-1])}" if standing else None,
+        *(f"Standing again: {told(entry)}" for entry in standing),
+        f"It is waiting for an answer again: see {code('/pending')}." if waits else None,
         to=TABLE if public else CALLER | GMS,
         facts={"undone": undone[0].label(is_gm=True)},
     )

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
 from typing import Annotated, Any, Literal
 
 from tablehand import names
@@ -85,7 +84,7 @@ async def press_answer(
     context = desk.context()
     if not (waiting := [question for question in context.questions() if question.entry == entry]):
         raise Refusal("That has been answered already.")
-    question = answering.choose(context, waiting)
+    question = answering.choose(context, waiting, choice)
     await answering.answer(desk, [(question, answering.read_answer(context, question, _extra_options(desk, "entry")))])
 
 
@@ -123,15 +122,10 @@ async def pending(
     if all_:
         context.require_gm("roll or cancel what waits")
         return await _settle_all(desk, cancel=all_ == "cancel")
-    roster = context.roster(Character)
     waiting = [
         each for each in context.questions() if not each.hidden or context.is_gm or answering.is_own(context, each)
     ]
-    lines = [
-        f"• {each.summary}: waiting for {'a GM' if each.for_gms else roster.get(each.character)}"
-        + f" in {channel_link(each.channel)}" * (each.channel != desk.place.channel)
-        for each in waiting[:_MOST_LISTED]
-    ]
+    lines = [_listed(context, question) for question in waiting[:_MOST_LISTED]]
     here = [each for each in waiting if each.channel == desk.place.channel]
     own = [each for each in here if answering.is_own(context, each)][:1]
     buttons = [button for each in own for button in desk.catalogue.prompts[each.prompt].buttons(each)]
@@ -141,7 +135,7 @@ async def pending(
         f"{plural(len(waiting), 'answer')} waiting" if waiting else "Nothing is waiting",
         *lines,
         f"…and {len(waiting) - len(lines)} more." if len(waiting) > len(lines) else None,
-        f"The buttons answer: {own[0].summary}" if own else None,
+        f"The buttons answer: {own[0].summary}" if own and len(waiting) > 1 else None,
         tone=Tone.WAITING if waiting else Tone.NEUTRAL,
         to=CALLER,
         facts={"waiting": len(waiting)},
@@ -149,6 +143,12 @@ async def pending(
     )
     await desk.record(desk.turn(), reply, "listing")
     return None
+
+
+def _listed(context: Context, question: Question) -> str:
+    asked = "a GM" if question.for_gms else context.roster(Character).get(question.character)
+    where = f" in {channel_link(question.channel)}" if question.channel != context.place.channel else ""
+    return f"• {question.summary}: waiting for {asked}{where}"
 
 
 async def _settle_all(desk: Desk, *, cancel: bool) -> None:
@@ -160,6 +160,11 @@ async def _settle_all(desk: Desk, *, cancel: bool) -> None:
     ]
     if not waiting:
         raise Refusal(f"No {'answer' if cancel else 'defence'} is waiting in this channel.")
-    by_action = groupby(sorted(waiting, key=lambda question: question.action), key=lambda question: question.action)
-    for questions in [list(group) for _, group in by_action][:_MOST_ACTIONS_AT_ONCE]:
+    by_action: dict[str, list[Question]] = {}
+    for question in waiting:
+        by_action.setdefault(question.action, []).append(question)
+    for questions in list(by_action.values())[:_MOST_ACTIONS_AT_ONCE]:
         await answering.answer(desk, [(each, None if cancel else {"choice": each.choices[0]}) for each in questions])
+    if (left := len(by_action) - _MOST_ACTIONS_AT_ONCE) > 0:
+        again = f"One command settles at most {_MOST_ACTIONS_AT_ONCE}. Give it again for the rest."
+        await desk.record(desk.turn(), say(f"{plural(left, 'action')} still waiting", again, to=CALLER), "listing")

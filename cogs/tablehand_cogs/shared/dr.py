@@ -8,9 +8,10 @@ from tablehand.engine import reroll as rerolling
 from tablehand.engine.answering import retire_answer_buttons
 from tablehand.engine.character_options import Someone, default_actor
 from tablehand.engine.command import command
+from tablehand.engine.context import Context
 from tablehand.engine.desk import Desk
 from tablehand.engine.entry import Entry, Logged, standing_stages, viewer_tags
-from tablehand.engine.options import Flag, Text
+from tablehand.engine.options import Flag, Text, Typing
 from tablehand.engine.prompt import Prompt
 from tablehand.engine.reply import CALLER, GMS, TABLE, Tone, player_of, say
 from tablehand.engine.reroll import Reroll
@@ -56,8 +57,9 @@ async def _newest_roll(desk: Desk, owner: Character | None, label: str | None) -
     async for entry, roll in _recent_rolls(desk, owner):
         if _has_label(roll, label):
             return entry, roll
+    wanted = f"recent {label} roll" if label else "recent roll"
     raise Refusal(
-        f"{owner.name if owner else 'This channel'} has no recent {f'{label} ' if label else ''}roll here to re-roll."
+        f"{owner.name} has no {wanted} here to re-roll." if owner else f"There is no {wanted} here to re-roll."
     )
 
 
@@ -75,10 +77,13 @@ async def _roll_in(
         raise Refusal(
             f"That entry has no such roll. It has {labels}." if rolls else "That entry has no roll to re-roll."
         )
-    exact = [each for each in fitting if label and "." in label]
     own = [each for each in fitting if payer and _belongs(*each, payer)]
     actors = [each for each in fitting if each[1].owner == rolls[-1][1].owner]
-    return (exact or own or actors or fitting)[0]
+    return (own or actors or fitting)[0]
+
+
+def _suggest_label(context: Context, typing: Typing) -> list[str]:
+    return names.suggestions(typing.text, _COMMON_LABELS)
 
 
 @command("dr", example="roll:damage")
@@ -86,14 +91,7 @@ async def dr(
     desk: Desk,
     for_: Annotated[Character | None, Someone("Whose roll, if not your own", "known")] = None,
     entry: Annotated[str | None, Text("Its number in /history, if not the newest", 20)] = None,
-    roll: Annotated[
-        str | None,
-        Text(
-            "Which roll, such as attack or damage",
-            40,
-            suggest=lambda _, typing: names.suggestions(typing.text, _COMMON_LABELS),
-        ),
-    ] = None,
+    roll: Annotated[str | None, Text("Which roll, such as attack or damage", 40, suggest=_suggest_label)] = None,
     by: Annotated[Character | None, Someone("Who spends the DR, if not your character", "played")] = None,
     anyway: Annotated[bool, Flag("GMs: allow a blocked DR, which then changes no sheet")] = False,
 ) -> None:
@@ -172,9 +170,11 @@ async def _ask(desk: Desk, wanted: Reroll, request: DrRequest, player: Character
         raise Refusal(f"DR on that roll is already waiting for an answer. See {code('/pending')}.")
     owner = turn.roster(Character).maybe(wanted.roll.owner)
     public = wanted.entries[-1].is_public and not wanted.roll.secret
+    whose = f"{owner}'s" if owner else "a"
+    decider = f"{player}'s player" if player else "A GM"
     waiting = say(
-        f"{payer} offers DR on {f'the {wanted.roll.label} of {owner}' if owner else 'a roll'}",
-        f"The new result would stand, even if worse. {f'The player of {player}' if player else 'A GM'} decides.",
+        f"{payer} offers DR on {whose} {rerolling.roll_name(wanted.roll)}",
+        f"The new result would stand, even if worse. {decider} decides.",
         tone=Tone.WAITING,
         to=TABLE if public else CALLER | (player_of(player) if player else GMS),
     )
@@ -186,7 +186,8 @@ async def _decide(desk: Desk, question: Question, request: DrRequest, choice: st
     desk.state.written[question.key] = {}
     retire_answer_buttons(desk, (await desk.entry(question.entry)).entry)
     if choice != "Allow":
-        audience = CALLER | GMS if question.hidden else TABLE
+        payer = desk.context().roster(Character).maybe(request.payer)
+        audience = CALLER | GMS | (player_of(payer) if payer else GMS) if question.hidden else TABLE
         reply = say(
             "The DR is declined", "The roll stands, and nothing is spent.", to=audience, facts={"outcome": "refused"}
         )

@@ -42,7 +42,7 @@ async def inbox(
             reply += say(card.title, card.text, source if card is note.cards[-1] else None, tone=card.tone, to=CALLER)
     if not notes:
         reply += say(
-            "No notes",
+            "No notes" if page == 1 else "No notes that far back",
             f"Secrets meant for you arrive here. {code('/inbox dms:false')} keeps them out of your DMs.",
             to=CALLER,
         )
