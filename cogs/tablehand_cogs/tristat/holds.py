@@ -11,7 +11,7 @@ from tablehand.rules.tristat.mind_control import Hold
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code
 from tablehand_cogs.tristat.common import Actor
-from tablehand_cogs.tristat.mind_control import mind
+from tablehand_cogs.tristat.mind_control import end_hold, mind
 
 
 def _holds(context: Context, controller: str = "") -> list[tuple[Sheet, Sheet, Hold]]:
@@ -57,5 +57,5 @@ def release(
     reply = Reply(facts={"outcome": "released"})
     for each, hold in [held[each.id] for each in target] if target else held.values():
         reply += say(f"{by} releases {each}", to=TABLE if hold.known_control else CALLER | GMS)
-        turn.discard(Hold, Hold.id_for(by, each))
+        reply += end_hold(turn, by, each)
     return reply

@@ -19,6 +19,7 @@ from tablehand.rules.tristat.sheet_items import MAX_LEVEL
 from tablehand.text import code
 from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_cogs.tristat.common import DEFENCES, Actor, check_line
+from tablehand_cogs.tristat.shelter import require_unsheltered
 from tablehand_cogs.tristat.system import scale_lines
 
 mind = Group("mind", "Tri-Stat mind control")
@@ -51,13 +52,22 @@ def _terms(control: int, task: str | None) -> str:
     return f"Control {control}: “{task}”" if task else f"Control {control}"
 
 
-def _secret_order(turn: Turn, target: Sheet, task: str | None) -> Reply:
+def _secret_order(turn: Turn, hold: Hold, target: Sheet, task: str | None) -> Reply:
     """The table sees nothing of a hidden order, so the player who must act on it is told, without who gave it."""
     if not (turn.hidden and task) or target.is_npc:
         return Reply()
+    hold.compelled = True
     return say(
         f"{target} is compelled", f"“{task}”", "Play it out. The others have not been told.", to=player_of(target)
     )
+
+
+def end_hold(turn: Turn, controller: Sheet, target: Sheet) -> Reply:
+    """A player who has been following secret orders must hear that they can stop."""
+    hold = turn.document(Hold, Hold.id_for(controller, target))
+    unseen = hold.compelled and (turn.hidden or not hold.known_control)
+    turn.discard(Hold, Hold.id_for(controller, target))
+    return say(f"{target} is no longer compelled", to=player_of(target)) if unseen and not target.is_npc else Reply()
 
 
 @prompt("mind.defence", DEFENCES)
@@ -80,15 +90,14 @@ def defend(turn: Turn, target: Sheet, push: Push, choice: str, bonus: Bonus = 0,
     if defence and defence.succeeded:
         if order.seizing:
             return say(f"{target} resists {controller}", *lines, tone=Tone.BAD, facts={"outcome": "resisted", **facts})
-        turn.discard(Hold, Hold.id_for(controller, target))
-        return say(f"{target} breaks free of {controller}", *lines, tone=Tone.BAD, facts={"outcome": "broken", **facts})
+        free = say(f"{target} breaks free of {controller}", *lines, tone=Tone.BAD, facts={"outcome": "broken", **facts})
+        return free + end_hold(turn, controller, target)
     hold.control = max(hold.control, push.control)
     if not turn.hidden:
         hold.known_control = hold.control
     title = f"{controller} takes hold of {target}" if order.seizing else f"{controller} tightens the hold on {target}"
-    return say(title, *lines, tone=Tone.GOOD, facts={"outcome": "controlled", **facts}) + _secret_order(
-        turn, target, order.task
-    )
+    held = say(title, *lines, tone=Tone.GOOD, facts={"outcome": "controlled", **facts})
+    return held + _secret_order(turn, hold, target, order.task)
 
 
 def _push(turn: Turn, controller: Sheet, target: Sheet, push: Push) -> Reply:
@@ -142,13 +151,12 @@ def _command(turn: Turn, controller: Sheet, target: Sheet, order: Order, control
     if not hold.control:
         return say(f"{controller} no longer holds {target}", facts=facts)
     if rules.is_beyond(control, controller.mind_control):
-        turn.discard(Hold, Hold.id_for(controller, target))
-        return say(
-            f"{target} breaks free of {controller}", terms, _overreach(controller, control), tone=Tone.BAD, facts=facts
-        )
+        why = _overreach(controller, control)
+        free = say(f"{target} breaks free of {controller}", terms, why, tone=Tone.BAD, facts=facts)
+        return free + end_hold(turn, controller, target)
     if control <= hold.control:
         obeyed = say(f"{target} obeys {controller}", terms, "Within the hold, so no roll.", tone=Tone.GOOD, facts=facts)
-        return obeyed.with_facts(outcome="obeyed") + _secret_order(turn, target, order.task)
+        return obeyed.with_facts(outcome="obeyed") + _secret_order(turn, hold, target, order.task)
     return _push(turn, controller, target, Push(order=order, control=control, defence_penalty=penalty))
 
 
@@ -180,6 +188,13 @@ def _give(turn: Turn, controller: Sheet, targets: list[Sheet], order: Order, con
     return pick_level.ask(turn, controller, order, waiting)
 
 
+def require_controller(controller: Sheet, target: Sheet) -> None:
+    if not controller.mind_control:
+        raise Refusal(f"{controller.name} has no Mind Control. A sheet gains it as {code('mind control 3')}.")
+    if target is controller:
+        raise Refusal(f"{controller.name} cannot control their own mind.")
+
+
 @mind.command("control", hideable=True, acts=True, example="target:Guard control:3 task:open the gate")
 def seize(
     turn: Turn,
@@ -195,11 +210,9 @@ def seize(
 
     One attack roll serves every target, and each defends alone. A hidden attempt sets up a secret hold.
     """
-    if not by.mind_control:
-        raise Refusal(f"{by.name} has no Mind Control. A sheet gains it as {code('mind control 3')}.")
     for each in target:
-        if each is by:
-            raise Refusal(f"{by.name} cannot control their own mind.")
+        require_controller(by, each)
+        require_unsheltered(turn, by, each)
         if turn.document(Hold, Hold.id_for(by, each)).control:
             raise Refusal(f"{by.name} holds {each.name} already, and needs no new attack. Use {code('/mind task')}.")
     order = Order(

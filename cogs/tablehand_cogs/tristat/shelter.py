@@ -1,10 +1,12 @@
 """The rite that keeps a vulnerable creature off the exorcist and those behind them."""
 
 from tablehand.engine.context import Context
+from tablehand.engine.reply import GMS, TABLE, Audience, Line, Reply, Veiled, player_of, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.exorcism import Rite
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.text import listing
 
 
 def rites(context: Context) -> list[tuple[Sheet, Rite]]:
@@ -17,6 +19,10 @@ def rites(context: Context) -> list[tuple[Sheet, Rite]]:
     ]
 
 
+def sheltered_by(context: Context, rite: Rite) -> list[Sheet]:
+    return [sheet for id in rite.sheltered if (sheet := context.roster(Sheet).maybe(id))]
+
+
 def require_unsheltered(turn: Turn, attacker: Sheet, target: Sheet) -> None:
     """Refuse an attack by a repelled creature on its exorcist, or on anyone sheltering behind them."""
     for exorcist, rite in rites(turn):
@@ -24,3 +30,56 @@ def require_unsheltered(turn: Turn, attacker: Sheet, target: Sheet) -> None:
             raise Refusal(
                 f"{attacker.name} is repelled by an exorcism, and cannot attack {target.name} while the rite lasts."
             )
+
+
+def _audience(exorcist: Sheet, rite: Rite) -> Audience:
+    return player_of(exorcist) | GMS if rite.secret else TABLE
+
+
+def end_rite(turn: Turn, exorcist: Sheet) -> Reply:
+    """Says nothing if there was none."""
+    rite = turn.document(Rite, exorcist.id)
+    if not rite.repelled:
+        return Reply()
+    exposed = [exorcist, *sheltered_by(turn, rite)]
+    turn.discard(Rite, exorcist.id)
+    return say(f"{exorcist}'s rite ends", f"{listing(exposed)} can be attacked again.", to=_audience(exorcist, rite))
+
+
+def before_acting(turn: Turn, sheet: Sheet, command: str) -> Reply:
+    """Anything but more exorcism ends the exorcist's rite, and any action takes a person out of shelter."""
+    reply = Reply() if command == "exorcism attempt" else end_rite(turn, sheet)
+    for exorcist, rite in rites(turn):
+        # A plain check is often the GM's call, such as to spot something, and no action of the character's.
+        if sheet.id not in rite.sheltered or command == "tristat check":
+            continue
+        if sheet.id in rite.owing:
+            raise Refusal(f"{sheet.name} gave up this turn to shelter behind {exorcist.name}, and can only defend.")
+        rite.sheltered.remove(sheet.id)
+        reply += say(f"{sheet} steps out from behind {exorcist}", to=_audience(exorcist, rite))
+    return reply
+
+
+def start_turn(turn: Turn, sheet: Sheet) -> Reply:
+    reply = Reply()
+    for exorcist, rite in rites(turn):
+        if sheet.id in rite.sheltered:
+            advice = "This turn goes on defending." if sheet.id in rite.owing else "Acting would leave the shelter."
+            reply += say(f"{sheet} shelters behind {exorcist}", advice, to=_audience(exorcist, rite))
+    return reply
+
+
+def settle_turn(turn: Turn, sheet: Sheet) -> None:
+    """The turn that was given up has passed, or the fight is over."""
+    for rite in turn.documents(Rite).values():
+        if sheet.id in rite.owing:
+            rite.owing.remove(sheet.id)
+
+
+def fight_lines(context: Context) -> list[Line]:
+    lines: list[Line] = []
+    for exorcist, rite in rites(context):
+        behind = sheltered_by(context, rite)
+        line = f"{exorcist}'s rite shelters {listing(behind) or 'nobody else'} ({len(behind)} of {rite.room})."
+        lines.append(Veiled("", line) if rite.secret else line)
+    return lines

@@ -4,22 +4,29 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tablehand.engine.context import Context
-from tablehand.engine.reply import Line, veil
+from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.system import Initiative, System
 from tablehand.engine.turn import Turn
 from tablehand.rules.tristat import power_items, sheet_items
-from tablehand.rules.tristat.exorcism import Rite
-from tablehand.rules.tristat.mind_control import SCALE, Hold
+from tablehand.rules.tristat.exorcism import is_exorcised
+from tablehand.rules.tristat.mind_control import SCALE
 from tablehand.rules.tristat.settings import TriStatSettings
-from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.sheet import Sheet, Stat
 from tablehand.text import bold
+from tablehand_cogs.tristat import powers, shelter
 from tablehand_grammar.stat_block import Item
 
-_HEADLINE = ("body", "mind", "soul", "acv", "dcv", "max hp", "max energy", "shock")
+_STATS: tuple[Stat, ...] = ("body", "mind", "soul")
+_HEADLINE = (*_STATS, *(f"{stat} lost" for stat in _STATS), "acv", "dcv", "max hp", "max energy", "shock")
 
 
 def scale_lines() -> list[str]:
     return [f"Control {level}: {meaning}" for level, meaning in enumerate(SCALE, 1)]
+
+
+def _stat_text(sheet: Sheet, stat: Stat) -> str:
+    now, whole = sheet.check_value(stat), getattr(sheet, stat)
+    return f"{stat.capitalize()} {bold(now)}{'' if now == whole else f'/{whole}'}"
 
 
 def health_words(sheet: Sheet) -> str:
@@ -35,7 +42,7 @@ class TriStat(System[Sheet]):
     title = "Tri-Stat dX"
     sheet = Sheet
     settings = TriStatSettings
-    documents = (Hold, Rite)
+    documents = powers.DOCUMENTS
     example = "body 4, mind 10, soul 6, mind control 5, dr 2"
 
     def apply(self, context: Context, sheet: Sheet, items: Sequence[Item]) -> list[str]:
@@ -48,7 +55,7 @@ class TriStat(System[Sheet]):
         numbers = {name: getattr(sheet, field) for name, (field, _, _) in sheet_items.NUMBERS.items()}
         attributes = [f"{name.title()} {level}" for name, level in numbers.items() if level and name not in _HEADLINE]
         return [
-            f"Body {bold(sheet.body)} · Mind {bold(sheet.mind)} · Soul {bold(sheet.soul)}",
+            " · ".join(_stat_text(sheet, stat) for stat in _STATS),
             f"Health {bold(sheet.hp)}/{sheet.max_hp} · Energy {bold(sheet.energy)}/{sheet.max_energy}",
             f"ACV {sheet.acv} · DCV {sheet.dcv} · Shock {sheet.shock}",
             " · ".join(attributes),
@@ -62,7 +69,7 @@ class TriStat(System[Sheet]):
             name.replace(" ", "_") for name in (*sheet_items.NUMBERS, *sheet_items.CURRENT, *sheet_items.WORD_LISTS)
         ]
         skills = {name.replace(" ", "_"): level for name, level in sheet.skills.items()}
-        stats = {stat: sheet.check_value(stat) for stat in ("body", "mind", "soul")}
+        stats = {str(stat): sheet.check_value(stat) for stat in _STATS}
         return skills | {field: getattr(sheet, field) for field in fields} | stats | power_items.values(sheet)
 
     def health(self, context: Context, sheet: Sheet) -> Line:
@@ -74,10 +81,26 @@ class TriStat(System[Sheet]):
         score = first + second + sheet.acv
         return Initiative(score, f"2d{die} ({first}, {second}) + ACV {sheet.acv} = {score}")
 
+    def is_out(self, context: Context, sheet: Sheet) -> bool:
+        return (sheet.hp_lost > 0 and sheet.hp <= 0) or is_exorcised(sheet)
+
+    def start_turn(self, turn: Turn, sheet: Sheet) -> Reply:
+        return powers.start_turn(turn, sheet)
+
+    def end_turn(self, turn: Turn, sheet: Sheet) -> Reply:
+        return powers.end_turn(turn, sheet)
+
+    def leave_fight(self, turn: Turn, sheet: Sheet) -> Reply:
+        return powers.leave_fight(turn, sheet)
+
+    def fight_lines(self, context: Context, fighters: Sequence[Sheet]) -> list[Line]:
+        return shelter.fight_lines(context)
+
+    def before_acting(self, turn: Turn, sheet: Sheet, command: str) -> Reply:
+        return powers.before_acting(turn, sheet, command)
+
     def before_deleting(self, turn: Turn, sheet: Sheet) -> None:
-        for pair in turn.documents(Hold):
-            if sheet.id in pair.split(":"):
-                turn.discard(Hold, pair)
+        powers.before_deleting(turn, sheet)
 
     def figures(self, context: Context) -> Mapping[str, Any]:
         return {"control_scale": "\n".join(scale_lines()), "top_roll": 2 * context.document(TriStatSettings).die}

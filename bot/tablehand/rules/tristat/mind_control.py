@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+from pydantic import NonNegativeInt
+
 import tablehand_data
 from tablehand.dice.source import Dice
 from tablehand.rules.document import Document
@@ -18,9 +20,11 @@ class Hold(Document):
 
     kind: ClassVar[str] = "tristat.hold"
 
-    control: int = 0
-    known_control: int = 0
+    control: NonNegativeInt = 0
+    known_control: NonNegativeInt = 0
     """The Control that the table has seen. It is 0 for a secret hold."""
+    compelled: bool = False
+    """The held character's player has had a secret order."""
 
     @staticmethod
     def id_for(controller: Sheet, target: Sheet) -> str:

@@ -1,0 +1,205 @@
+"""/exorcism: the contest, and taking shelter behind it."""
+
+from typing import Annotated
+
+from tablehand.engine.character_options import ActingTogether, Someone
+from tablehand.engine.command import Group
+from tablehand.engine.fight import current_fight
+from tablehand.engine.options import Choice, Whole
+from tablehand.engine.prompt import prompt
+from tablehand.engine.reply import Button, Line, Reply, Tone, joined, player_of, ref, say, veil
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.character import MAX_EFFECTS
+from tablehand.rules.document import Stored
+from tablehand.rules.items import within_limit
+from tablehand.rules.tristat import exorcism as rules
+from tablehand.rules.tristat.checks import Check, given
+from tablehand.rules.tristat.exorcism import Drain, Fate, Rite
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.sheet_items import MAX_POINTS
+from tablehand.text import code, listing
+from tablehand_cogs.shared.common import Bonus, Penalty
+from tablehand_cogs.tristat.common import DEFENCES, Actor, check_line
+from tablehand_cogs.tristat.shelter import end_rite, require_unsheltered, rites, sheltered_by
+
+exorcism = Group("exorcism", "Tri-Stat exorcism")
+
+FATES: dict[Fate, str] = {
+    "knocked_out": "Knocked out, or sent to another plane with an easy way back.",
+    "banished": "Banished to another plane, and the way back is hard.",
+    "destroyed": "Destroyed.",
+}
+_NO_EFFECT = {"drained": 0, "fate": None, "sheltered": 0}
+
+
+class Attempt(Stored):
+    exorcist: str
+    attack: Check
+    drain: Drain
+    amount: int
+    room: int
+
+
+def _drain(turn: Turn, target: Sheet, attempt: Attempt, fate: Fate) -> tuple[Line, int, bool]:
+    """The line that tells of it, what was lost, and whether that completes the exorcism."""
+    lost = rules.apply_drain(target, attempt.drain, attempt.amount)
+    left = rules.remaining(target, attempt.drain)
+    if not left and not rules.is_exorcised(target):
+        target.effects.append(rules.exorcised_condition(fate, secret=turn.hidden))
+        within_limit(target.effects, MAX_EFFECTS, "conditions on one character")
+    # The table hears the full amount, since the last loss would tell what an NPC had left.
+    drained = f"Drains {attempt.amount} {attempt.drain.capitalize()}"
+    return veil(f"{drained}.", f"{drained}, leaving {left}.", target), lost, not left
+
+
+def _repel(turn: Turn, exorcist: Sheet, target: Sheet, room: int) -> str:
+    rite = turn.document(Rite, exorcist.id)
+    rite.secret = turn.hidden and (rite.secret or not rite.repelled)
+    rite.room = room
+    if target.id not in rite.repelled:
+        rite.repelled.append(target.id)
+    return (
+        f"Until {exorcist} does something else, {target} cannot attack them, "
+        f"nor up to {room} who give up their turn to take shelter."
+    )
+
+
+def _tell_unseen(turn: Turn, target: Sheet, *lines: Line) -> Reply:
+    """A player must learn what a hidden exorcism did to their character, though not who did it."""
+    if not turn.hidden or target.is_npc:
+        return Reply()
+    return say(f"An unseen exorcism strikes {target}", *lines, to=player_of(target))
+
+
+def _take_effect(turn: Turn, exorcist: Sheet, target: Sheet, attempt: Attempt, rolls: list[Line]) -> Reply:
+    fate, repelled = rules.fate(target), target.vulnerable_to_exorcism
+    if not (fate or repelled):
+        return say(f"{target} is untouched by the exorcism", *rolls, facts={"outcome": "unaffected"})
+    drained, lost, complete = _drain(turn, target, attempt, fate) if fate else (None, 0, False)
+    if fate and complete:
+        ending = joined(drained, FATES[fate], between=" ")
+        facts = {"outcome": "exorcised", "drained": lost, "fate": fate}
+        told = say(f"{exorcist} exorcises {target}", ending, *rolls, tone=Tone.GREAT, facts=facts)
+        return told + _tell_unseen(turn, target, ending)
+    room = attempt.room if repelled else 0
+    return say(
+        f"{exorcist} weakens {target}" if fate else f"{exorcist} holds {target} at bay",
+        drained,
+        _repel(turn, exorcist, target, room) if repelled else None,
+        *rolls,
+        tone=Tone.GOOD,
+        facts={"outcome": "drained" if fate else "repelled", "drained": lost, "sheltered": room},
+        buttons=[Button("Take shelter", "exorcism shelter", {"behind": ref(exorcist)}, primary=True)] * repelled,
+    ) + _tell_unseen(turn, target, drained, "Some people are now beyond their reach." if repelled else None)
+
+
+@prompt("exorcism.defence", DEFENCES)
+def defend(turn: Turn, target: Sheet, attempt: Attempt, choice: str, bonus: Bonus = 0, penalty: Penalty = 0) -> Reply:
+    # Everyone defends, defect or none, so that being asked tells the table nothing.
+    exorcist, defence = turn.roster(Sheet).get(attempt.exorcist), None
+    if choice == "Defend":
+        settings = turn.document(TriStatSettings)
+        defence = rules.roll_defence(turn.dice("defence", target), settings, target, given(bonus, penalty))
+    rolls = [
+        check_line("Attack", attempt.attack, exorcist),
+        check_line("Defence", defence, target) if defence else f"{target} does not resist.",
+    ]
+    if defence and defence.succeeded:
+        return say(f"{target} withstands {exorcist}", *rolls, tone=Tone.BAD, facts={"outcome": "resisted"})
+    return _take_effect(turn, exorcist, target, attempt, rolls)
+
+
+def require_exorcist(exorcist: Sheet, target: Sheet) -> None:
+    if not exorcist.exorcism:
+        raise Refusal(f"{exorcist.name} has no Exorcism. A sheet gains it as {code('exorcism 3')}.")
+    if target is exorcist:
+        raise Refusal(f"{exorcist.name} cannot exorcise themselves.")
+
+
+@exorcism.command("attempt", hideable=True, acts=True, example="target:Imp drain:soul")
+def attempt_exorcism(
+    turn: Turn,
+    target: Annotated[Sheet, Someone("Whom to exorcise")],
+    drain: Annotated[Drain, Choice("What it drains, if not Soul")] = "soul",
+    amount: Annotated[int | None, Whole("GMs: drain this much instead", 1, MAX_POINTS)] = None,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    *,
+    by: Actor,
+) -> Reply:
+    """Make one round of an exorcism: your Soul against theirs.
+
+    Each failed defence drains the target, until nothing is left. A vulnerable target is held at bay.
+    """
+    require_exorcist(by, target)
+    require_unsheltered(turn, by, target)
+    if amount:
+        turn.require_gm("set the amount drained")
+    if any(not effect.secret for effect in target.effects_of(rules.EXORCISED)):
+        raise Refusal(f"{target.name} is exorcised already. If they return, a GM uses {code('/fight clear')}.")
+    settings = turn.document(TriStatSettings)
+    attack = rules.roll_attack(turn.dice("attack", by), settings, by, given(bonus, penalty))
+    rolled, no_effect = check_line("Attack", attack, by), Reply(facts=_NO_EFFECT)
+    if not attack.succeeded:
+        return no_effect + say(f"{by} fails to reach {target}", rolled, tone=Tone.BAD, facts={"outcome": "missed"})
+    attempt = Attempt(
+        exorcist=by.id,
+        attack=attack,
+        drain=drain,
+        amount=amount or rules.drain_amount(settings, by.exorcism, drain),
+        room=rules.room_to_shelter(settings, by.exorcism),
+    )
+    waiting = say(f"{by} tries to exorcise {target}", rolled, f"{target} may defend with Soul.", tone=Tone.WAITING)
+    return no_effect + defend.ask(turn, target, attempt, waiting)
+
+
+def _rite_to_join(turn: Turn, behind: Sheet | None) -> tuple[Sheet, Rite]:
+    known = [
+        (exorcist, rite)
+        for exorcist, rite in rites(turn)
+        if (behind is None or behind is exorcist) and (not rite.secret or turn.roster(Sheet).plays(exorcist))
+    ]
+    if not known:
+        raise Refusal(f"{f'{behind.name} is not' if behind else 'Nobody is'} holding anything at bay with an exorcism.")
+    if len(known) > 1:
+        raise Refusal(f"Say whose rite with {code('behind:')}: {listing((each.name for each, _ in known), 'or')}.")
+    return known[0]
+
+
+@exorcism.command("shelter", example="behind:Seer")
+def take_shelter(
+    turn: Turn,
+    behind: Annotated[Sheet | None, Someone("The exorcist, if there are several", "known")] = None,
+    *,
+    by: Annotated[list[Sheet], ActingTogether("Who shelters, if not your character")],
+) -> Reply:
+    """Give up your turn to stand behind an exorcist, where the repelled creature cannot attack you."""
+    exorcist, rite = _rite_to_join(turn, behind)
+    for each in by:
+        if each.id in (exorcist.id, *rite.sheltered):
+            raise Refusal(f"{each.name} is covered by the rite already.")
+        if each.id in rite.repelled:
+            raise Refusal(f"The rite is what holds {each.name} at bay, so it gives them no shelter.")
+    if (free := max(0, rite.room - len(sheltered_by(turn, rite)))) < len(by):
+        raise Refusal(f"{exorcist.name}'s rite shelters {rite.room}, and has room for {free or 'no'} more.")
+    if rite.secret:
+        turn.hide()
+    fight = current_fight(turn)
+    rite.sheltered += [each.id for each in by]
+    rite.owing += [each.id for each in by if fight and each.id in fight.fighters]
+    return sum((end_rite(turn, each) for each in by), Reply()) + say(
+        f"{listing(by)} {'takes' if len(by) == 1 else 'take'} shelter behind {exorcist}",
+        f"Their turn goes on defending. Room for {free - len(by) or 'no'} more.",
+        tone=Tone.GOOD,
+        facts={"outcome": "sheltered", "room": free - len(by)},
+    )
+
+
+@exorcism.command("stop", example="by:Seer")
+def stop(turn: Turn, *, by: Actor) -> Reply:
+    """Break off the rite, and its shelter with it. Any other action does the same."""
+    if not (ended := end_rite(turn, by)).parts:
+        raise Refusal(f"{by.name} is not holding anything at bay with an exorcism.")
+    return ended.with_facts(outcome="stopped")

@@ -1,0 +1,125 @@
+"""/tristat odds: exact chances, with no roll and no change."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from tablehand.engine.character_options import Someone
+from tablehand.engine.context import View
+from tablehand.engine.options import Choice, Whole
+from tablehand.engine.reply import CALLER, Reply, say
+from tablehand.refusal import Refusal
+from tablehand.rules.tristat import exorcism, mind_control
+from tablehand.rules.tristat.checks import Check, Modifier, given
+from tablehand.rules.tristat.odds import BlankDice, chance_of
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.sheet_items import MAX_LEVEL
+from tablehand.text import code, signed
+from tablehand_cogs.shared.common import Bonus, Penalty
+from tablehand_cogs.tristat.common import Actor, tristat
+from tablehand_cogs.tristat.exorcism import require_exorcist
+from tablehand_cogs.tristat.mind_control import require_controller
+
+Action = Literal["mind control", "exorcism"]
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The two checks of an action. `remark` may tell of the target's sheet."""
+
+    aim: str
+    attack: Check
+    defence: Check
+    remark: str | None = None
+
+    @property
+    def chance(self) -> Fraction:
+        return chance_of(self.attack) * (1 - chance_of(self.defence))
+
+
+def percent(chance: Fraction) -> str:
+    return f"{float(chance):.2%}".replace(".00%", "%")
+
+
+def _chance_line(label: str, check: Check) -> str:
+    modifiers = "".join(f", {signed(amount)} {reason}" for reason, amount in check.modifiers)
+    return (
+        f"{label} succeeds {percent(chance_of(check))}: 2d{check.die}{modifiers} against {check.against} {check.value}"
+    )
+
+
+def _mind_control(view: View, by: Sheet, target: Sheet, control: int, modifiers: list[Modifier]) -> Contest:
+    settings, penalty = view.document(TriStatSettings), mind_control.defence_penalty(control, by.mind_control)
+    return Contest(
+        f"takes hold of {target} at Control {control}",
+        mind_control.roll_attack(BlankDice(), settings, by, modifiers),
+        mind_control.roll_defence(BlankDice(), settings, target, penalty, []),
+    )
+
+
+def _exorcism(view: View, by: Sheet, target: Sheet, modifiers: list[Modifier]) -> Contest:
+    settings = view.document(TriStatSettings)
+    if exorcism.fate(target):
+        amount, soul = exorcism.drain_amount(settings, by.exorcism, "soul"), exorcism.remaining(target, "soul")
+        remark = f"Each success drains {amount} of the {soul} Soul left, and so weakens the next defence."
+    elif target.vulnerable_to_exorcism:
+        remark = f"A success holds {target} at bay, and drains nothing."
+    else:
+        remark = f"Even then {target} is unaffected, being neither exorcisable nor vulnerable."
+    return Contest(
+        f"gets an exorcism past {target}'s defence",
+        exorcism.roll_attack(BlankDice(), settings, by, modifiers),
+        exorcism.roll_defence(BlankDice(), settings, target, []),
+        remark,
+    )
+
+
+def _as_seen(view: View, target: Sheet) -> Sheet:
+    """Another player's sheet without what a GM changed in secret."""
+    if view.roster(Sheet).plays(target) or not target.masked:
+        return target
+    return target.model_validate(target.model_dump() | target.masked)
+
+
+def _told(view: View, by: Sheet, target: Sheet, contest: Contest) -> Reply:
+    attack, facts = _chance_line("The attack", contest.attack), {"attack": float(chance_of(contest.attack))}
+    if target.is_npc and not view.is_gm:
+        title = f"{percent(chance_of(contest.attack))} that {by} makes {target} defend"
+        return say(title, attack, "An NPC's chance to defend is for the GMs alone.", to=CALLER, facts=facts)
+    return say(
+        f"{percent(contest.chance)} that {by} {contest.aim}",
+        attack,
+        _chance_line("The defence", contest.defence),
+        contest.remark,
+        to=CALLER,
+        facts={"chance": float(contest.chance), **facts, "defence": float(chance_of(contest.defence))},
+    )
+
+
+@tristat.command("odds", example="action:mind control target:Guard control:3")
+async def odds(
+    view: View,
+    target: Annotated[Sheet, Someone("Against whom")],
+    action: Annotated[Action, Choice("What is tried")],
+    control: Annotated[int | None, Whole("For mind control: the Control level", 1, MAX_LEVEL)] = None,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    *,
+    by: Actor,
+) -> Reply:
+    """Work out the exact chance that an action succeeds. Nothing is rolled, and only you see it.
+
+    Against an NPC, a player gets only the chance of their own roll.
+    """
+    if (control is None) == (action == "mind control"):
+        raise Refusal(f"{code('control:')} goes with mind control, and with nothing else.")
+    modifiers = given(bonus, penalty)
+    if control is None:
+        require_exorcist(by, target)
+        return _told(view, by, target, _exorcism(view, by, _as_seen(view, target), modifiers))
+    require_controller(by, target)
+    if mind_control.is_beyond(control, by.mind_control):
+        beyond = f"Control {control} is above Mind Control {by.mind_control}."
+        return say(f"0% that {by} takes hold of {target}", beyond, to=CALLER, facts={"chance": 0.0})
+    return _told(view, by, target, _mind_control(view, by, _as_seen(view, target), control, modifiers))

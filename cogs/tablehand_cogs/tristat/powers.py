@@ -1,0 +1,48 @@
+"""What lasting powers do as characters act, take turns and leave: the rite, summoned creatures and exorcised ones."""
+
+from tablehand.engine.reply import Reply
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.document import Document
+from tablehand.rules.tristat.exorcism import EXORCISED, Rite
+from tablehand.rules.tristat.mind_control import Hold
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.summoning import Bestiary, Summons
+from tablehand.rules.tristat.telepathy import Probed
+from tablehand.text import code
+from tablehand_cogs.tristat import creatures, shelter
+
+DOCUMENTS: tuple[type[Document], ...] = (Hold, Probed, Rite, Bestiary, Summons)
+"""Each one's id is a character's, or two with a colon between."""
+
+
+def before_acting(turn: Turn, sheet: Sheet, command: str) -> Reply:
+    with turn.workspace.glancing():
+        fates = sheet.effects_of(EXORCISED)
+    if fates:
+        raise Refusal(f"{sheet.name} is {fates[0].name} by an exorcism. A GM lifts that with {code('/fight clear')}.")
+    creatures.require_attention(turn, sheet, command)
+    return shelter.before_acting(turn, sheet, command)
+
+
+def start_turn(turn: Turn, sheet: Sheet) -> Reply:
+    return shelter.start_turn(turn, sheet) + creatures.bring_the_rest(turn, sheet)
+
+
+def end_turn(turn: Turn, sheet: Sheet) -> Reply:
+    shelter.settle_turn(turn, sheet)
+    dropped = turn.document(Rite, sheet.id).repelled and turn.system.is_out(turn, sheet)
+    return (shelter.end_rite(turn, sheet) if dropped else Reply()) + creatures.lose_if_down(turn, sheet)
+
+
+def leave_fight(turn: Turn, sheet: Sheet) -> Reply:
+    shelter.settle_turn(turn, sheet)
+    return creatures.lose_if_down(turn, sheet) + creatures.bring_the_rest(turn, sheet, at_once=True)
+
+
+def before_deleting(turn: Turn, sheet: Sheet) -> None:
+    creatures.send_all_away(turn, sheet)
+    for kind in DOCUMENTS:
+        for key in turn.workspace.peek(kind):
+            if sheet.id in key.partition("/")[2].split(":"):
+                turn.workspace.delete(key)

@@ -1,0 +1,162 @@
+"""/telepathy: scans and probes, of which the channel sees nothing."""
+
+from typing import Annotated
+
+from tablehand.engine.character_options import Someone, typed_actor
+from tablehand.engine.command import Group
+from tablehand.engine.context import Context
+from tablehand.engine.options import Suggestion, Text, Typing, Whole
+from tablehand.engine.reply import GMS, Audience, Button, Form, FormField, Reply, Tone, player_of, ref, say
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.tristat import telepathy as rules
+from tablehand.rules.tristat.checks import given
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.sheet_items import MAX_LEVEL
+from tablehand.rules.tristat.telepathy import PROBE_LEVEL, Probed
+from tablehand.text import code, listing, shorten
+from tablehand_cogs.shared.common import Bonus, Penalty, good_if
+from tablehand_cogs.tristat.common import Actor, check_line
+
+telepathy = Group("telepathy", "Tri-Stat telepathy, in private")
+
+Target = Annotated[Sheet, Someone("Whose mind")]
+
+_LONGEST_ANSWER = 1_500
+_LONGEST_FORM_TITLE = 45
+
+
+def _known_safe_level(context: Context, scanner: Sheet, target: Sheet) -> int | None:
+    """It comes from what the scanner has learned, never from the target's sheet."""
+    learned = context.document(Probed, Probed.id_for(scanner, target)).awareness
+    return None if learned is None else rules.safe_level(scanner.telepathy, learned)
+
+
+def _safety(safe: int) -> str:
+    return f"scans up to level {safe} go unnoticed" if safe else "no scan goes unnoticed"
+
+
+def _suggest_level(context: Context, typing: Typing) -> list[Suggestion]:
+    if (scanner := typed_actor(context, typing, Sheet)) is None:
+        return []
+    target = context.roster(Sheet).named(str(typing.options.get("target") or ""))
+    safe = _known_safe_level(context, scanner, target) if target else None
+
+    def label(level: int) -> str:
+        if safe is None:
+            return str(level)
+        verdict = "the highest safe level" if level == safe else "safe" if level < safe else "would be noticed"
+        return f"{level}: {verdict}, by your probe"
+
+    levels = sorted(range(1, scanner.telepathy + 1), key=lambda level: level != safe)
+    return [Suggestion(label(level), str(level)) for level in levels if str(level).startswith(typing.text.strip())]
+
+
+def _require_scan(turn: Turn, scanner: Sheet, target: Sheet, level: int) -> None:
+    if not scanner.telepathy:
+        raise Refusal(f"{scanner.name} has no Telepathy. A sheet gains it as {code('telepathy 3')}.")
+    if target is scanner:
+        raise Refusal(f"{scanner.name} cannot scan their own mind.")
+    if level > scanner.telepathy:
+        raise Refusal(f"{scanner.name} has Telepathy {scanner.telepathy}, so cannot scan at level {level}.")
+    # A refusal would give secret tags away, so such a scan goes ahead and the GMs hear that it reached nothing.
+    tags_are_known = turn.is_gm or not (target.is_npc or "tags" in target.masked)
+    if tags_are_known and not rules.could_scan(scanner, target):
+        scope = listing(scanner.telepathy_scope, "or")
+        raise Refusal(f"{scanner.name}'s Telepathy reaches only those tagged {scope}, and {target.name} is not.")
+
+
+def _is_noticed(scanner: Sheet, target: Sheet, level: int) -> bool:
+    awareness = rules.awareness(target, scanner)
+    return rules.could_scan(scanner, target) and rules.notices_scan(level, scanner.telepathy, awareness)
+
+
+def _verdict(scanner: Sheet, target: Sheet, level: int) -> str:
+    if not rules.could_scan(scanner, target):
+        return f"{target} is outside {scanner}'s scope, so it reaches nothing. The scanner has not been told why."
+    awareness = rules.awareness(target, scanner)
+    noticed = "notices" if _is_noticed(scanner, target, level) else "does not notice"
+    safety = _safety(rules.safe_level(scanner.telepathy, awareness))
+    return f"{target} {noticed}. Telepathy {scanner.telepathy} against awareness {awareness}: {safety}."
+
+
+def _alert(scanner: Sheet, target: Sheet, level: int) -> Reply:
+    """Tell the target's player of a scan that was noticed, unless they play the scanner too."""
+    noticed = _is_noticed(scanner, target, level)
+    told = tuple(user for user in target.players if user not in scanner.players) if noticed else ()
+    note = say(f"{target} senses a telepathic scan", "The others have not been told.", to=Audience(users=told))
+    return (note if told else Reply()).with_facts(noticed=noticed)
+
+
+def _scanners_player(turn: Turn, scanner: Sheet) -> Audience:
+    """A GM gets the whole account, and needs no second one."""
+    return Audience(users=tuple(user for user in scanner.players if user not in turn.gms))
+
+
+def _answer_button(scanner: Sheet, target: Sheet, question: str | None) -> Button:
+    field = FormField(option="text", label="What they find", hint=shorten(question or "", 100), long=True)
+    form = Form(title=shorten(f"Answer {scanner.name}", _LONGEST_FORM_TITLE), fields=[field])
+    options = {"scanner": ref(scanner), "target": ref(target)}
+    return Button("Answer", "telepathy answer", options, GMS, primary=True, form=form)
+
+
+@telepathy.command("scan", acts=True, example="target:Guard level:3 question:where is the key?")
+def scan(
+    turn: Turn,
+    target: Target,
+    level: Annotated[int, Whole("The level of Telepathy to use", 1, MAX_LEVEL, suggest=_suggest_level)],
+    question: Annotated[str | None, Text("What you look for. A GM answers privately", 500)] = None,
+    *,
+    by: Actor,
+) -> Reply:
+    """Read a mind. You are never told whether it noticed.
+
+    The GMs get the scan and a button to answer it. The target's player gets a note only if the scan was noticed.
+    """
+    _require_scan(turn, by, target, level)
+    turn.hide()
+    title, asked = f"{by} scans {target} at level {level}", question and f"“{question}”"
+    safe = _known_safe_level(turn, by, target)
+    reminder = None if safe is None else f"By your last probe, {_safety(safe)}."
+    buttons = [] if by.is_npc else [_answer_button(by, target, question)]
+    return (
+        say(title, asked, reminder, "A GM will answer you privately.", tone=Tone.WAITING, to=_scanners_player(turn, by))
+        + say(title, asked, _verdict(by, target, level), to=GMS, buttons=buttons)
+        + _alert(by, target, level)
+    )
+
+
+@telepathy.command("probe", acts=True, example="target:Guard")
+def probe(turn: Turn, target: Target, bonus: Bonus = 0, penalty: Penalty = 0, *, by: Actor) -> Reply:
+    """Learn how guarded a mind is, and so the safe level to scan it. The probe may itself be noticed."""
+    _require_scan(turn, by, target, PROBE_LEVEL)
+    turn.hide()
+    check = rules.roll_probe(turn.dice("check", by), turn.document(TriStatSettings), by, given(bonus, penalty))
+    learned = rules.awareness(target, by) if check.succeeded and rules.could_scan(by, target) else None
+    title, finding = f"{by} learns nothing of {target}", None
+    if learned is not None:
+        turn.document(Probed, Probed.id_for(by, target)).awareness = learned
+        title = f"{by} finds {target}'s awareness: {learned}"
+        finding = f"With Telepathy {by.telepathy}, {_safety(rules.safe_level(by.telepathy, learned))}."
+    rolled, tone = check_line("Probe", check, by), good_if(learned is not None)
+    return (
+        say(title, finding, rolled, tone=tone, to=_scanners_player(turn, by))
+        + say(title, rolled, _verdict(by, target, PROBE_LEVEL), tone=tone, to=GMS, facts={"learned": learned})
+        + _alert(by, target, PROBE_LEVEL)
+    )
+
+
+@telepathy.command("answer", needs="gm", example="scanner:Seer text:The key is under the mat.")
+def answer(
+    turn: Turn,
+    scanner: Annotated[Sheet, Someone("Who made the scan")],
+    text: Annotated[str, Text("What they find", _LONGEST_ANSWER, lines=True)],
+    target: Annotated[Sheet | None, Someone("Whose mind it was")] = None,
+) -> Reply:
+    """Tell a scanner privately what they find."""
+    if scanner.is_npc:
+        raise Refusal(f"{scanner.name} is an NPC, so there is no player to tell.")
+    turn.hide()
+    title = f"{scanner} reads {target}'s mind" if target else f"{scanner}'s scan is answered"
+    return say(title, text, to=player_of(scanner) | GMS)
