@@ -1,0 +1,131 @@
+"""A fighter's round: the statement of intent, the strike rank, two actions, and the fatigue and bleeding after."""
+
+from typing import ClassVar, Literal
+
+import tablehand_data
+from tablehand import names
+from tablehand.rules.document import Document, Stored
+from tablehand.rules.runequest.fatigue import FATIGUE
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.wounds import negative_locations, tire
+
+COMBAT = tablehand_data.table("runequest", "combat")
+ACTIONS: int = COMBAT["actions"]
+LAST_RANK: int = COMBAT["last_rank"]
+
+Plan = Literal["attack", "all-out", "cast", "move", "run", "standoff", "reserve"]
+Defence = Literal["parry", "dodge"]
+
+
+class Intent(Stored):
+    plan: Plan
+    rank: int
+    weapon: str | None = None
+    defence: Defence | None = None
+    words: str | None = None
+
+    @property
+    def takes_both_actions(self) -> bool:
+        return self.plan in ("all-out", "run", "standoff")
+
+
+class Tally(Stored):
+    """What a fighter has done in the round under way."""
+
+    actions: int = 0
+    acted: bool = False
+    """They have done more than defend."""
+    minor: bool = False
+    ran: bool = False
+    spare_parry: int = 0
+    """What is left of a split parry, which costs no further action."""
+    standoff: int | None = None
+    """The skill that an attacker needs to get past their Standoff, which is 0 if it failed."""
+
+
+class Fighter(Document):
+    """What lasts only as long as a character is in a fight. Its id is the character's."""
+
+    kind: ClassVar[str] = "runequest.fighter"
+
+    tally: Tally = Tally()
+    intent: Intent | None = None
+    next_intent: Intent | None = None
+    exertion: int = 0
+    """Rounds of action since they last tired."""
+    negative: list[str] = []
+    """The locations that were below zero as the round began."""
+    stood_off: bool = False
+    """They used Standoff in the round before."""
+    dropped: list[str] = []
+    stuck: dict[str, tuple[str, str]] = {}
+    """For each weapon that is stuck, whom it is in and where."""
+
+    def note(self, **done: int | bool) -> None:
+        self.tally = self.tally.model_copy(update=done)
+
+    def begin_round(self, sheet: Sheet) -> None:
+        self.stood_off = self.tally.standoff is not None
+        self.tally, self.intent, self.next_intent = Tally(), self.next_intent, None
+        self.negative = negative_locations(sheet)
+
+
+def has_condition(sheet: Sheet, *conditions: str) -> bool:
+    """Whether a rule imposed one of these, or someone named it as a condition."""
+    return any(effect.kind in conditions or names.key(effect.name) in conditions for effect in sheet.effects)
+
+
+def in_hand(sheet: Sheet, fighter: Fighter | None) -> list[str]:
+    """The weapons and shields that are not broken, dropped or stuck."""
+    lost = [*fighter.dropped, *fighter.stuck] if fighter else []
+    return [name for name in sheet.weapons if name not in lost and not sheet.is_broken(name)]
+
+
+def usual_weapon(sheet: Sheet, fighter: Fighter | None, *, missile: bool = False) -> str | None:
+    """The weapon in their statement of intent, or else their best, for melee or for range as asked."""
+    usable = [name for name in in_hand(sheet, fighter) if sheet.weapons[name].damage]
+    if fighter and fighter.intent and fighter.intent.weapon in usable and not missile:
+        return fighter.intent.weapon
+    fitting = [name for name in usable if (sheet.weapons[name].reach != "melee") == missile]
+    return max(fitting or usable, key=lambda name: sheet.weapons[name].attack or 0, default=None)
+
+
+def attack_rank(sheet: Sheet, weapon: str | None) -> int:
+    """SIZ counts only at arm's length."""
+    if weapon is None:
+        return sheet.melee_rank
+    own = sheet.melee_rank if sheet.weapons[weapon].reach == "melee" else sheet.dex_rank
+    return own + sheet.weapons[weapon].rank
+
+
+def can_quickdraw(sheet: Sheet, weapon: str | None) -> bool:
+    return "quickdraw" in sheet.skills and any(sword in (weapon or "") for sword in COMBAT["swords"])
+
+
+def planned_rank(sheet: Sheet, plan: Plan, weapon: str | None, *, points: int = 0, draw: bool = False) -> int:
+    """Someone with Quickdraw is called at the early rank, and their roll tells whether they were late."""
+    if plan in ("all-out", "reserve"):
+        return LAST_RANK
+    if plan != "attack":
+        return sheet.dex_rank + points
+    drawing: int = COMBAT["draw_ranks"] if draw and not can_quickdraw(sheet, weapon) else 0
+    return attack_rank(sheet, weapon) + drawing
+
+
+def strike_rank(sheet: Sheet, fighter: Fighter) -> int:
+    return fighter.intent.rank if fighter.intent else attack_rank(sheet, usual_weapon(sheet, fighter))
+
+
+def tire_from_round(sheet: Sheet, fighter: Fighter) -> None:
+    """Four rounds of two actions cost a level, and a round of none gives one back. One action changes nothing."""
+    if fighter.tally.actions >= ACTIONS:
+        fighter.exertion += FATIGUE["running_times"] if fighter.tally.ran else 1
+        levels, fighter.exertion = divmod(fighter.exertion, FATIGUE["rounds_per_level"])
+        tire(sheet, short=levels)
+    elif not fighter.tally.actions and not has_condition(sheet, "unconscious"):
+        tire(sheet, short=-1)
+
+
+def is_bleeding(sheet: Sheet, fighter: Fighter) -> bool:
+    """A location is still negative from the round before."""
+    return any(location in fighter.negative for location in negative_locations(sheet))
