@@ -7,10 +7,19 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
-from tablehand_grammar.reading import ReadError, fold, parser, point_at
+from tablehand_grammar.reading import ReadError, parser, point_at
+from tablehand_grammar.stat_block_layout import plain_lines
 
-MAX_LENGTH = 20_000
+MAX_LENGTH = 50_000
 MAX_NAME = 40
+
+_ANSWERS = ("yes", "no", "true", "false")
+_GENERAL_ADVICE = "Write a name, then its value, with commas between items and any details in brackets."
+_SLIPS = {
+    r"- [0-9]": "That dash could be a minus sign. Leave it out, or put it right against the number.",
+    r"/ ?[0-9]": "Give one value to an item. A current value and its maximum are two items.",
+    r"[(\[]": "Close that bracket on the same line.",
+}
 
 
 @dataclass(frozen=True)
@@ -32,7 +41,7 @@ def parse_items(typed: str, *, count_first: bool = False) -> list[Item]:
     """The items of a list. With `count_first`, "3 fox" reads like "fox 3"."""
     if len(typed) > MAX_LENGTH:
         raise ReadError(f"That list is longer than {MAX_LENGTH:,} characters. Give it in parts.")
-    text = "\n".join(fold(typed).replace("\ufeff", "").splitlines())
+    text = "\n".join(plain_lines(typed))
     try:
         parsed: Any = _parser().parse(text)
     except UnexpectedInput as error:
@@ -41,14 +50,24 @@ def parse_items(typed: str, *, count_first: bool = False) -> list[Item]:
     items: list[Item] = []
     for item, number_first in parsed:
         last = items[-1] if items else None
-        if not item.name and last and last.value is None and last.line == item.line:
-            # A spreadsheet saves the name and its value as two cells: "Body,6".
-            items[-1] = replace(last, value=item.value, details=last.details + item.details)
+        if last and last.value is None and (not item.name or str(item) in _ANSWERS):
+            # A spreadsheet saves the name and its value as two cells, and a document's table pastes as two lines.
+            items[-1] = replace(last, value=item.value or item.name, details=last.details + item.details)
+        elif last and not (item.name or item.value):
+            items[-1] = replace(last, details=last.details + item.details)
         elif not item.name or (number_first and not count_first):
-            raise ReadError(f"{_place(text, item.line)}{item.value} has no name before it. Write each item as body 6.")
+            raise _nameless(text, item, last)
         else:
             items.append(item)
     return items
+
+
+def _nameless(text: str, item: Item, last: Item | None) -> ReadError:
+    advice = "Write each item as a name, then one value."
+    if last and last.line == item.line and (last.value or "").isdigit() and re.fullmatch("[0-9]{3}", item.value or ""):
+        advice = f"If {last.name} is {last.value}{item.value}, write it with nothing between the digits."
+    stray = item.value or str(item).strip()
+    return ReadError(f"{_place(text, item.line)}{stray[:MAX_NAME]} has no name before it. {advice}")
 
 
 def _place(text: str, line: int) -> str:
@@ -58,14 +77,14 @@ def _place(text: str, line: int) -> str:
 def _unreadable(text: str, position: int) -> ReadError:
     before = text[:position].split("\n")
     line = text.split("\n")[len(before) - 1]
-    return ReadError(
-        f"{_place(text, len(before))}I cannot read this from the ▶ on: {point_at(line, len(before[-1]))}\n"
-        "Write a name, then its value, with commas between items and any details in brackets."
-    )
+    column = len(before[-1])
+    advice = next((advice for slip, advice in _SLIPS.items() if re.match(slip, line[column:])), _GENERAL_ADVICE)
+    return ReadError(f"{_place(text, len(before))}I cannot read this from the ▶ on: {point_at(line, column)}\n{advice}")
 
 
 def _item(name: Token | None, value: str | None, details: tuple[Token | None, ...], line: int | None) -> Item:
-    words = (name or "").strip('"').lower().rstrip(".").split()
+    quoted = name is not None and name.type == "QUOTED"
+    words = (name[1:-1] if name and quoted else (name or "").replace("_", " ")).lower().rstrip(".").split()
     removed = len(words) > 1 and words[0] == "no"
     listed = (each for bracket in details if bracket for each in re.split(r"[,;](?![^()]*\))", bracket[1:-1]))
     item = Item(
@@ -81,7 +100,7 @@ def _item(name: Token | None, value: str | None, details: tuple[Token | None, ..
 
 
 def _value(token: Token) -> str:
-    return " ".join(token[1:].split()).strip('"') if token.type == "TEXT" else token.rstrip("% \t").lower()
+    return " ".join(token[1:].split()).strip('"') if token.type == "TEXT" else token.rstrip("% ").lower()
 
 
 @v_args(inline=True)
@@ -99,6 +118,12 @@ class _Builder(Transformer[Token, Any]):
 
     def flag(self, name: Token, details: Token | None) -> tuple[Item, bool]:
         return _item(name, None, (details,), name.line), False
+
+    def stray(self, value: Token) -> tuple[Item, bool]:
+        return _item(None, _value(value), (), value.line), False
+
+    def aside(self, details: Token) -> tuple[Item, bool]:
+        return _item(None, None, (details,), details.line), False
 
     def numbered(self, number: Token, percent: Token) -> tuple[Token, Token]:
         return number, percent
