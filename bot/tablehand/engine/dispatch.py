@@ -12,6 +12,7 @@ from tablehand.engine.command import Command
 from tablehand.engine.context import Context, View
 from tablehand.engine.desk import Desk, Services
 from tablehand.engine.entry import Logged
+from tablehand.engine.errand import Errand
 from tablehand.engine.options import Suggestion, Typing
 from tablehand.engine.outcome import Key, Message, Outcome
 from tablehand.engine.reply import Button, Reply, Visibility
@@ -53,6 +54,8 @@ class Engine:
         command = self.catalogue.command(name)
         if command.is_view:
             return await self._look(self.database.reader, request, command, options)
+        if command.signature.context_type == "Errand":
+            return await self._send_on_errand(request, command, options)
 
         async def work(transaction: Transaction) -> Outcome:
             return await self._act(transaction, request, command, options)
@@ -97,6 +100,14 @@ class Engine:
         )
         await desk.run(command, dict(options))
         return desk.finish()
+
+    async def _send_on_errand(self, request: Request, command: Command, typed: Mapping[str, Any]) -> Outcome:
+        state = await State.load(self.database.reader, request.caller.id, request.place)
+        errand = Errand(self._services, self.database, request, state, command.name)
+        outcome: Outcome = await command.function(
+            errand, **command.signature.load(errand, command.parse(errand, typed))
+        )
+        return outcome
 
     async def _press_stored(
         self, transaction: Transaction, request: Request, key: str, values: Mapping[str, Any] | None

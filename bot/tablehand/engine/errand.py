@@ -1,0 +1,33 @@
+"""The context of a command that changes things but takes too long to hold the write lock throughout."""
+
+from collections.abc import Awaitable, Callable
+
+from tablehand.engine.context import View
+from tablehand.engine.desk import Desk, Services
+from tablehand.engine.entry import Origin
+from tablehand.engine.outcome import Outcome
+from tablehand.engine.request import Request
+from tablehand.engine.state import State
+from tablehand.store.database import Database
+from tablehand.store.transaction import Transaction
+
+
+class Errand(View):
+    """It runs outside the lock, and writes in short transactions of its own. Only a view's button can start one."""
+
+    def __init__(self, services: Services, database: Database, request: Request, state: State, command: str) -> None:
+        super().__init__(services.catalogue, state, request.caller, request.place, database.reader)
+        self.database = database
+        self._services, self._request, self._command = services, request, command
+
+    async def at_desk(self, work: Callable[[Desk], Awaitable[None]]) -> Outcome:
+        """Do the last step under the lock, against the state as it is by then."""
+
+        async def locked(transaction: Transaction) -> Outcome:
+            state = await State.load(transaction, self.caller.id, self.place)
+            desk = Desk(self._services, transaction, self._request, state)
+            desk.origin = Origin(command=self._command, user=self.caller.id, user_name=self.caller.name)
+            await work(desk)
+            return desk.finish()
+
+        return await self.database.write(locked, self._request.interaction)
