@@ -7,13 +7,18 @@ from tablehand.engine.context import Context
 from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.system import Initiative, System
 from tablehand.engine.turn import Turn
+from tablehand.rules.character import Effect
 from tablehand.rules.tristat import power_items, sheet_items
+from tablehand.rules.tristat.combat import items as combat_items
+from tablehand.rules.tristat.combat.conditions import is_down
 from tablehand.rules.tristat.exorcism import is_exorcised
 from tablehand.rules.tristat.mind_control import SCALE
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet, Stat
 from tablehand.text import bold
 from tablehand_cogs.tristat import powers, shelter
+from tablehand_cogs.tristat.combat import rounds
+from tablehand_cogs.tristat.combat.wording import health_words
 from tablehand_grammar.stat_block import Item
 
 _STATS: tuple[Stat, ...] = ("body", "mind", "soul")
@@ -29,14 +34,6 @@ def _stat_text(sheet: Sheet, stat: Stat) -> str:
     return f"{stat.capitalize()} {bold(now)}{'' if now == whole else f'/{whole}'}"
 
 
-def health_words(sheet: Sheet) -> str:
-    if sheet.hp_lost <= 0:
-        return "unhurt"
-    if sheet.hp <= 0:
-        return "down"
-    return "hurt" if 2 * sheet.hp > sheet.max_hp else "badly hurt" if 4 * sheet.hp > sheet.max_hp else "barely standing"
-
-
 class TriStat(System[Sheet]):
     name = "tristat"
     title = "Tri-Stat dX"
@@ -46,7 +43,7 @@ class TriStat(System[Sheet]):
     example = "body 4, mind 10, soul 6, mind control 5, dr 2"
 
     def apply(self, context: Context, sheet: Sheet, items: Sequence[Item]) -> list[str]:
-        return sheet_items.apply_items(sheet, items)
+        return sheet_items.apply_items(sheet, items, context.document(TriStatSettings))
 
     def stat_block(self, context: Context, sheet: Sheet, *, current: bool) -> list[str]:
         return sheet_items.stat_block(sheet, current=current)
@@ -60,6 +57,7 @@ class TriStat(System[Sheet]):
             f"ACV {sheet.acv} · DCV {sheet.dcv} · Shock {sheet.shock}",
             " · ".join(attributes),
             *power_items.card_lines(sheet),
+            *combat_items.card_lines(sheet),
             f"Skills: {', '.join(f'{name} {level}' for name, level in sheet.skills.items())}" if sheet.skills else "",
             f"Tags: {', '.join(sheet.tags)}" if sheet.tags else "",
         ]
@@ -70,7 +68,8 @@ class TriStat(System[Sheet]):
         ]
         skills = {name.replace(" ", "_"): level for name, level in sheet.skills.items()}
         stats = {str(stat): sheet.check_value(stat) for stat in _STATS}
-        return skills | {field: getattr(sheet, field) for field in fields} | stats | power_items.values(sheet)
+        current = stats | power_items.values(sheet) | combat_items.values(sheet)
+        return skills | {field: getattr(sheet, field) for field in fields} | current
 
     def health(self, context: Context, sheet: Sheet) -> Line:
         return veil(health_words(sheet), f"Health {sheet.hp}/{sheet.max_hp}", sheet)
@@ -82,16 +81,20 @@ class TriStat(System[Sheet]):
         return Initiative(score, f"2d{die} ({first}, {second}) + ACV {sheet.acv} = {score}")
 
     def is_out(self, context: Context, sheet: Sheet) -> bool:
-        return (sheet.hp_lost > 0 and sheet.hp <= 0) or is_exorcised(sheet)
+        return is_down(sheet) or is_exorcised(sheet)
 
     def start_turn(self, turn: Turn, sheet: Sheet) -> Reply:
-        return powers.start_turn(turn, sheet)
+        return powers.start_turn(turn, sheet) + rounds.start_turn(turn, sheet)
 
     def end_turn(self, turn: Turn, sheet: Sheet) -> Reply:
-        return powers.end_turn(turn, sheet)
+        return powers.end_turn(turn, sheet) + rounds.land_flights(turn, sheet)
 
     def leave_fight(self, turn: Turn, sheet: Sheet) -> Reply:
+        rounds.leave_fight(sheet)
         return powers.leave_fight(turn, sheet)
+
+    def tick(self, turn: Turn, sheet: Sheet, effect: Effect) -> Line:
+        return rounds.tick(sheet, effect)
 
     def fight_lines(self, context: Context, fighters: Sequence[Sheet]) -> list[Line]:
         return shelter.fight_lines(context)

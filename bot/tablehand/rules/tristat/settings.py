@@ -22,3 +22,18 @@ class TriStatSettings(Settings):
     medium_chart: Chart = Field(
         [1, 5, 10, 50, 100, 500, 1_000, 5_000, 10_000, 50_000], description="The medium progression, from level 1"
     )
+    extra_defence_penalty: int = Field(
+        4, ge=0, le=20, description="The penalty that each further defence in a round adds"
+    )
+    damage_roll: bool = Field(True, description="Whether a hit rolls for a percentage of its damage, or does it all")
+    shock: bool = Field(False, description="Whether a hit above the Shock value can stun")
+    two_weapon_penalty: int = Field(7, ge=0, le=40, description="The penalty on each attack made with two weapons")
+    steady_hand_floor: int = Field(0, ge=0, le=10, description="The least that Steady Hand leaves of a penalty")
+    attack_builds: Literal["points", "slots"] = Field("points", description="How new special attacks are built")
+    strict_builds: bool = Field(False, description="Whether to refuse an attack whose refunds exceed its base damage")
+    stat_costs: Literal["flat", "varied"] = Field(
+        "flat", description="How stats are bought, which sets the price of Substitute Attack and Defense"
+    )
+    burn_per_level: int = Field(
+        1, ge=0, le=100, description="What a level of Uses Energy or Harms Attacker costs a use"
+    )

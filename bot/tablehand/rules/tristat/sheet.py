@@ -3,7 +3,7 @@
 from typing import ClassVar, Literal
 
 import tablehand_data
-from tablehand.rules.character import Character
+from tablehand.rules.tristat.combat.fighter import Fighter
 
 CORE = tablehand_data.table("tristat", "core")
 
@@ -11,10 +11,10 @@ Stat = Literal["body", "mind", "soul"]
 CheckValue = Literal["body", "mind", "soul", "acv", "dcv"]
 
 
-class Sheet(Character):
+class Sheet(Fighter):
     """A `set_` field overrides the value that would be derived from the stats."""
 
-    not_copied: ClassVar[frozenset[str]] = Character.not_copied | {
+    not_copied: ClassVar[frozenset[str]] = Fighter.not_copied | {
         "hp_lost",
         "energy_lost",
         "body_lost",

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from tablehand.rules import items as reading
 from tablehand.rules.character import SHARED_ITEMS
 from tablehand.rules.tristat import power_items
+from tablehand.rules.tristat.combat import items as combat_items
+from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code
 from tablehand_grammar.stat_block import Item
@@ -34,17 +36,27 @@ NUMBERS = {
     "summoning": ("summoning", 0, MAX_LEVEL),
     "summoning slots": ("summoning_slots", 0, MAX_POINTS),
     "summoning concentration": ("summoning_concentration", 0, 3),
-    "body lost": ("body_lost", 0, MAX_LEVEL),
-    "mind lost": ("mind_lost", 0, MAX_LEVEL),
-    "soul lost": ("soul_lost", 0, MAX_LEVEL),
+    "damage": ("damage", 0, MAX_POINTS),
+    "extra attacks": ("extra_attacks", 0, MAX_LEVEL),
+    "extra defences": ("extra_defences", 0, MAX_LEVEL),
+    "massive damage": ("massive_damage", 0, MAX_LEVEL),
+    "superstrength": ("superstrength", 0, MAX_LEVEL),
+    "insubstantial": ("insubstantial", 0, MAX_LEVEL),
+    "blocks incorporeal": ("blocks_incorporeal", 0, MAX_LEVEL),
+    "body lost": ("body_lost", -MAX_LEVEL, MAX_LEVEL),
+    "mind lost": ("mind_lost", -MAX_LEVEL, MAX_LEVEL),
+    "soul lost": ("soul_lost", -MAX_LEVEL, MAX_LEVEL),
+    "armor lost": ("armor_lost", 0, MAX_POINTS),
+    "force field lost": ("force_field_lost", 0, MAX_POINTS),
 }
 WORD_LISTS = {"tags": "tags", "telepathy scope": "telepathy_scope"}
 CURRENT = ("hp", "energy")
 ALIASES = {"armour": "armor", "health": "hp", "max health": "max hp", "ep": "energy", "tag": "tags"}
-KNOWN = (*NUMBERS, *WORD_LISTS, *CURRENT, *power_items.NAMES, *SHARED_ITEMS)
+ALIASES |= combat_items.ALIASES
+KNOWN = (*NUMBERS, *WORD_LISTS, *CURRENT, *power_items.NAMES, *combat_items.NAMES, *SHARED_ITEMS)
 
 
-def apply_items(sheet: Sheet, items: Sequence[Item]) -> list[str]:
+def apply_items(sheet: Sheet, items: Sequence[Item], settings: TriStatSettings) -> list[str]:
     named = [(reading.recognise(item, KNOWN, ALIASES), item) for item in items]
     new_skills = []
     # Current values go last, because they depend on maximums that the same block may change.
@@ -62,10 +74,13 @@ def apply_items(sheet: Sheet, items: Sequence[Item]) -> list[str]:
                 setattr(sheet, WORD_LISTS[name], [] if item.removed else _words(item))
             elif name in power_items.NAMES:
                 power_items.apply_item(sheet, name, item)
+            elif name in combat_items.NAMES:
+                combat_items.apply_item(sheet, name, item, settings.die)
             elif name in CURRENT:
                 _set_current(sheet, name, item)
             elif skill := _set_skill(sheet, item):
                 new_skills.append(skill)
+    combat_items.require_consistent(sheet)
     return [f"New skill{'s' * (len(new_skills) > 1)}: {', '.join(new_skills)}."] if new_skills else []
 
 
@@ -109,9 +124,10 @@ def stat_block(sheet: Sheet, *, current: bool) -> list[str]:
     }
     lasting = [name for name in values if current or not name.endswith(" lost")]
     items = [f"{name} {value}" for name, (value, blank) in values.items() if value != blank and name in lasting]
-    items += power_items.stat_block(sheet)
+    items += power_items.stat_block(sheet) + combat_items.stat_block(sheet, current=current)
     items += [f"{name} ({', '.join(words)})" for name, field in WORD_LISTS.items() if (words := getattr(sheet, field))]
     items += [
         f"{reading.skill_item(name, [*KNOWN, *ALIASES], sheet.skills)} {level}" for name, level in sheet.skills.items()
     ]
-    return items + [f"{name} {getattr(sheet, name)}" for name in CURRENT if current and getattr(sheet, f"{name}_lost")]
+    lowered = [name for name in CURRENT if current and getattr(sheet, f"{name}_lost") > 0]
+    return items + [f"{name} {getattr(sheet, name)}" for name in lowered]

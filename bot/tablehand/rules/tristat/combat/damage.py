@@ -1,0 +1,158 @@
+"""How much a hit carries, and how much of that gets past the force field and the armour."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from tablehand.rules.tristat.combat.conditions import SHIELDS_DOWN, strength
+from tablehand.rules.tristat.combat.strike import Strike
+from tablehand.rules.tristat.combat.weapon import COMBAT, Weapon
+from tablehand.rules.tristat.sheet import Sheet
+
+CRITICAL_PERCENT: int = 100 * COMBAT["critical_times"]
+_FACETS = ("burn", "tangle", "drain", "energy_drain")
+
+
+def percentage(die: int, total: int) -> int:
+    percent: int = COMBAT["percentages"][bisect_left(COMBAT["percentage_bands"][str(die)], total)]
+    return percent
+
+
+def is_among(classes: list[str], target: Sheet, attacker: Sheet) -> bool:
+    """A class is a tag, or a side: players' characters are on one and NPCs on the other."""
+    side = "allies" if target.is_npc == attacker.is_npc else "enemies"
+    return any(name == side or name in target.tags or name.removesuffix("s") in target.tags for name in classes)
+
+
+def against(weapon: Weapon, target: Sheet, attacker: Sheet) -> Weapon:
+    """The weapon as one target feels it: Targeted acts on its prey alone."""
+    if not (targeted := weapon.each("targeted")):
+        return weapon
+    is_prey = is_among(weapon.beside(targeted[0]).words("class"), target, attacker)
+    traits = []
+    for trait in weapon.traits:
+        is_facet = weapon["targeted_facets"] and trait.name in _FACETS
+        if is_prey or not (is_facet or trait.targeted or trait.name == "targeted"):
+            traits.append(trait.model_copy(update={"amount": 2 * trait.amount}) if is_facet else trait)
+    return weapon.model_copy(update={"traits": traits})
+
+
+def spared(weapon: Weapon, target: Sheet, attacker: Sheet) -> int:
+    """The damage that Does not harm takes off each hit."""
+    classes = [(trait, weapon.beside(trait).words("class")) for trait in weapon.each("spares")]
+    return sum(trait.amount for trait, names in classes if is_among(names, target, attacker))
+
+
+def is_immune(weapon: Weapon, target: Sheet) -> bool:
+    return target.insubstantial > weapon["touches"] or any(word in target.tags for word in weapon.words("stopped_by"))
+
+
+@dataclass(frozen=True)
+class Blow:
+    """One hit before it meets any barrier. `maximum`, `percent` and `acv` are its working."""
+
+    maximum: int
+    percent: int
+    acv: int
+    targeted: int
+    vampiric: int
+    enveloping: int
+    energy: int
+    tangle: int
+
+    @property
+    def basic(self) -> int:
+        return self.maximum * self.percent // 100 + self.acv
+
+    @property
+    def direct(self) -> int:
+        return max(0, self.basic + self.targeted + self.vampiric)
+
+
+def blow(weapon: Weapon, attacker: Sheet, percent: int, *, bonuses: bool) -> Blow:
+    """Every kind of damage takes the percentage. `bonuses` are ACV, Massive Damage and Superstrength."""
+    levels = attacker.massive_damage + min(attacker.superstrength, weapon["muscle"]) if bonuses else 0
+    maximum = weapon.damage + COMBAT["damage_per_level"] * levels
+    acv = {weapon.word("acv_to") or "damage": attacker.acv if bonuses else 0}
+
+    def share(amount: int) -> int:
+        return amount * percent // 100
+
+    return Blow(
+        maximum=maximum,
+        percent=percent,
+        acv=acv.get("damage", 0),
+        targeted=share(maximum + weapon["targeted"]) - share(maximum),
+        vampiric=share(weapon["vampiric"]) if weapon.word("feeds_on") == "hp" else 0,
+        enveloping=share(weapon["enveloping"]),
+        energy=max(0, share(weapon["energy_drain"]) + acv.get("energy", 0)),
+        tangle=max(0, share(weapon["tangle"]) + acv.get("tangle", 0)) if weapon["tangle"] else 0,
+    )
+
+
+def hits_with_bonuses(strike: Strike) -> int:
+    weapon = strike.swing.weapon
+    return min(strike.hits, weapon["bonus_hits"]) if weapon["max_hits"] else 1
+
+
+def needs_percentage(strike: Strike) -> bool:
+    return not strike.critical or hits_with_bonuses(strike) < strike.hits
+
+
+def blows(strike: Strike, weapon: Weapon, attacker: Sheet, percent: int) -> list[Blow]:
+    """One percentage serves every hit of a burst."""
+    boosted = hits_with_bonuses(strike)
+    first = blow(weapon, attacker, CRITICAL_PERCENT if strike.critical else percent, bonuses=True)
+    return [first] * boosted + [blow(weapon, attacker, percent, bonuses=False)] * (strike.hits - boosted)
+
+
+def standing_field(sheet: Sheet) -> int:
+    return max(0, sheet.force_field - sheet.force_field_lost - strength(sheet, SHIELDS_DOWN))
+
+
+def standing_armor(sheet: Sheet) -> int:
+    return max(0, sheet.armor - sheet.armor_lost)
+
+
+def barriers(weapon: Weapon, target: Sheet) -> tuple[int, int]:
+    """The force field and the armour as they count against a weapon."""
+    if weapon["mental"]:
+        return 0, 0
+    passes = weapon.words("passes") if weapon["incorporeal"] > target.blocks_incorporeal else []
+    material = next((word for word in target.armor_type if word in COMBAT["materials"]), COMBAT["usual_armor"])
+    field = 0 if COMBAT["usual_field"] in passes else max(0, standing_field(target) - weapon["pierce_field"])
+    armor = 0 if material in passes else max(0, standing_armor(target) - weapon["pierce_armor"])
+    either, times = weapon["pierce_either"], weapon["low_penetration"] or 1
+    return times * max(0, field - either), times * max(0, armor - max(0, either - field))
+
+
+@dataclass(frozen=True)
+class Impact:
+    """What became of one hit's damage."""
+
+    spared: int
+    field: int
+    armor: int
+    through: int
+
+
+def impact(hit: Blow, weapon: Weapon, target: Sheet, negated: int) -> Impact:
+    """The field comes off first, then the armour. What direct damage leaves of each counts more against Enveloping."""
+    field, armor = barriers(weapon, target)
+    times = COMBAT["enveloping_times"]
+    armor_times = min(times.get(word, times["whole"]) for word in ("whole", *target.armor_type))
+    direct, enveloping, stopped = hit.direct, hit.enveloping, []
+    for points, worth in ((negated, 1), (field, times["whole"]), (armor, armor_times)):
+        off_direct = min(direct, points)
+        off_enveloping = min(enveloping, (points - off_direct) * worth)
+        direct, enveloping = direct - off_direct, enveloping - off_enveloping
+        stopped.append(off_direct + off_enveloping)
+    return Impact(spared=stopped[0], field=stopped[1], armor=stopped[2], through=direct + enveloping)
+
+
+def breakage(weapon: Weapon, target: Sheet, *, past_field: bool) -> tuple[int, int]:
+    """The points of force field and of armour that Break destroys. Armour breaks only if the attack reached it."""
+    field, per_level = standing_field(target), COMBAT["field_per_level"]
+    field_broken = min(field, per_level * (weapon["break_field"] + weapon["break_either"]))
+    levels_spent = max(0, -(-field_broken // per_level) - weapon["break_field"])
+    armor_levels = weapon["break_armor"] + weapon["break_either"] - levels_spent if past_field else 0
+    return field_broken, min(standing_armor(target), COMBAT["armor_per_level"] * armor_levels)

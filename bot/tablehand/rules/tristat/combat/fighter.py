@@ -1,0 +1,143 @@
+"""The part of a sheet that only combat uses."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Literal
+
+from tablehand.rules.character import Character
+from tablehand.rules.document import Stored
+from tablehand.rules.tristat.checks import Modifier
+from tablehand.rules.tristat.combat.weapon import Weapon
+
+Pool = Literal["hp", "energy", "body", "mind", "soul", "armor", "force_field"]
+"""What can be lost and regained. The sheet counts each loss in a field such as `hp_lost`."""
+Way = Literal["points", "slots"]
+
+
+class Round(Stored):
+    fight: str
+    number: int
+
+    def since(self, earlier: Round | None) -> int | None:
+        """The rounds that have passed, if that was in this fight."""
+        return self.number - earlier.number if earlier and earlier.fight == self.fight else None
+
+
+class Tally(Stored):
+    """A count that lasts one round."""
+
+    round: Round | None = None
+    count: int = 0
+
+    def during(self, now: Round | None) -> int:
+        return self.count if now and now == self.round else 0
+
+    def raised(self, now: Round | None) -> Tally:
+        return Tally(round=now, count=self.during(now) + 1) if now else self
+
+
+class Training(Stored):
+    """A combat technique's levels. Only Two-Weapon Fighting has several: one for each attack of a round."""
+
+    levels: list[int]
+    sense: str = ""
+
+
+class Taken(Stored):
+    """A feature as it was bought. An option's figure is how many times it was taken."""
+
+    name: str
+    level: float = 1
+    options: dict[str, int] = {}
+    words: list[str] = []
+
+
+class Special(Stored):
+    """A Special Attack as it was designed. Its `size` is CP when built with points, and levels with slots."""
+
+    name: str
+    way: Way
+    size: int
+    features: list[Taken] = []
+    follows: str | None = None
+
+
+class Readiness(Stored):
+    """What use has done to one weapon."""
+
+    shots_fired: int = 0
+    fired: Round | None = None
+    charge: int = 0
+    charged: Round | None = None
+
+
+class Wound(Stored):
+    """A part of a loss that heals faster or slower than usual."""
+
+    pool: Pool
+    amount: int
+    stun: bool = False
+    no_healing: int = 0
+
+
+class Swing(Stored):
+    """An attack as declared. `imposed` are the situations that its defenders are in."""
+
+    attacker: str
+    weapon: Weapon
+    skill: list[Modifier] = []
+    modifiers: list[Modifier] = []
+    situation_penalty: int = 0
+    imposed: list[Modifier] = []
+    earlier_links: int = 0
+    returned: int = 0
+
+
+class Flight(Stored):
+    """An attack in the air, which lands as one of its attacker's turns begins."""
+
+    swing: Swing
+    targets: list[str]
+    launched: Round
+    rounds: int
+
+
+class Fighter(Character):
+    not_copied: ClassVar[frozenset[str]] = Character.not_copied | {
+        "armor_lost",
+        "force_field_lost",
+        "wounds",
+        "readiness",
+        "in_flight",
+        "spent_until",
+        "attacks_made",
+        "two_weapon_attacks_made",
+        "defences_made",
+    }
+
+    damage: int = 0
+    extra_attacks: int = 0
+    extra_defences: int = 0
+    massive_damage: int = 0
+    superstrength: int = 0
+    insubstantial: int = 0
+    blocks_incorporeal: int = 0
+    combo_breaker: bool = False
+    armor_type: list[str] = []
+    techniques: dict[str, Training] = {}
+    specials: list[Special] = []
+
+    armor_lost: int = 0
+    force_field_lost: int = 0
+    wounds: list[Wound] = []
+    readiness: dict[str, Readiness] = {}
+    in_flight: list[Flight] = []
+    spent_until: Round | None = None
+    """The last round of a Cool-Down that stops every attack."""
+    attacks_made: Tally = Tally()
+    two_weapon_attacks_made: Tally = Tally()
+    defences_made: Tally = Tally()
+
+    def technique(self, name: str, attack: int = 0) -> int:
+        levels = self.techniques[name].levels if name in self.techniques else []
+        return levels[attack] if attack < len(levels) else 0

@@ -1,0 +1,44 @@
+"""The ways of using a weapon that are chosen at the attack."""
+
+from typing import Literal
+
+from tablehand.refusal import Refusal
+from tablehand.rules.tristat.combat.weapon import COMBAT, Trait, TraitName, Weapon
+from tablehand.text import code
+
+Mode = Literal["semi", "full", "two-handed", "trip", "disarm", "mental"]
+
+_NEEDS: dict[Mode, tuple[str, tuple[TraitName, ...]]] = {
+    "semi": ("Auto-Fire built with slots", ("full_auto_hits",)),
+    "full": ("Auto-Fire built with slots", ("full_auto_hits",)),
+    "two-handed": ("Optional Two-Handed", ("two_handed_damage", "two_handed_aim")),
+    "trip": ("Flexible", ("flexible",)),
+    "disarm": ("Flexible", ("flexible",)),
+    "mental": ("Mental Combat", ("mental", "mental_at_will")),
+}
+
+
+def in_mode(weapon: Weapon, mode: Mode | None) -> Weapon:
+    if mode is None:
+        return weapon
+    feature, traits = _NEEDS[mode]
+    if not any(weapon[trait] for trait in traits):
+        raise Refusal(f"{code(f'mode:{mode}')} needs a weapon with {feature}.")
+
+    def trait(name: TraitName, amount: int) -> Trait:
+        return Trait(name=name, source="full auto" if mode == "full" else mode, amount=amount, word=mode)
+
+    match mode:
+        case "full":
+            more_hits = weapon["full_auto_hits"] - weapon["max_hits"]
+            return weapon.plus(trait("max_hits", more_hits), trait("attack_penalty", weapon["full_auto_penalty"]))
+        case "two-handed":
+            return weapon.plus(trait("attack_penalty", -weapon["two_handed_aim"]), damage=weapon["two_handed_damage"])
+        case "trip" | "disarm":
+            level = weapon["flexible"]
+            penalty = COMBAT["flexible_penalty"] - COMBAT["flexible_bonus_per_level"] * level
+            return weapon.plus(trait("attack_penalty", penalty), trait("defence_penalty", level), trait("feat", 1))
+        case "mental":
+            return weapon.plus(trait("mental", 1))
+        case "semi":
+            return weapon

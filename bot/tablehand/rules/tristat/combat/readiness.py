@@ -1,0 +1,129 @@
+"""Whether a character and a weapon are ready to attack, and what attacking costs them."""
+
+from dataclasses import dataclass
+
+from tablehand.rules.character import Effect
+from tablehand.rules.tristat.combat import wounds
+from tablehand.rules.tristat.combat.conditions import ROOTED, SHIELDS_DOWN, helpless, inflict
+from tablehand.rules.tristat.combat.fighter import Pool, Readiness, Round
+from tablehand.rules.tristat.combat.weapon import COMBAT, Weapon
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.text import code, plural
+
+
+def state_of(sheet: Sheet, weapon: Weapon) -> Readiness:
+    return sheet.readiness.get(weapon.name, Readiness())
+
+
+def set_state(sheet: Sheet, weapon: Weapon, **changes: object) -> None:
+    state = state_of(sheet, weapon).model_copy(update=changes)
+    others = {name: each for name, each in sheet.readiness.items() if name != weapon.name}
+    sheet.readiness = others if state == Readiness() else others | {weapon.name: state}
+
+
+def bar_to_acting(sheet: Sheet, now: Round | None) -> str | None:
+    """Why the character has no attack action to spend, if they have none."""
+    if state := helpless(sheet):
+        return f"{sheet.name} is {state}, and cannot attack."
+    if now and (over := now.since(sheet.spent_until)) is not None and over <= 0:
+        return f"{sheet.name} is cooling down, and can attack again in round {now.number - over + 1}."
+    if sheet.attacks_made.during(now) > sheet.extra_attacks:
+        return f"{sheet.name} has no attack left this round. A GM can allow one with {code('free:true')}."
+    return None
+
+
+def shots_left(sheet: Sheet, weapon: Weapon) -> int:
+    return max(0, weapon["shots"] - state_of(sheet, weapon).shots_fired)
+
+
+def charge_held(sheet: Sheet, weapon: Weapon, now: Round | None) -> int:
+    """The actions spent charging. A charge that cannot be held is lost once a round goes by without it."""
+    if not (weapon["slow"] or weapon["charge"]):
+        return 0
+    state = state_of(sheet, weapon)
+    idle = now.since(state.charged) if now else 0
+    return state.charge if weapon["holds"] or (idle or 0) <= 1 else 0
+
+
+def full_charge(weapon: Weapon) -> int:
+    steps: int = len(COMBAT["charge_tenths"]) + COMBAT["actions_per_charge_step"] * weapon["charge_steps"]
+    return weapon["slow"] + (steps if weapon["charge"] else 0)
+
+
+def charged_damage(weapon: Weapon, actions: int) -> int:
+    """What Chargeable adds after some actions, not counting those that Slow takes."""
+    scale: list[int] = COMBAT["charge_tenths"]
+    if (actions := actions - weapon["slow"]) <= 0:
+        return 0
+    full = scale[-1] + 10 * weapon["charge_times"]
+    steps: int = max(0, actions - len(scale)) // COMBAT["actions_per_charge_step"]
+    return weapon["charge"] * (scale[min(actions, len(scale)) - 1] * full + 10 * steps * scale[-1]) // (10 * scale[-1])
+
+
+def _burns(settings: TriStatSettings, weapon: Weapon, held: int, *, firing: bool) -> dict[Pool, int]:
+    """A Slow attack pays half as it begins to charge, and the rest as it fires."""
+    whole: dict[Pool, int] = {"energy": weapon["energy_cost"], "hp": weapon["health_cost"]}
+    due: dict[Pool, int] = {}
+    for pool, levels in whole.items():
+        cost = levels * settings.burn_per_level
+        deposit = cost // 2 if weapon["slow"] else 0
+        due[pool] = (cost - deposit if held else cost) if firing else (0 if held else deposit)
+    return due
+
+
+def bar_to_firing(settings: TriStatSettings, sheet: Sheet, weapon: Weapon, now: Round | None) -> str | None:
+    """Why the weapon cannot be used, if it cannot."""
+    if weapon["shots"] and not shots_left(sheet, weapon):
+        advice = "It cannot be reloaded." if weapon.word("reload") == "never" else f"Use {code('/special reload')}."
+        return f"{weapon.name} has no shots left. {advice}"
+    if weapon["cool_down"] and now:
+        passed = now.since(state_of(sheet, weapon).fired)
+        if passed is not None and passed <= weapon["cool_down"]:
+            return f"{weapon.name} is cooling down for {plural(weapon['cool_down'] - passed + 1, 'more round')}."
+    if weapon["minimum"] and min(sheet.hp, sheet.energy) < weapon["minimum"]:
+        return f"{weapon.name} needs {sheet.name} to have {weapon['minimum']} Health and {weapon['minimum']} Energy."
+    needed = _burns(settings, weapon, charge_held(sheet, weapon, now), firing=True)["energy"]
+    if needed and needed > sheet.energy:
+        return f"{weapon.name} takes {needed} Energy, and {sheet.name} has {sheet.energy}."
+    return None
+
+
+@dataclass(frozen=True)
+class Paid:
+    energy: int
+    health: int
+    conditions: tuple[str, ...] = ()
+
+
+def _expose(sheet: Sheet, weapon: Weapon, now: Round | None, *, firing: bool) -> tuple[str, ...]:
+    """Static and Drop Shields last until the attacker's next turn, so they mean nothing outside a fight."""
+    dropped = COMBAT["field_per_level"] * weapon["drops_shields"] if firing else 0
+    exposed = {kind: amount for kind, amount in ((ROOTED, weapon["rooted"]), (SHIELDS_DOWN, dropped)) if amount and now}
+    for kind, amount in exposed.items():
+        inflict(sheet, Effect(name=kind, kind=kind, amount=amount, secret=sheet.is_npc))
+    return tuple(exposed)
+
+
+def charge(settings: TriStatSettings, sheet: Sheet, weapon: Weapon, now: Round | None) -> Paid:
+    held = charge_held(sheet, weapon, now)
+    due = _burns(settings, weapon, held, firing=False)
+    set_state(sheet, weapon, charge=held + 1, charged=now)
+    energy, health = wounds.lose(sheet, "energy", due["energy"]), wounds.lose(sheet, "hp", due["hp"])
+    return Paid(energy, health, _expose(sheet, weapon, now, firing=False))
+
+
+def fire(settings: TriStatSettings, sheet: Sheet, weapon: Weapon, now: Round | None) -> tuple[Weapon, Paid]:
+    """Pay for one use. The weapon comes back with any charge added to its damage."""
+    held = charge_held(sheet, weapon, now)
+    due, loaded = _burns(settings, weapon, held, firing=True), weapon.plus(damage=charged_damage(weapon, held))
+    if weapon["shots"] or weapon["cool_down"] or full_charge(weapon):
+        fired = state_of(sheet, weapon).shots_fired + bool(weapon["shots"])
+        set_state(sheet, weapon, shots_fired=fired, fired=now if weapon["cool_down"] else None, charge=0, charged=None)
+    if now and weapon["cool_down_all"]:
+        sheet.spent_until = Round(fight=now.fight, number=now.number + weapon["cool_down"])
+    harm = due["hp"] + loaded.damage * weapon["recoil_tenths"] // 10
+    if weapon["self_destruct"]:
+        harm = max(harm, sheet.hp)
+    energy = wounds.lose(sheet, "energy", due["energy"]) if due["energy"] else 0
+    return loaded, Paid(energy, wounds.lose(sheet, "hp", harm), _expose(sheet, weapon, now, firing=True))

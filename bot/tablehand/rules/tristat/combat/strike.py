@@ -1,0 +1,115 @@
+"""The attack roll, and the defence against it."""
+
+from collections.abc import Mapping, Sequence
+from typing import cast
+
+from tablehand.dice.source import Dice
+from tablehand.rules.document import Stored
+from tablehand.rules.tristat.checks import Check, Modifier, roll_check
+from tablehand.rules.tristat.combat.conditions import ROOTED, helpless, hindrances
+from tablehand.rules.tristat.combat.fighter import Round, Swing
+from tablehand.rules.tristat.combat.techniques import Footing
+from tablehand.rules.tristat.combat.weapon import COMBAT, TraitName, Weapon
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet, Stat
+
+
+class Strike(Stored):
+    """An attack that has been rolled. Only its `primary` target sets off the attacks that follow it."""
+
+    swing: Swing
+    check: Check
+    primary: bool = True
+
+    @property
+    def malfunctioned(self) -> bool:
+        die: int = self.check.die
+        spoiled: int = self.swing.weapon["unreliable"] * COMBAT["unreliable_totals"][str(die)]
+        return self.check.natural > 2 * die - spoiled
+
+    @property
+    def on_target(self) -> bool:
+        sure = bool(self.swing.weapon["automatic"]) and self.check.outcome != "botch"
+        return (self.check.succeeded or sure) and not self.malfunctioned
+
+    @property
+    def critical(self) -> bool:
+        """A burst scores no critical unless that was bought."""
+        weapon = self.swing.weapon
+        return self.check.outcome == "critical" and bool(weapon["bonus_hits"] or not weapon["max_hits"])
+
+    @property
+    def hits(self) -> int:
+        """A burst hits once for each point of margin."""
+        return max(1, min(self.check.margin, self.swing.weapon["max_hits"]))
+
+
+def by_feature(weapon: Weapon, name: TraitName) -> list[Modifier]:
+    return [(trait.source, trait.amount) for trait in weapon.each(name)]
+
+
+def resistance(sheet: Sheet, stat: str) -> list[Modifier]:
+    return [(name, -sheet.skills[name]) for name in COMBAT["resistances"][stat] if name in sheet.skills]
+
+
+def _check(dice: Dice, settings: TriStatSettings, sheet: Sheet, against: str, modifiers: list[Modifier]) -> Check:
+    title = against.upper() if against in ("acv", "dcv") else against.capitalize()
+    return roll_check(dice, settings.die, sheet.check_value(cast(Stat, against)), title, modifiers)
+
+
+def roll_attack(dice: Dice, settings: TriStatSettings, attacker: Sheet, swing: Swing) -> Strike:
+    """Against ACV with a combat skill, or against a substitute stat with Power Usage."""
+    stat = swing.weapon.word("attack_stat")
+    modifiers = [
+        *([("Power Usage", -attacker.power_usage)] if stat else swing.skill),
+        *by_feature(swing.weapon, "attack_penalty"),
+        ("chain", swing.earlier_links),
+        *swing.modifiers,
+        *hindrances(attacker),
+    ]
+    return Strike(swing=swing, check=_check(dice, settings, attacker, stat or "acv", modifiers))
+
+
+def bar_to_defence(strike: Strike, target: Sheet) -> str | None:
+    """Why the target gets no defence, if they do not."""
+    if state := helpless(target) or (ROOTED if target.effects_of(ROOTED) else None):
+        return state
+    if strike.critical:
+        return "critical"
+    if strike.swing.weapon["automatic"]:
+        return "linked"
+    return "chained" if strike.swing.earlier_links and not target.combo_breaker else None
+
+
+def further_defence_penalty(settings: TriStatSettings, target: Sheet, now: Round | None) -> int:
+    """The first defence of a round is free, and one more for each Extra Defence. After that the penalty mounts."""
+    return settings.extra_defence_penalty * max(0, target.defences_made.during(now) - target.extra_defences)
+
+
+def roll_defence(
+    dice: Dice,
+    settings: TriStatSettings,
+    target: Sheet,
+    swing: Swing,
+    now: Round | None,
+    situations: Mapping[str, int] | None = None,
+    modifiers: Sequence[Modifier] = (),
+) -> Check:
+    """Against DCV, or a substitute stat. What the attacker declared outweighs what the defender says."""
+    stat = swing.weapon.word("defence_stat")
+    every = [
+        *(resistance(target, stat) if stat else ()),
+        *by_feature(swing.weapon, "defence_penalty"),
+        ("further defence", further_defence_penalty(settings, target, now)),
+        *Footing(target, "defence", swing.weapon, settings).penalties({**(situations or {}), **dict(swing.imposed)}),
+        *modifiers,
+        *hindrances(target),
+    ]
+    return _check(dice, settings, target, stat or "dcv", every)
+
+
+def roll_save(dice: Dice, settings: TriStatSettings, target: Sheet, feature: Weapon) -> Check:
+    """A check to shake off what one feature inflicts."""
+    stat = feature.word("save_stat")
+    difficulty = (feature.traits[0].source, feature["save_penalty"])
+    return _check(dice, settings, target, stat, [difficulty, *resistance(target, stat)])

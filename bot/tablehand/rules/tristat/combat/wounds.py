@@ -1,0 +1,96 @@
+"""Losing Health, Energy, stats and barriers, and getting them back."""
+
+from typing import Literal, get_args
+
+from tablehand.rules.tristat.combat.fighter import Pool, Wound
+from tablehand.rules.tristat.combat.weapon import COMBAT
+from tablehand.rules.tristat.sheet import Sheet
+
+Means = Literal["artificial", "natural", "special"]
+POOLS: tuple[Pool, ...] = get_args(Pool)
+LOWEST_HEALTH = -99_999
+
+
+def title(pool: Pool) -> str:
+    return "Health" if pool == "hp" else pool.replace("_", " ").title()
+
+
+def most(sheet: Sheet, pool: Pool) -> int:
+    return int(getattr(sheet, f"max_{pool}" if pool in ("hp", "energy") else pool))
+
+
+def lost(sheet: Sheet, pool: Pool) -> int:
+    """Below 0 it is a surplus, which only Vampiric gives."""
+    return int(getattr(sheet, f"{pool}_lost"))
+
+
+def left(sheet: Sheet, pool: Pool) -> int:
+    return most(sheet, pool) - lost(sheet, pool)
+
+
+def _wounds(sheet: Sheet, pool: Pool) -> list[Wound]:
+    """A whole loss in parts, the easiest to heal first. Marks on what a sheet edit has since healed are dropped."""
+    unmarked, found = max(0, lost(sheet, pool)), []
+    for wound in sorted((each for each in sheet.wounds if each.pool == pool), key=lambda each: -each.no_healing):
+        found.append(wound.model_copy(update={"amount": min(wound.amount, unmarked)}))
+        unmarked -= found[-1].amount
+    return [Wound(pool=pool, amount=unmarked), *reversed(found)]
+
+
+def _record(sheet: Sheet, pool: Pool, change: int, wounds: list[Wound]) -> None:
+    setattr(sheet, f"{pool}_lost", lost(sheet, pool) + change)
+    totals: dict[tuple[bool, int], int] = {}
+    for wound in wounds:
+        if wound.amount and (wound.stun or wound.no_healing):
+            totals[wound.stun, wound.no_healing] = totals.get((wound.stun, wound.no_healing), 0) + wound.amount
+    marked = [Wound(pool=pool, amount=amount, stun=stun, no_healing=level) for (stun, level), amount in totals.items()]
+    sheet.wounds = [*(each for each in sheet.wounds if each.pool != pool), *marked]
+
+
+def lose(sheet: Sheet, pool: Pool, amount: int, *, stun: bool = False, no_healing: int = 0) -> int:
+    """Returns what was lost. Only Health goes below 0, and not from Stun damage."""
+    floor = LOWEST_HEALTH if pool == "hp" and not stun else 0
+    if amount := max(0, min(amount, left(sheet, pool) - floor)):
+        wound = Wound(pool=pool, amount=amount, stun=stun, no_healing=no_healing)
+        _record(sheet, pool, amount, [*_wounds(sheet, pool), wound])
+    return amount
+
+
+def heal(sheet: Sheet, pool: Pool, points: int | None, means: Means, *, stun_only: bool = False) -> int:
+    """Spend points of healing, or as many as it takes, and return what was regained."""
+    remaining, healed = [], 0
+    for wound in _wounds(sheet, pool):
+        cost = COMBAT["healing_cost"][means][wound.no_healing] if wound.stun or not stun_only else 0
+        mended = 0 if not cost else wound.amount if points is None else min(wound.amount, points // cost)
+        points = None if points is None else points - mended * cost
+        healed += mended
+        remaining.append(wound.model_copy(update={"amount": wound.amount - mended}))
+    if healed:
+        _record(sheet, pool, -healed, remaining)
+    return healed
+
+
+def feed(sheet: Sheet, pool: Pool, amount: int, *, overflow: bool) -> int:
+    """Vampiric's gain, which with `overflow` may run to double the maximum."""
+    gained = heal(sheet, pool, amount, "artificial")
+    if overflow and lost(sheet, pool) <= 0:
+        surplus = max(0, min(amount - gained, 2 * most(sheet, pool) - left(sheet, pool)))
+        _record(sheet, pool, -surplus, [])
+        gained += surplus
+    return gained
+
+
+def hourly_recovery(sheet: Sheet, pool: Pool) -> int:
+    rates = {"hp": sheet.body, "energy": (sheet.mind + sheet.soul) // 2}
+    return int(rates.get(pool, COMBAT["stat_points_per_hour"]))
+
+
+def rest(sheet: Sheet, pool: Pool, minutes: int) -> int:
+    """The change that time brings. Stun damage mends in a minute what other damage mends in an hour."""
+    if pool in ("armor", "force_field"):
+        return heal(sheet, pool, None, "special") if minutes >= 60 * COMBAT["hours_to_repair"] else 0
+    if lost(sheet, pool) < 0:
+        return -lose(sheet, pool, min(-lost(sheet, pool), minutes // COMBAT["minutes_per_surplus_point"][pool]))
+    rate = hourly_recovery(sheet, pool)
+    shaken_off = heal(sheet, pool, rate * minutes, "natural", stun_only=True)
+    return shaken_off + heal(sheet, pool, rate * minutes // 60, "natural")

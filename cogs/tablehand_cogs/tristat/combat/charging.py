@@ -1,0 +1,43 @@
+"""Spending an attack action on a Slow or Chargeable weapon."""
+
+from collections.abc import Sequence
+
+from tablehand.engine.reply import Reply, say, veil
+from tablehand.engine.turn import Turn
+from tablehand.rules.tristat.combat import readiness
+from tablehand.rules.tristat.combat.arsenal import weapon_named
+from tablehand.rules.tristat.combat.weapon import Weapon
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.text import plural
+from tablehand_cogs.shared.common import sheet_audience
+from tablehand_cogs.tristat.combat.clock import round_for
+from tablehand_cogs.tristat.combat.wording import cost_line
+
+
+def charge_words(weapon: Weapon, actions: int) -> str:
+    if actions < weapon["slow"]:
+        return f"{plural(weapon['slow'] - actions, 'more action')} before it can fire"
+    extra = readiness.charged_damage(weapon, actions)
+    full = ", fully charged" if weapon["charge"] and actions >= readiness.full_charge(weapon) else ""
+    return f"Ready to fire{f' with {extra} more damage' * bool(extra)}{full}"
+
+
+def charge_up(turn: Turn, sheet: Sheet, weapon: Weapon) -> Reply:
+    now = round_for(turn, sheet)
+    dropped = drop_other_charges(turn, sheet, [weapon])
+    paid = readiness.charge(turn.document(TriStatSettings), sheet, weapon, now)
+    held = readiness.charge_held(sheet, weapon, now)
+    lines = veil("", f"{charge_words(weapon, held)}.", sheet), cost_line(sheet, weapon, paid)
+    return say(f"{sheet} charges {weapon.name}", *lines, facts={"outcome": "charging", "charge": held}) + dropped
+
+
+def drop_other_charges(turn: Turn, sheet: Sheet, using: Sequence[Weapon]) -> Reply:
+    """Turning to another weapon loses a charge that cannot be held, or that had to be the next attack."""
+    reply, settings = Reply(), turn.document(TriStatSettings)
+    for name in [name for name, state in sheet.readiness.items() if state.charge]:
+        weapon = weapon_named(sheet, settings, name)
+        if all(each.name != name for each in using) and (weapon["must_be_next"] or not weapon["holds"]):
+            readiness.set_state(sheet, weapon, charge=0, charged=None)
+            reply += say(f"{sheet}'s {name} loses its charge", to=sheet_audience(sheet))
+    return reply
