@@ -17,7 +17,12 @@ from tablehand_cogs.runequest.common import check_line
 def fighter_of(context: Context, sheet: Sheet) -> Fighter | None:
     """Their place in this channel's fight, once its first round has begun. Outside one, nothing is counted."""
     fight = current_fight(context)
-    return context.document(Fighter, sheet.id) if fight and fight.round and sheet.id in fight.fighters else None
+    if fight is None or not fight.round:
+        return None
+    # A latecomer or a new statement of intent changes the order, and should not block DR on what came before.
+    with context.workspace.glancing():
+        is_in_it = sheet.id in fight.fighters
+    return context.document(Fighter, sheet.id) if is_in_it else None
 
 
 def actions_left(context: Context, sheet: Sheet) -> int:
@@ -62,4 +67,4 @@ def take_action(turn: Turn, sheet: Sheet, action: str, cost: int = 1, *, defendi
     if sheet.hp > 0:
         return Effort(sheet)
     rolled = characteristic_chance(sheet, "con", 1).roll(turn.dice("effort", sheet))
-    return Effort(sheet, rolled.succeeded, check_line(f"CON × 1 to {action}", rolled, sheet))
+    return Effort(sheet, rolled.succeeded, check_line(f"CON × 1 to {action}", rolled, sheet, graded=False))

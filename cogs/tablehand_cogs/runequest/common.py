@@ -1,5 +1,6 @@
 """Options and wording that RuneQuest commands share."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from tablehand import names
@@ -7,7 +8,7 @@ from tablehand.engine.character_options import Acting, typed_actor
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context
 from tablehand.engine.options import Typing
-from tablehand.engine.reply import Line, Tone, Veiled, veil
+from tablehand.engine.reply import Line, Reply, Tone, Veiled, veil
 from tablehand.rules.runequest.grades import Chance, Check, Grade
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import earn_check
@@ -48,12 +49,19 @@ def working(check: Check) -> str:
     return f"{check.face:02}{tired} against {chance_text(check.chance)}"
 
 
-def check_line(label: str, check: Check, roller: Sheet | None, *modified_by: Sheet) -> Line:
+def check_line(label: str, check: Check, roller: Sheet | None, *modified_by: Sheet, graded: bool = True) -> Line:
     """A roll as the table may see it: of an NPC's only the grade, and no chance that has an NPC's number in it."""
-    full = f"{label} {working(check)}: {check.grade}"
+    result = check.grade if graded else "success" if check.succeeded else "failure"
+    full = f"{label} {working(check)}: {result}"
     if roller and roller.is_npc:
-        return Veiled(f"{label}: {check.grade}", full)
-    return veil(f"{label} {check.face:02}: {check.grade}", full, *modified_by)
+        return Veiled(f"{label}: {result}", full)
+    return veil(f"{label} {check.face:02}: {result}", full, *modified_by)
+
+
+def with_lines(reply: Reply, *lines: Line) -> Reply:
+    """The reply with more lines at the start of its working."""
+    first, *others = reply.parts
+    return replace(reply, parts=(replace(first, lines=(*lines, *first.lines)), *others))
 
 
 def experience_line(sheet: Sheet, skill: str, grade: Grade) -> Line:

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from tablehand.engine.context import Context
-from tablehand.engine.reply import Line, veil
+from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.system import Initiative, System
 from tablehand.engine.turn import Turn
 from tablehand.rules.runequest import sheet_items
 from tablehand.rules.runequest.downtime.calendar import Calendar
 from tablehand.rules.runequest.downtime.study import Library
+from tablehand.rules.runequest.rounds import Fighter, has_condition, strike_rank
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand_cogs.runequest import card
+from tablehand_cogs.runequest import card, round_ends
 from tablehand_grammar.stat_block import Item
 
 
@@ -21,7 +22,7 @@ class RuneQuest(System[Sheet]):
     title = "RuneQuest 3"
     sheet = Sheet
     settings = RuneQuestSettings
-    documents = (Calendar, Library)
+    documents = (Fighter, Calendar, Library)
     example = "str 14, con 12, siz 13, dex 16, enc 8, armor 4, dodge 40%, sword 65% (1d8+1, slash, parry 50%, ap 10)"
 
     def apply(self, context: Context, sheet: Sheet, items: Sequence[Item]) -> list[str]:
@@ -40,7 +41,28 @@ class RuneQuest(System[Sheet]):
         return veil(card.health_words(sheet), card.health_figures(sheet), sheet)
 
     def initiative(self, turn: Turn, sheet: Sheet) -> Initiative:
-        return Initiative(-sheet.melee_rank, f"strike rank {sheet.melee_rank}")
+        rank = strike_rank(sheet, turn.document(Fighter, sheet.id))
+        return Initiative(-rank, f"strike rank {rank}")
+
+    def is_out(self, context: Context, sheet: Sheet) -> bool:
+        """A player who is down keeps their turn, for the CON roll. An NPC's is passed over."""
+        return sheet.is_dead or (sheet.is_npc and sheet.hp <= 0) or has_condition(sheet, "stunned", "unconscious")
+
+    def start_round(self, turn: Turn, fighters: Sequence[Sheet]) -> Reply:
+        round_ends.start_round(turn, fighters)
+        return Reply()
+
+    def end_round(self, turn: Turn, fighters: Sequence[Sheet]) -> Reply:
+        return round_ends.end_round(turn, fighters)
+
+    def leave_fight(self, turn: Turn, sheet: Sheet) -> Reply:
+        return round_ends.leave_fight(turn, sheet)
+
+    def fight_lines(self, context: Context, fighters: Sequence[Sheet]) -> list[Line]:
+        return round_ends.fight_lines(context, fighters)
+
+    def before_deleting(self, turn: Turn, sheet: Sheet) -> None:
+        turn.discard(Fighter, sheet.id)
 
 
 SYSTEM = RuneQuest()

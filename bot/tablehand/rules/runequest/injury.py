@@ -1,12 +1,13 @@
-"""What one blow does besides its damage: stunning, maiming, and a weapon left in the wound."""
+"""What one blow does besides its damage: stunning, maiming, a weapon left in the wound. And First Aid."""
 
 from dataclasses import dataclass
 
+from tablehand.rules.runequest.damage_dice import DamageDice
 from tablehand.rules.runequest.grades import Grade
 from tablehand.rules.runequest.rounds import COMBAT
 from tablehand.rules.runequest.sheet import Maiming, Sheet
 from tablehand.rules.runequest.weapons import WeaponKind
-from tablehand.rules.runequest.wounds import Harm, hurt
+from tablehand.rules.runequest.wounds import Harm, hurt, is_double_negative
 
 _MAIMING: dict[WeaponKind | None, Maiming] = {"slash": "severed", "crush": "crushed"}
 
@@ -43,3 +44,13 @@ def injure(sheet: Sheet, location: str, damage: int, kind: WeaponKind | None, gr
     if stuck and location not in sheet.impaled:
         sheet.impaled.append(location)
     return Injury(location, damage, hurt(sheet, damage, location), stun_rounds(damage, sheet.max_hp), maimed, stuck)
+
+
+def is_ruined(sheet: Sheet, location: str) -> bool:
+    """A limb at double negative, which nothing short of a Heal 6 mends."""
+    return sheet.locations[location].part == "limb" and is_double_negative(sheet, location)
+
+
+def first_aid_dice(grade: Grade) -> DamageDice:
+    reached = (each for each in (Grade.CRITICAL, Grade.SPECIAL, Grade.SUCCESS) if grade.at_least(each))
+    return next((DamageDice.read(COMBAT["first_aid"][each]) for each in reached), DamageDice())

@@ -1,0 +1,84 @@
+"""/rq odds: the exact chances of an attack."""
+
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from tablehand.engine.character_options import Someone
+from tablehand.engine.context import View
+from tablehand.engine.options import Choice
+from tablehand.engine.reply import CALLER, Reply, say
+from tablehand.refusal import Refusal
+from tablehand.rules.runequest import contest
+from tablehand.rules.runequest.grades import Chance, Grade, given
+from tablehand.rules.runequest.rounds import Defence
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand.text import code
+from tablehand_cogs.runequest.actions import fighter_of
+from tablehand_cogs.runequest.arms import AllOutOption, Helpless, Value, WeaponName, weapon_in_hand
+from tablehand_cogs.runequest.common import Actor, chance_text, rq
+from tablehand_cogs.runequest.defence import unasked_defence
+from tablehand_cogs.shared.common import Bonus, Penalty
+
+Answer = Literal["parry", "dodge", "none"]
+
+
+def _percent(odds: Fraction) -> str:
+    return f"{float(odds * 100):.4g}%"
+
+
+def _defence(view: View, target: Sheet, asked: Answer | None) -> tuple[Defence, Chance] | None:
+    how = asked or unasked_defence(view, target)
+    if how is None or how == "none":
+        return None
+    if (chance := contest.defence_chances(target, fighter_of(view, target)).get(how)) is None:
+        raise Refusal(f"{target.name} has no {how}. Choose another {code('defence:')}.")
+    return how, chance
+
+
+@rq.command("odds", example="target:Broo value:60")
+async def odds(
+    view: View,
+    target: Annotated[Sheet | None, Someone("Who defends", "known")] = None,
+    weapon: WeaponName = None,
+    value: Value = None,
+    defence: Annotated[Answer | None, Choice("Their defence, if not their best")] = None,
+    helpless: Helpless = False,
+    all_out: AllOutOption = None,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    *,
+    by: Actor,
+) -> Reply:
+    """Show the exact chance that an attack hits, with no roll.
+
+    A player who asks about someone else's character gets the chance before any defence.
+    """
+    name = weapon_in_hand(view, by, weapon) if weapon or value is None else None
+    if (percent := by.weapons[name].attack if name and value is None else value) is None:
+        raise Refusal(f"{by.name} has no weapon in hand. Give a {code('value:')}.")
+    attack = contest.attack_chance(by, name, percent, all_out=all_out == "skill").plus(*given(bonus, penalty))
+    readable = target if target and view.roster(Sheet).plays(target) else None
+    if defence and not readable:
+        raise Refusal(f"{code('defence:')} needs a {code('target:')} whom you play.")
+    helpless = helpless or bool(readable and contest.is_helpless(readable))
+    answer = _defence(view, readable, defence) if readable and not helpless else None
+    results = contest.exchange_odds(attack, answer, helpless=helpless)
+    clean = {result: each for result, each in results.items() if result.lands and not result.parry}
+    hit = sum(clean.values(), Fraction())
+    parried = sum((each for result, each in results.items() if result.parry), Fraction())
+    by_grade = {
+        grade: sum((each for result, each in clean.items() if result.grade is grade), Fraction()) for grade in Grade
+    }
+    met = f"{answer[1].name} {chance_text(answer[1])}" if answer else "no defence" if readable else "before any defence"
+    return say(
+        f"{by} hits{f' {target}' if target else ''} {_percent(hit)} of the time",
+        f"{(name or 'attack').capitalize()} {chance_text(attack)}, {met}" + ", helpless" * helpless,
+        " · ".join(f"{grade} {_percent(each)}" for grade, each in by_grade.items() if each),
+        f"A further {_percent(parried)} meets a parry, and may still get through." if parried else None,
+        to=CALLER,
+        facts={
+            "chance": float(hit),
+            "parried": float(parried),
+            "grades": {g: float(p) for g, p in by_grade.items() if p},
+        },
+    )

@@ -1,0 +1,70 @@
+"""What RuneQuest does as a fight's rounds turn, and what it adds to the fight card."""
+
+from collections.abc import Sequence
+
+from tablehand.engine.context import Context
+from tablehand.engine.fight import current_fight
+from tablehand.engine.reply import Button, Line, Reply, Veiled, joined, ref, say, veil
+from tablehand.engine.turn import Turn
+from tablehand.rules.runequest.rounds import Fighter, is_bleeding, strike_rank, tire_from_round
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.wounds import hurt
+from tablehand.text import listing, plural
+from tablehand_cogs.runequest.card import fatigue_text
+from tablehand_cogs.runequest.common import harm_lines
+from tablehand_cogs.runequest.intent import intent_text, ranked
+
+
+def start_round(turn: Turn, sheets: Sequence[Sheet]) -> None:
+    for sheet in sheets:
+        turn.document(Fighter, sheet.id).begin_round(sheet)
+    if fight := current_fight(turn):
+        fight.order = sorted((ranked(turn, slot) for slot in fight.order), key=lambda slot: -slot.score)
+
+
+def end_round(turn: Turn, sheets: Sequence[Sheet]) -> Reply:
+    lines: list[Line] = []
+    for sheet in (each for each in sheets if not each.is_dead):
+        fighter, before = turn.document(Fighter, sheet.id), sheet.fatigue
+        tire_from_round(sheet, fighter)
+        if sheet.fatigue != before:
+            change = f"{sheet} {'tires' if sheet.fatigue > before else 'gets some breath back'}."
+            lines.append(veil(change, f"{change} {fatigue_text(sheet)}.", sheet))
+        if is_bleeding(sheet, fighter):
+            lines += [f"{sheet} bleeds for 1.", *harm_lines(sheet, hurt(sheet, 1))]
+    return say("The round ends", *lines) if lines else Reply()
+
+
+def leave_fight(turn: Turn, sheet: Sheet) -> Reply:
+    """A stun does not outlast the rounds that count it. Short-term fatigue waits for a rest."""
+    turn.discard(Fighter, sheet.id)
+    sheet.effects = [effect for effect in sheet.effects if effect.kind != "stunned"]
+    if sheet.is_npc or sheet.is_dead or not sheet.short_fatigue:
+        return Reply()
+    return Reply(buttons=(Button(f"Rest {sheet.name}", "rq fatigue", {"event": "rest", "by": ref(sheet)}),))
+
+
+def _doings(fighter: Fighter) -> str:
+    notes = [
+        f"will {intent_text(fighter.intent)}" if fighter.intent else None,
+        f"{plural(fighter.tally.actions, 'action')} used" if fighter.tally.actions else None,
+        "standing off" if fighter.tally.standoff else None,
+        *(f"{weapon} dropped" for weapon in fighter.dropped),
+        *(f"{weapon} stuck" for weapon in fighter.stuck),
+    ]
+    return ", ".join(filter(None, notes))
+
+
+def fight_lines(context: Context, sheets: Sequence[Sheet]) -> list[Line]:
+    """Strike ranks in one line, then what each has stated or done."""
+    living = [sheet for sheet in sheets if not sheet.is_dead]
+    ranks: dict[str, Line] = {}
+    alike: dict[str, list[Sheet]] = {}
+    for sheet in living:
+        fighter = context.document(Fighter, sheet.id)
+        rank = f"{sheet.group or sheet} ({strike_rank(sheet, fighter)})"
+        ranks[rank] = veil("", rank, sheet)
+        alike.setdefault(_doings(fighter), []).append(sheet)
+    heading = Veiled("", "Strike ranks: ") if all(sheet.is_npc for sheet in living) else "Strike ranks: "
+    doings = [f"{listing(who)}: {what}" for what, who in alike.items() if what]
+    return [joined(heading, joined(*ranks.values(), between=", ")) if living else None, *doings]
