@@ -90,10 +90,13 @@ class Table:
         """A character's current values, as a GM sees them."""
         return self(f'/char show name:"{name}"').facts
 
-    def suggestions(self, command, option, typed="", user="GM", **others):
+    def offers(self, command, option, typed="", user="GM", **others):
+        """What autocomplete gives, each with its label and its value."""
         self._session.user, self._session.channel = user, "table"
-        offers = self.wait(self.engine.suggest(self._session.request, command, option, typed, others))
-        return [offer.value for offer in offers]
+        return self.wait(self.engine.suggest(self._session.request, command, option, typed, others))
+
+    def suggestions(self, command, option, typed="", user="GM", **others):
+        return [offer.value for offer in self.offers(command, option, typed, user, **others)]
 
     def query(self, sql, *parameters):
         with closing(sqlite3.connect(self.path)) as connection:

@@ -1,0 +1,71 @@
+import pytest
+
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.sheet_items import apply_items, stat_block
+from tablehand_grammar.stat_block import parse_items
+
+EVERYTHING = (
+    "body 6, mind 8, soul 9, acv 9, dcv 4, max hp 120, hp 70, energy 12, shock 30, armour 5, force field 10, "
+    "mind control 9, mind shield 2, power usage 1, telepathy 4, telepathy scope (old french, belgian), exorcism 2, "
+    "exorcisable 4, vulnerable to exorcism, summoning 3, summoning slots 7, summoning duration, "
+    "summoning concentration 2, gadgets 3 (Grapple gun, smoke bombs), soul lost 2, tags: tall french, skill mend 3"
+)
+
+
+def new(table, stats):
+    return table(f'/char new name:Vey player:Ana stats:"{stats}"')
+
+
+def built(block):
+    sheet = Sheet(id="1", name="Vey")
+    apply_items(sheet, parse_items(block), TriStatSettings())
+    return sheet
+
+
+def test_derived_values_round_down(tristat):
+    sheet = new(tristat, "Body 6, MIND: 8; soul=9")
+    assert [sheet[name] for name in ("acv", "dcv", "hp", "energy", "shock")] == [7, 5, 75, 85, 15]
+
+
+def test_an_override_holds_until_it_is_removed_and_wounds_outlast_both(tristat):
+    new(tristat, "body 6, mind 8, soul 9, hp 100, acv 12, max hp 120")
+    assert tristat.sheet("Vey")["dcv"] == 10
+    changed = tristat('/char set stats:"no acv, no max hp"', user="Ana")
+    assert (changed["acv"], changed["hp"]) == (7, 55)
+
+
+def test_a_stat_block_rebuilds_the_sheet():
+    sheet = built(EVERYTHING)
+    assert built("\n".join(stat_block(sheet, current=True))) == sheet
+    rested = built("\n".join(stat_block(sheet, current=False)))
+    assert (rested.hp, rested.check_value("soul")) == (120, 9)
+
+
+def test_a_copy_is_neither_hurt_nor_drained(tristat):
+    assert "Soul **7**/9" in new(tristat, EVERYTHING).public
+    tristat("/char copy Vey as:Twin")
+    assert (tristat.sheet("Twin")["soul"], tristat.sheet("Twin")["hp"]) == (9, 120)
+
+
+def test_gadgets_cost_a_point_a_level_and_are_insured(tristat):
+    assert "Gadgets 3 (3 CP, insured): Grapple gun, rope" in new(tristat, "gadgets 3 (Grapple gun, rope)").public
+    raised = tristat('/char set stats:"gadgets 4"', user="Ana")
+    assert (raised["gadget_cost"], raised["gadgets_carried"]) == (4, ["Grapple gun", "rope"])
+    assert tristat('/char set stats:"no gadgets"', user="Ana")["gadgets_carried"] == []
+
+
+@pytest.mark.parametrize(
+    ("stats", "words"),
+    [
+        ("exorcisable 3", "2, 4 or 6"),
+        ("exorcisable", "2, 4 or 6"),
+        ("vulnerable to exorcism 2", "takes no value"),
+        ("telepaty 3", "Did you mean telepathy"),
+        ("summoning concentration 4", "0 to 3"),
+        ("body 100", "0 to 99"),
+        ("body 1, hp 6", "max hp 6"),
+    ],
+)
+def test_refusals(tristat, stats, words):
+    assert words in tristat.refuses(f'/char new name:Vey stats:"{stats}"')
