@@ -10,6 +10,13 @@ _DIE = r"d(?:[0-9]+|%|f\b)"
 
 # What stands before and after the place where reading stopped, and what to say. {0}, {1}… are the groups of both.
 _KNOWN = [
+    (r"^(adv|dis)(?:adv)?(?:antage)?\s*", r"", "{0} comes after the roll, as in 1d20+5 {0}."),
+    (
+        r"^(?!d[0-9%f])([^\W0-9]\w*):?\s*",
+        rf":?\s*([0-9]*{_DIE})",
+        "Put the roll first and its comment after, as in {1} # {0}. To add to a macro, use {0} + {1}.",
+    ),
+    (r"", rf",\s*[0-9]*{_DIE}", "Use ; between separate rolls, or brackets for a group, as in (d12, d10)kh1."),
     (
         r"(?:^|[^\w%])([0-9]+)\s+",
         rf"({_DIE})",
@@ -30,15 +37,17 @@ _KNOWN = [
     (r"\s", r"!", "! has two readings. Let it touch the dice to explode them, as in 2d6!, or use # for a comment."),
     (r"", rf"((?:{MODIFIER})+)(?!\w)", "{0} must come straight after dice, as in 6d10{0}. To test a total, use vs."),
     (r"[0-9]", r"[.,][0-9]", "Rolls take whole numbers with no separators. Write a fraction as a division, as in 3/2."),
-    (r"(?:vs|against)\s*", r"[^\W0-9]", "That needs a number or a roll after it. For a comment, put # first."),
 ]
 
 _NOTATION_IN_WORDS = re.compile(
-    rf"(?<![^\W0-9]){_DIE}|(?<![^\W0-9])[-+*/]\s*[0-9(@]|[^\W0-9][+*]\s*[0-9]|[<>=≤≥]\s*-?[0-9]|@(?!everyone|here)\w"
+    rf"(?<![^\W0-9]){_DIE}|(?<![^\W0-9])[-+*/]\s*[0-9(@]|[^\W0-9][-+*]\s*[0-9]|[<>=≤≥]\s*-?[0-9]|@(?!everyone|here)\w"
     r"|\b(?:adv|advantage|dis|disadv|disadvantage)\b"
-    r"|\b(?:vs|versus|against|dc|tn|plus|minus|times|x|keep|drop|re-?roll|explode|min|max)\.?\s*[0-9]"
+    r"|\b(?:vs|versus|against|dc|tn|plus|minus|times|x|keep|drop|re-?roll|explode|min|max|best|worst)\.?\s*[0-9]"
     r"|\b(?:keep|drop)\s+(?:the\s+)?(?:high|low|best|worst)"
-    r"|\b(?:k[hlm]?|[dp][hl]|r[or]|m[ia])[0-9]+\b|^[a-z]{1,3}[0-9]",
+    r"|\b(?:k[hlm]?|[dp][hl]|r[or]|m[ia])[0-9]+\b|^[a-z]{1,3}[0-9]"
+    r"|^(?:k[hlm]?|[dp][hl]|r[or]|explod(?:e|es|ing))$|^(?:k[hlm]?|[dp][hl]?|r[or]?|m[ia]|[etf])\s+[0-9]"
+    # Signs and digits that only look like the ones on a keyboard.
+    r"|^[^\w\s\"']\ufe0f?\s*[0-9]|^[²³¹\u2070-\u209f¼-¾]|^\d",
     re.IGNORECASE,
 )
 
@@ -55,6 +64,8 @@ def syntax_error(text: str, position: int) -> ReadError:
     if position >= len(text):
         unclosed = text.count("(") + text.count("{") > text.count(")") + text.count("}")
         problem = "A bracket is never closed." if unclosed else "The roll stops too soon."
+        if re.search(r"[0-9]\s*%$", text):
+            problem = "% gives a remainder, so leave it off a percentage, as in d% <= 45."
         return ReadError(f"{problem}\n{point_at(text, len(text))}\n{EXAMPLES}")
     advice = _known_mistake(text, position) or f"I cannot read the roll from the ▶ on. {EXAMPLES}"
     return ReadError(f"{advice}\n{point_at(text, position)}")

@@ -1,11 +1,13 @@
 """Reads a run of modifiers such as `ro1kh3`, refusing those that other bots read in different ways."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, cast
 
 from tablehand_grammar.reading import ReadError
-from tablehand_grammar.roll_limits import whole
-from tablehand_grammar.roll_tree import Clamp, Condition, Count, Explode, Modifier, Reroll, Select
+from tablehand_grammar.roll_limits import MAX_SIDES, whole
+from tablehand_grammar.roll_tree import Clamp, Condition, Count, Explode, Group, Modifier, Pool, Reroll, Select
 
 _COMPARISON = r"(?:<=|>=|[<>=≤≥])\s*-?"
 MODIFIER = (
@@ -21,14 +23,14 @@ _SELECTIONS: dict[str, Literal["kh", "kl", "km", "dh", "dl"]] = {
 
 
 def comparison(typed: str) -> str:
-    return {"≤": "<=", "≥": ">=", "==": "=", "vs": ">=", "vs.": ">="}.get(typed.lower(), typed)
+    return ">=" if typed.startswith(("v", "V")) else {"≤": "<=", "≥": ">=", "==": "="}.get(typed, typed)
 
 
-def _split(runs: list[str]) -> list[tuple[str, str, str]]:
+def _split(runs: Sequence[str]) -> list[tuple[str, str, str]]:
     return [_PARTS.findall(typed)[0] for run in runs for typed in _EACH.findall(run.lower())]
 
 
-def read_selections(runs: list[str]) -> tuple[Select, ...]:
+def read_selections(runs: Sequence[str]) -> tuple[Select, ...]:
     """The modifiers of a group, which can only keep or drop its members."""
     modifiers = _split(runs)
     if any(name not in _SELECTIONS for name, _, _ in modifiers):
@@ -36,11 +38,26 @@ def read_selections(runs: list[str]) -> tuple[Select, ...]:
     return tuple(Select(_SELECTIONS[name], whole(digits or "1")) for name, _, digits in modifiers)
 
 
-def read_modifiers(runs: list[str], lowest: int, highest: int) -> tuple[tuple[Modifier, ...], Count | None]:
+def read_pool(size: int | Group, typed_sides: str, runs: Sequence[str]) -> Pool:
+    sides, lowest = (3, -1) if typed_sides == "f" else (100 if typed_sides == "%" else whole(typed_sides), 1)
+    if not 1 <= sides <= MAX_SIDES:
+        raise ReadError(f"A die has from 1 to {MAX_SIDES:,} sides, not {sides:,}.")
+    if not runs:
+        return Pool(size, sides, lowest)
+    modifiers = _split(runs)
+    for name, _, digits in modifiers:
+        if name == "d" and isinstance(size, int) and 0 < size <= whole(digits):
+            raise ReadError(f"d{digits} there has two readings. Use +d{digits} to add a die, or dl{digits} to drop.")
+    return Pool(size, sides, lowest, *_read_modifiers(modifiers, lowest, lowest + sides - 1))
+
+
+def _read_modifiers(
+    pieces: list[tuple[str, str, str]], lowest: int, highest: int
+) -> tuple[tuple[Modifier, ...], Count | None]:
     """The modifiers of a pool in order, and how it is counted if it is not summed."""
     modifiers: list[Modifier] = []
     counted: dict[str, Condition] = {}
-    for name, typed, digits in _split(runs):
+    for name, typed, digits in pieces:
         if name in ("t", "f"):
             if name in counted:
                 raise ReadError(f"A pool takes one {name}. Count a range with a comparison, as in 6d10t>=7.")
@@ -51,6 +68,11 @@ def read_modifiers(runs: list[str], lowest: int, highest: int) -> tuple[tuple[Mo
         # Taken one after the other, rr1rr2 could end on a 1.
         if isinstance(modifier, Reroll) and isinstance(previous, Reroll) and not (modifier.once or previous.once):
             modifiers[-1] = Reroll(previous.conditions + modifier.conditions, once=False)
+        elif isinstance(modifier, Explode) and isinstance(previous, Explode):
+            if modifier.condition == previous.condition:
+                raise ReadError("That explodes twice on the same faces. Use one of !, !! and !p.")
+            # Written in full, because ! and then !=5 would read back as !!=5.
+            modifiers[-1:] = replace(previous, on_top_face=False), modifier
         else:
             modifiers.append(modifier)
     if "f" in counted and "t" not in counted:
@@ -85,6 +107,8 @@ def _modifier(name: str, compared: str, digits: str, highest: int) -> Modifier:
 def _refuse_endless(modifiers: list[Modifier], lowest: int, highest: int) -> None:
     conditions = [each.condition for each in modifiers if isinstance(each, Explode)]
     conditions += [one for each in modifiers if isinstance(each, Reroll) and not each.once for one in each.conditions]
+    if not conditions:
+        return
     first_clear = lowest
     for span in sorted((condition.span(lowest, highest) for condition in conditions), key=lambda span: span.start):
         if span and span.start <= first_clear:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 COMPARISONS: dict[str, Callable[[int, int], bool]] = {
@@ -32,7 +31,7 @@ class Condition:
         return range(max(start, lowest), min(end, highest) + 1)
 
     def written(self, implied: str = "") -> str:
-        return f"{'' if self.comparison == implied else self.comparison}{self.number}"
+        return f"{'' if self.comparison == implied and self.number >= 0 else self.comparison}{self.number}"
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,17 @@ class Select:
     def kept(self, size: int) -> range:
         """The places that stay, among `size` values in rising order."""
         count = min(self.count, size)
-        start = {"kh": size - count, "km": (size - count) // 2, "dl": count}.get(self.how, 0)
-        return range(start, start + (count if self.how[0] == "k" else size - count))
+        match self.how:
+            case "kh":
+                return range(size - count, size)
+            case "kl":
+                return range(count)
+            case "km":
+                return range((size - count) // 2, (size + count) // 2)
+            case "dh":
+                return range(size - count)
+            case "dl":
+                return range(count, size)
 
     def __str__(self) -> str:
         return f"{self.how}{self.count}"
@@ -132,14 +140,16 @@ class Pool:
     lowest: int = 1
     modifiers: tuple[Modifier, ...] = ()
     count: Count | None = None
+    suffix: str = field(init=False, compare=False, repr=False)
+    """All its notation but the number of dice."""
+
+    def __post_init__(self) -> None:
+        die = f"d{self.sides}" if self.lowest == 1 else "dF"
+        object.__setattr__(self, "suffix", f"{die}{''.join(map(str, self.modifiers))}{self.count or ''}")
 
     @property
     def highest(self) -> int:
         return self.lowest + self.sides - 1
-
-    @cached_property
-    def suffix(self) -> str:
-        return f"d{self.sides if self.lowest == 1 else 'F'}{''.join(map(str, self.modifiers))}{self.count or ''}"
 
     def __str__(self) -> str:
         return f"{self.size}{self.suffix}"
@@ -184,7 +194,27 @@ class Chain:
         return str(self.first) + "".join(f" {sign} {operand}" for sign, operand in self.rest)
 
 
-Expression = Number | Stat | Pool | Group | Negative | Tagged | Chain
+@dataclass(frozen=True)
+class Macro:
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Advantage:
+    """`adv` or `dis`, until the d20 that it applies to is known."""
+
+    operand: Expression
+    word: str
+
+    def __str__(self) -> str:
+        return f"{self.operand} {self.word}"
+
+
+Expression = Number | Stat | Pool | Group | Negative | Tagged | Chain | Macro | Advantage
+"""What `parse_roll` returns never holds a Macro or an Advantage."""
 
 
 @dataclass(frozen=True)
@@ -196,6 +226,15 @@ class Line:
     right: Expression | None = None
     repeats: int = 1
     comment: str = ""
+    bare_comment: bool = field(default=False, compare=False)
+    """No # or ! marked the comment as one."""
+
+    @property
+    def nodes(self) -> list[Expression]:
+        return nodes(self.left) + nodes(self.right) if self.right else nodes(self.left)
+
+    def rewritten(self, change: Callable[[Expression], Expression]) -> Line:
+        return replace(self, left=rewritten(self.left, change), right=self.right and rewritten(self.right, change))
 
     def __str__(self) -> str:
         relation = "vs" if self.relation == ">=" else self.relation
@@ -209,12 +248,32 @@ def parts(node: Expression) -> tuple[Expression, ...]:
         return (node.first, *(operand for _, operand in node.rest))
     if isinstance(node, Group):
         return node.members
-    if isinstance(node, Negative | Tagged):
+    if isinstance(node, Negative | Tagged | Advantage):
         return (node.operand,)
     return (node.size,) if isinstance(node, Pool) and isinstance(node.size, Group) else ()
 
 
+def nodes(node: Expression) -> list[Expression]:
+    """An expression and everything inside it, outermost first."""
+    found = [node]
+    for each in found:
+        found += parts(each)
+    return found
+
+
 def pools(node: Expression) -> list[Pool]:
-    """Every pool of dice in an expression, in the order rolled."""
-    found = [pool for part in parts(node) for pool in pools(part)]
-    return [*found, node] if isinstance(node, Pool) else found
+    return [each for each in nodes(node) if isinstance(each, Pool)]
+
+
+def rewritten(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
+    """The expression with each node put through `change`, innermost first."""
+    inner = [rewritten(part, change) for part in parts(node)]
+    if isinstance(node, Chain):
+        node = Chain(inner[0], tuple(zip((sign for sign, _ in node.rest), inner[1:], strict=True)))
+    elif isinstance(node, Group):
+        node = replace(node, members=tuple(inner))
+    elif isinstance(node, Negative | Tagged | Advantage):
+        node = replace(node, operand=inner[0])
+    elif isinstance(node, Pool) and inner and isinstance(inner[0], Group):
+        node = replace(node, size=inner[0])
+    return change(node)

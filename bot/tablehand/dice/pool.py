@@ -82,8 +82,9 @@ class RolledPool:
     def faces(self, most: int) -> str:
         """The first `most` dice in brackets, with dropped ones struck out and successes in bold."""
         values, count = self.values[:most], self.pool.count
-
         shown = [_NUMERALS.get(value) or str(value) for value in values]
+        if not (count or self.pool.modifiers or len(self.values) > most):
+            return f" ({', '.join(shown)})"
         for place, text in self.shown_as.items():
             if place < most:
                 shown[place] = text

@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from tablehand.dice.pool import RolledPool
-from tablehand.text import bold, markdown, strike
+from tablehand.text import BOLD, END_BOLD, bold, markdown, shorten, strike
 from tablehand_grammar.roll_tree import COMPARISONS, Line
 
 # A Discord message holds 2,000 characters. Lists of dice are cut, step by step, until the text fits.
 _ROOM = 1_900
-_DICE_SHOWN = (40, 12, 3)
+_DICE_SHOWN = (40, 12, 3, 0)
+_RELATIONS = {">=": "vs", "=": "vs exactly"}
 
 
 @dataclass(slots=True)
@@ -26,10 +27,12 @@ Working = list["str | RolledPool | Dropped"]
 def _write(working: Working, most: int) -> str:
     text = ""
     for piece in working:
-        if isinstance(piece, str):
+        if type(piece) is str:
             text += piece
-        else:
-            text += piece.faces(most) if isinstance(piece, RolledPool) else strike(_write(piece.working, most))
+        elif type(piece) is RolledPool:
+            text += piece.faces(most)
+        elif type(piece) is Dropped:
+            text += strike(_write(piece.working, most))
     return text
 
 
@@ -40,8 +43,10 @@ class Side:
 
     def written(self, most: int) -> str:
         """The total with its working, or the total alone when `most` is 0."""
-        working = _write(self.working, most) if most else ""
-        return f"{working} = {bold(self.total)}" if working not in ("", str(self.total)) else bold(self.total)
+        total = str(self.total)
+        if most and (working := _write(self.working, most)) != total:
+            return f"{working} = {BOLD}{total}{END_BOLD}"
+        return bold(total)
 
 
 @dataclass(slots=True)
@@ -80,7 +85,7 @@ class Throw:
     def written(self, most: int) -> str:
         if self.right is None:
             return self.left.written(most)
-        relation = "vs" if self.line.relation == ">=" else self.line.relation
+        relation = _RELATIONS.get(self.line.relation, self.line.relation)
         return f"{self.left.written(most)} {relation} {self.right.written(most)}: {self.verdict}"
 
 
@@ -118,7 +123,16 @@ class RollResult:
             # Styles double in length as Markdown, and so does any character that needs escaping.
             if len(text := self._written(most)) <= _ROOM // 2 or len(markdown(text)) <= _ROOM:
                 return text
-        return self._written(0)
+        return self._bare_totals()
+
+    def _bare_totals(self) -> str:
+        """Fifty contests of fifteen digits a side just fit this way. Comments get what room is left."""
+        totals = "\n".join(
+            f"{throw.left.total} vs {throw.right.total}" if throw.right else str(throw.left.total)
+            for throw in self.throws
+        )
+        comments = "; ".join(dict.fromkeys(throw.line.comment for throw in self.throws if throw.line.comment))
+        return f"{shorten(comments, (_ROOM - len(totals)) // 2)}\n{totals}".lstrip()
 
     def _written(self, most: int) -> str:
         if len(self.throws) == 1 and not self.throws[0].line.comment:

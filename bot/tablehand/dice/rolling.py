@@ -15,7 +15,7 @@ from tablehand.text import clean
 from tablehand_grammar import roll_limits as limits
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.roll import parse_roll
-from tablehand_grammar.roll_tree import Chain, Expression, Group, Line, Negative, Number, Pool, Stat
+from tablehand_grammar.roll_tree import Chain, Expression, Group, Line, Negative, Number, Pool, Stat, Tagged
 
 Exact = int | Fraction
 
@@ -43,8 +43,11 @@ def roll(expression: str, *, stats: Mapping[str, int] | None = None, dice: Dice 
 
 def roll_lines(lines: Sequence[Line], dice: Dice, stats: Mapping[str, int] | None = None) -> RollResult:
     side = _Roller(dice, stats).side
-    repeated = (line for line in lines for _ in range(line.repeats))
-    return RollResult([Throw(line, side(line.left), side(line.right) if line.right else None) for line in repeated])
+    throws = []
+    for line in lines:
+        for _ in range(line.repeats):
+            throws.append(Throw(line, side(line.left), line.right and side(line.right)))
+    return RollResult(throws)
 
 
 def operate(left: Exact, sign: str, right: Exact) -> Exact:
@@ -83,17 +86,21 @@ class _Roller:
         return Side(floor(self._value(node, working)), working)
 
     def _value(self, node: Expression, working: Working) -> Exact:
-        if isinstance(node, Pool):
+        if type(node) is Pool:
             return self._pool(node, working)
+        if type(node) is Chain:
+            value = self._value(node.first, working)
+            for sign, operand in node.rest:
+                if type(operand) is Number:
+                    working.append(f" {sign} {operand.value}")
+                    value = operate(value, sign, operand.value)
+                else:
+                    working.append(f" {sign} ")
+                    value = operate(value, sign, self._value(operand, working))
+            return value
         if isinstance(node, Number):
             working.append(str(node.value))
             return node.value
-        if isinstance(node, Chain):
-            value = self._value(node.first, working)
-            for sign, operand in node.rest:
-                working.append(f" {sign} ")
-                value = operate(value, sign, self._value(operand, working))
-            return value
         if isinstance(node, Group):
             return self._group(node, working)
         if isinstance(node, Stat):
@@ -103,6 +110,7 @@ class _Roller:
         if isinstance(node, Negative):
             working.append("-")
             return -self._value(node.operand, working)
+        assert isinstance(node, Tagged)
         value = self._value(node.operand, working)
         working.append(f" [{node.tag}]")
         return value
@@ -123,6 +131,11 @@ class _Roller:
         return rolled.total
 
     def _group(self, group: Group, working: Working) -> Exact:
+        if len(group.members) == 1:
+            working.append("(")
+            value = self._value(group.members[0], working)
+            working.append(")")
+            return value
         workings: list[Working] = [[] for _ in group.members]
         values: list[Any] = [self._value(*each) for each in zip(group.members, workings, strict=True)]
         kept: Sequence[int] = range(len(values))

@@ -1,0 +1,145 @@
+"""The odds of one pool of dice. Modifiers mean here just what they do in `pool.py`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
+from itertools import takewhile
+from math import ceil, log
+from typing import Any
+
+from tablehand.dice.budget import Budget, TooLarge
+from tablehand.dice.distribution import Distribution
+from tablehand.dice.keeping_odds import Hand, kept_of, kept_places, kept_total, merger
+from tablehand_grammar.roll_tree import Clamp, Explode, Modifier, Pool, Reroll, Select
+
+LEAST_DEPTH, MOST_DEPTH = 10, 100
+_NEGLIGIBLE = 1e-6
+_MOST_MODIFIERS = 20
+
+Values = Distribution[int]
+Ending = Callable[[Values], Distribution[Any]]
+Joining = Callable[[Distribution[Any], Distribution[Any]], Distribution[Any]]
+
+
+def cut_off(pool: Pool, explode: Explode) -> tuple[int, float]:
+    """How many explosions of one die are followed, and the chance that a fair die would have gone on."""
+    chance = len(explode.condition.span(pool.lowest, pool.highest)) / pool.sides
+    needed = ceil(log(_NEGLIGIBLE, chance)) if chance else 0
+    depth = min(max(LEAST_DEPTH, needed), MOST_DEPTH)
+    return depth, chance ** (depth + 1)
+
+
+def _split(modifiers: Sequence[Modifier]) -> tuple[Sequence[Modifier], list[Select], Sequence[Modifier]]:
+    """The modifiers before the first run of keeps and drops, that run, and those after it."""
+    before = list(takewhile(lambda each: not isinstance(each, Select), modifiers))
+    run = takewhile(lambda each: isinstance(each, Select), modifiers[len(before) :])
+    selections = [each for each in run if isinstance(each, Select)]
+    return before, selections, modifiers[len(before) + len(selections) :]
+
+
+def _adds_dice(modifier: Modifier) -> bool:
+    return isinstance(modifier, Explode) and modifier.how != "!!"
+
+
+class PoolOdds:
+    def __init__(self, pool: Pool, budget: Budget) -> None:
+        if len(pool.modifiers) > _MOST_MODIFIERS:
+            raise TooLarge(f"one pool has over {_MOST_MODIFIERS} modifiers")
+        budget.make_room(pool.sides)
+        self._pool, self._budget = pool, budget
+        self._fresh = Distribution.even(range(pool.lowest, pool.highest + 1), budget)
+
+    def total(self, size: int) -> Values:
+        before, selections, after = _split(self._pool.modifiers)
+        if not selections:
+            return self._scored(self._fresh, before).times(size)
+        if any(map(_adds_dice, before)) or any(isinstance(each, Select) for each in after):
+            return self._by_hands(size)
+        if not (kept := kept_places(size, selections)):
+            return self._certain(0)
+        die = self._through(self._fresh, before, lambda values: values, Distribution.plus)
+        return kept_total(die, size, kept, lambda value: self._scored(self._certain(value), after))
+
+    def _certain(self, outcome: Any) -> Distribution[Any]:
+        return Distribution.even([outcome], self._budget)
+
+    def _scored(self, die: Values, modifiers: Sequence[Modifier]) -> Values:
+        """What one die, and any that it adds, gives the total."""
+        count = self._pool.count
+        return self._through(
+            die, modifiers, lambda values: values.map(count.score) if count else values, Distribution.plus
+        )
+
+    def _through(self, die: Values, modifiers: Sequence[Modifier], end: Ending, join: Joining) -> Distribution[Any]:
+        """One die after modifiers that act on each die alone. `end` reads a die, and `join` puts two together."""
+        for place, modifier in enumerate(modifiers, 1):
+            if isinstance(modifier, Clamp):
+                die = die.map(modifier.apply)
+            elif isinstance(modifier, Reroll):
+                die = self._rerolled(die, modifier)
+            elif isinstance(modifier, Explode) and _adds_dice(modifier):
+                finish = partial(self._through, modifiers=modifiers[place:], end=end, join=join)
+                return self._exploded(die, modifier, finish, join)
+            elif isinstance(modifier, Explode):
+                die = self._exploded(die, modifier, lambda values: values, Distribution.plus)
+        return end(die)
+
+    def _rerolled(self, die: Values, reroll: Reroll) -> Values:
+        fresh = self._fresh
+        if not reroll.once:
+            fresh = Distribution.even(fresh.only(lambda face: not reroll.matches(face)).weights, self._budget)
+        again = die.only(reroll.matches).map(lambda _: 0).plus(fresh)
+        return die.only(lambda value: not reroll.matches(value)).or_else(again)
+
+    def _exploded(self, die: Values, explode: Explode, finish: Ending, join: Joining) -> Distribution[Any]:
+        matches, less = explode.condition.matches, explode.how == "!p"
+
+        def parted(dice: Values, less: int) -> list[Distribution[Any]]:
+            parts = dice.only(matches), dice.only(lambda value: not matches(value))
+            return [finish(part.map(lambda value: value - less)) for part in parts]
+
+        exploding, stopping = parted(die, 0)
+        if not exploding:
+            return stopping
+        extra_exploding, extra_stopping = parted(self._fresh, less)
+        # The last die followed counts as it fell, and adds no more.
+        chain = extra_stopping.or_else(extra_exploding)
+        for _ in range(cut_off(self._pool, explode)[0] - 1):
+            chain = extra_stopping.or_else(join(extra_exploding, chain))
+        return stopping.or_else(join(exploding, chain))
+
+    def _by_hands(self, size: int) -> Values:
+        """The slow way, which follows every set of values that can be in play."""
+        before, selections, after = _split(self._pool.modifiers)
+        only_summed = self._pool.lowest > 0 and not (after or self._pool.count)
+        merge = merger(selections, only_summed=only_summed)
+        hands = self._merged([self._hand(self._fresh, before, merge)] * size, merge)
+        while True:
+            hands = hands.map(partial(kept_of, selections=selections))
+            before, selections, after = _split(after)
+            if not selections:
+                break
+            hands = hands.then(partial(self._hand_again, modifiers=before, merge=merger(selections)))
+        if not before:
+            count = self._pool.count
+            return hands.map(lambda hand: sum(map(count.score, hand) if count else hand))
+        return hands.then(partial(self._hand_scored, modifiers=before))
+
+    def _hand(
+        self, die: Values, modifiers: Sequence[Modifier], merge: Callable[[Hand, Hand], Hand]
+    ) -> Distribution[Hand]:
+        return self._through(
+            die, modifiers, lambda values: values.map(lambda value: (value,)), lambda a, b: a.combine(b, merge)
+        )
+
+    def _merged(self, dice: Iterable[Distribution[Hand]], merge: Callable[[Hand, Hand], Hand]) -> Distribution[Hand]:
+        return reduce(lambda hands, die: hands.combine(die, merge), dice, self._certain(()))
+
+    def _hand_again(
+        self, hand: Hand, modifiers: Sequence[Modifier], merge: Callable[[Hand, Hand], Hand]
+    ) -> Distribution[Hand]:
+        return self._merged((self._hand(self._certain(value), modifiers, merge) for value in hand), merge)
+
+    def _hand_scored(self, hand: Hand, modifiers: Sequence[Modifier]) -> Values:
+        return reduce(
+            Distribution.plus, (self._scored(self._certain(value), modifiers) for value in hand), self._certain(0)
+        )

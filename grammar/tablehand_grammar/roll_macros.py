@@ -1,0 +1,131 @@
+"""Macros. Each is parsed by itself and put into the roll's tree whole, so `2*sword` doubles all of `1d8+2`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from tablehand_grammar.reading import ReadError, fold
+from tablehand_grammar.roll import bracket_depth, read_roll
+from tablehand_grammar.roll_limits import MAX_DEPTH, MAX_LENGTH, TOO_DEEP
+from tablehand_grammar.roll_modifiers import MODIFIER
+from tablehand_grammar.roll_tree import Advantage, Expression, Group, Line, Macro, Number, Pool, Stat, Tagged
+
+MAX_NAME = 32
+MAX_NESTING = 10
+
+Definitions = Callable[[str], str | None]
+"""The roll that a name stands for, if it is a macro's."""
+
+_NAME = re.compile(r"[^\W0-9_]\w*")
+_NOTATION = re.compile(rf"d[0-9f].*|d|x[0-9]*|vs[0-9]*|against[0-9]*|adv(antage)?|dis(adv(antage)?)?|({MODIFIER})+")
+_TOO_LONG = f"With its macros written out, that roll is over {MAX_LENGTH:,} characters long. Use fewer."
+_MOST_WORDS_IN_NAME = 4
+
+
+class UnknownMacro(ReadError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"There is no macro called {name}.")
+        self.name = name
+
+
+def macro_name(typed: str) -> str:
+    """The name as it is written in a roll. None can be taken for notation, so a macro never changes what dice mean."""
+    name = re.sub(r"[\s_-]+", "_", fold(typed).strip().lower())
+    if not _NAME.fullmatch(name) or len(name) > MAX_NAME:
+        raise ReadError(f"A macro's name starts with a letter and has up to {MAX_NAME} letters, digits and _.")
+    if _NOTATION.fullmatch(name.replace("_", "")):
+        raise ReadError(f"{name} would be read as dice notation. Choose another name, such as my_{name}.")
+    return name
+
+
+def expand_macros(typed: str, definitions: Definitions) -> str:
+    """The roll in notation that needs no macro. A roll that uses none comes back as it was typed."""
+    lines, macro = read_roll(typed)
+    for line in lines:
+        if line.comment:
+            _check_comment(line, definitions)
+    if not macro:
+        return typed
+    expanded = _Expansion(definitions).lines(typed)
+    written = "; ".join(f"{line} # {line.comment}" if line.comment else str(line) for line in expanded)
+    if len(written) > MAX_LENGTH:
+        raise ReadError(_TOO_LONG)
+    return written
+
+
+def _check_comment(line: Line, definitions: Definitions) -> None:
+    """Refuse a comment that may have been meant as a macro."""
+    comment = fold(line.comment)
+    for name in re.findall(rf";\s*({_NAME.pattern})", comment):
+        if definitions(name):
+            raise ReadError(f"; {name} after a comment has two readings. Use ; 1# {name} to roll it, or drop the ;")
+    words = comment.split()[:_MOST_WORDS_IN_NAME]
+    if isinstance(line.left, Number) and not line.right and definitions(words[0]):
+        count, name = line.left, words[0]
+        raise ReadError(f"{count} {name} has two readings. Use {count}# {name} to repeat, or {count}*{name}.")
+    if not line.bare_comment:
+        return
+    if definitions(comment):
+        name = comment.replace(" ", "_")
+        raise ReadError(f"{comment} is a macro. Use + {name} to add it, ; {name} to roll it, or # for a comment.")
+    for macro in (node for node in line.nodes if isinstance(node, Macro)):
+        for count in range(len(words)):
+            if definitions(name := "_".join([macro.name, *words[: count + 1]])):
+                raise ReadError(f"Write that macro as one word, {name}. For a comment, put # first.")
+
+
+class _Expansion:
+    def __init__(self, definitions: Definitions) -> None:
+        self._definitions = definitions
+        self._open: list[str] = []
+        self._depth = 0
+        # Counted as they are read, so that macros which multiply each other stop early.
+        self._characters_left = 2 * MAX_LENGTH
+
+    def lines(self, text: str) -> list[Line]:
+        depth = bracket_depth(fold(text))
+        self._depth += depth
+        if self._depth > MAX_DEPTH:
+            raise ReadError(TOO_DEEP)
+        lines = [each for line in read_roll(text)[0] for each in self._line(line)]
+        self._depth -= depth
+        return lines
+
+    def _line(self, line: Line) -> list[Line]:
+        """A macro that stands alone may be a test, a contest or several rolls. Its name becomes the comment."""
+        alone = line.left.operand if isinstance(line.left, Advantage) else line.left
+        if line.right or not isinstance(alone, Macro):
+            return [line.rewritten(self._inside)]
+        first, *others = self._definition(alone.name)
+        if isinstance(first.left, Number) and not (first.right or others or first.repeats > 1):
+            return [line.rewritten(self._inside)]
+        if isinstance(line.left, Advantage):
+            if others:
+                raise ReadError(f"{alone} makes several rolls, so put {line.left.word} inside the macro.")
+            first = replace(first, left=Advantage(first.left, line.left.word))
+        first = replace(first, comment=": ".join(filter(None, (alone.name, first.comment, line.comment))))
+        return [replace(each, repeats=each.repeats * line.repeats) for each in (first, *others)]
+
+    def _inside(self, node: Expression) -> Expression:
+        if not isinstance(node, Macro):
+            return node
+        first, *others = self._definition(node.name)
+        if others or first.right or first.repeats > 1:
+            raise ReadError(f"{node} holds a test or several rolls, so it cannot be part of another. Roll it alone.")
+        is_whole = isinstance(first.left, Number | Pool | Stat | Group)
+        return Tagged(first.left if is_whole else Group((first.left,)), node.name)
+
+    def _definition(self, name: str) -> list[Line]:
+        if (text := self._definitions(name)) is None:
+            raise UnknownMacro(name)
+        if name.lower() in self._open:
+            raise ReadError(f"A macro cannot use itself: {' → '.join([*self._open, name])}.")
+        if len(self._open) == MAX_NESTING:
+            raise ReadError(f"Macros can use each other at most {MAX_NESTING} deep.")
+        self._characters_left -= len(text)
+        if self._characters_left < 0:
+            raise ReadError(_TOO_LONG)
+        self._open.append(name.lower())
+        lines = self.lines(text)
+        self._open.pop()
+        return lines
