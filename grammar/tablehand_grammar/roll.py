@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
@@ -26,13 +26,16 @@ from tablehand_grammar.roll_tree import (
     rewritten,
 )
 
-Reading = tuple[tuple[Line, ...], str | None]
-"""The rolls in a text, and the name of a macro that they still need, if they need any."""
-
 _LONGEST_CACHED = 80
 _PLAIN_D20 = Pool(1, 20)
 _PLAIN_SIGN = re.compile(r" ?([-+]) ?")
 _PLAIN_TERM = re.compile(rf"([0-9]*)d([0-9]+)({MODIFIER})?|[0-9]+")
+
+
+class Reading(NamedTuple):
+    lines: tuple[Line, ...]
+    macro: str | None = None
+    """A macro that the lines use. They cannot be rolled until it is written out."""
 
 
 def parse_roll(typed: str) -> tuple[Line, ...]:
@@ -50,7 +53,7 @@ def read_roll(typed: str) -> Reading:
 def _read(typed: str) -> Reading:
     if len(typed) > limits.MAX_LENGTH:
         raise ReadError(f"A roll can be at most {limits.MAX_LENGTH:,} characters long. Split it into several.")
-    return ((line,), None) if (line := plain_sum(typed)) else read_with_grammar(typed.strip())
+    return Reading((line,)) if (line := plain_sum(typed)) else read_with_grammar(typed.strip())
 
 
 _read_cached = lru_cache(maxsize=1024)(_read)
@@ -93,14 +96,14 @@ def read_with_grammar(typed: str) -> Reading:
     for place, line in enumerate(lines):
         nodes = line.nodes
         if macro := next((node for node in nodes if isinstance(node, Macro)), None):
-            return tuple(lines), macro.name
+            return Reading(tuple(lines), macro.name)
         if Advantage in map(type, nodes):
             lines[place] = _with_advantage(line)
             nodes = lines[place].nodes
         dice += line.repeats * sum(node.size for node in nodes if isinstance(node, Pool) and isinstance(node.size, int))
     if dice > limits.MAX_DICE:
         raise ReadError(limits.TOO_MANY_DICE)
-    return tuple(lines), None
+    return Reading(tuple(lines))
 
 
 def _with_comment(line: Line, comment: Token, text: str, typed: str) -> Line:

@@ -40,11 +40,8 @@ def macro_name(typed: str) -> str:
 
 def expand_macros(typed: str, definitions: Definitions) -> str:
     """The roll in notation that needs no macro. A roll that uses none comes back as it was typed."""
-    lines, macro = read_roll(typed)
-    for line in lines:
-        if line.comment:
-            _check_comment(line, definitions)
-    if not macro:
+    check_comments(typed, definitions)
+    if not read_roll(typed).macro:
         return typed
     expanded = _Expansion(definitions).lines(typed)
     written = "; ".join(f"{line} # {line.comment}" if line.comment else str(line) for line in expanded)
@@ -53,8 +50,14 @@ def expand_macros(typed: str, definitions: Definitions) -> str:
     return written
 
 
-def _check_comment(line: Line, definitions: Definitions) -> None:
+def check_comments(typed: str, definitions: Definitions) -> None:
     """Refuse a comment that may have been meant as a macro."""
+    for line in read_roll(typed).lines:
+        if line.comment:
+            _check_comment(line, definitions)
+
+
+def _check_comment(line: Line, definitions: Definitions) -> None:
     comment = fold(line.comment)
     for name in re.findall(rf";\s*({_NAME.pattern})", comment):
         if definitions(name):
@@ -69,8 +72,8 @@ def _check_comment(line: Line, definitions: Definitions) -> None:
         name = comment.replace(" ", "_")
         raise ReadError(f"{comment} is a macro. Use + {name} to add it, ; {name} to roll it, or # for a comment.")
     for macro in (node for node in line.nodes if isinstance(node, Macro)):
-        for count in range(len(words)):
-            if definitions(name := "_".join([macro.name, *words[: count + 1]])):
+        for last in range(len(words)):
+            if definitions(name := "_".join([macro.name, *words[: last + 1]])):
                 raise ReadError(f"Write that macro as one word, {name}. For a comment, put # first.")
 
 
@@ -87,7 +90,7 @@ class _Expansion:
         self._depth += depth
         if self._depth > MAX_DEPTH:
             raise ReadError(TOO_DEEP)
-        lines = [each for line in read_roll(text)[0] for each in self._line(line)]
+        lines = [each for line in read_roll(text).lines for each in self._line(line)]
         self._depth -= depth
         return lines
 
@@ -103,7 +106,9 @@ class _Expansion:
             if others:
                 raise ReadError(f"{alone} makes several rolls, so put {line.left.word} inside the macro.")
             first = replace(first, left=Advantage(first.left, line.left.word))
-        first = replace(first, comment=": ".join(filter(None, (alone.name, first.comment, line.comment))))
+        first = replace(
+            first, comment=": ".join(dict.fromkeys(filter(None, (alone.name, first.comment, line.comment))))
+        )
         return [replace(each, repeats=each.repeats * line.repeats) for each in (first, *others)]
 
     def _inside(self, node: Expression) -> Expression:

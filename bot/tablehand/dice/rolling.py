@@ -46,7 +46,7 @@ def roll_lines(lines: Sequence[Line], dice: Dice, stats: Mapping[str, int] | Non
     throws = []
     for line in lines:
         for _ in range(line.repeats):
-            throws.append(Throw(line, side(line.left), line.right and side(line.right)))
+            throws.append(Throw(line, side(line.left), side(line.right) if line.right else None))
     return RollResult(throws)
 
 

@@ -7,40 +7,37 @@ from tablehand.dice.result import RollResult
 from tablehand.dice.rolling import roll_lines
 from tablehand.engine.command import command
 from tablehand.engine.context import Context
-from tablehand.engine.options import Text
 from tablehand.engine.reply import Button, Reply, Tone, Veiled, say
 from tablehand.engine.turn import Turn
 from tablehand.rules.character import Character
 from tablehand.text import shorten
 from tablehand_cogs.shared.common import good_if
+from tablehand_cogs.shared.saved_rolls import RollText
 from tablehand_grammar.roll import parse_roll
-from tablehand_grammar.roll_limits import MAX_LENGTH
-from tablehand_grammar.roll_tree import Line
+from tablehand_grammar.roll_tree import Line, Stat
 
 _TOTALS_IN_TITLE = 80
 
 
-def sheet_numbers(context: Context, character: Character) -> dict[str, int]:
-    """What `@name` can read."""
+def roller_and_numbers(context: Context, lines: Sequence[Line]) -> tuple[Character | None, dict[str, int] | None]:
+    """Whose roll it is, and the numbers that `@name` reads if the roll has any."""
+    if not (character := context.roster(Character).active() if context.has_table else None):
+        return None, None
+    if not any(isinstance(node, Stat) for line in lines for node in line.nodes):
+        # A GM's plain roll is their own, whichever NPC they happen to be playing.
+        return None if character.is_npc else character, None
     values = context.system.values(context, character)
-    return {name.replace("_", " "): value for name, value in values.items() if type(value) is int}
-
-
-def _reads_sheet(lines: Sequence[Line], expression: str) -> bool:
-    return ("@" in expression or "＠" in expression) and any("@" in str(line) for line in lines)
+    return character, {name.replace("_", " "): value for name, value in values.items() if type(value) is int}
 
 
 @command("roll", needs="nothing", hideable=True, example="4d6kh3")
-def roll(turn: Turn, expression: Annotated[str, Text("Such as 2d6+1, 4d6kh3 or 1d20+5 vs 15", MAX_LENGTH)]) -> Reply:
+def roll(turn: Turn, expression: Annotated[str, RollText()]) -> Reply:
     """Roll dice.
 
     `visibility:` hides the roll: `me` shows only you, `gm` you and the GMs, and `blind` only the GMs.
     """
     lines = parse_roll(expression)
-    owner = turn.roster(Character).active() if turn.has_table else None
-    stats = sheet_numbers(turn, owner) if owner and _reads_sheet(lines, expression) else None
-    # A GM's plain roll is their own, whichever NPC they happen to be playing.
-    owner = owner if owner and (stats or not owner.is_npc) else None
+    owner, stats = roller_and_numbers(turn, lines)
     result = roll_lines(lines, turn.dice("roll", owner), stats)
     again = {"expression": expression, "visibility": turn.visibility.value}
     return say(
