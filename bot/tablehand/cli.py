@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import io
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -61,10 +62,20 @@ async def _run(config: Config) -> None:
         await database.close()
 
 
+def _config() -> Config:
+    try:
+        return Config()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise Refusal(f"{str(problem['loc'][0]).upper()} is not valid. {problem['msg']}.") from None
+    except (OSError, UnicodeDecodeError):
+        raise Refusal("Cannot read .env. Check its permissions, and that it is saved as UTF-8.") from None
+
+
 async def _dispatch(arguments: argparse.Namespace) -> None:
     if arguments.command == "play":
         return await _play(arguments.db, json_lines=arguments.json)
-    config = Config()
+    config = _config()
     if arguments.command == "backup":
         await back_up(config.database, arguments.path)
         return print(f"Copied {config.database} to {arguments.path}.")
@@ -79,12 +90,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        with suppress(KeyboardInterrupt, BrokenPipeError):
+        with suppress(KeyboardInterrupt):
             asyncio.run(_dispatch(arguments))
-    except ValidationError as error:
-        problem = error.errors()[0]
-        print(f"{str(problem['loc'][0]).upper()} is not valid. {problem['msg']}.", file=sys.stderr)
-        return 1
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would otherwise complain as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (Refusal, StoreError) as error:
         print(error, file=sys.stderr)
         return 1

@@ -17,7 +17,7 @@ _NAMED = re.compile(f"{NAME}([^{END_NAME}]*){END_NAME}")
 _CODE_SPAN = re.compile(f"{CODE}([^{END_CODE}]*){END_CODE}")
 _MAY_BE_MARKDOWN = re.compile(r"[\\*_~`|<@:\]#>\n\x05\x0e\x0f]|^\s*(?:-|\d+\.) ")
 _MARKDOWN = re.compile(
-    r"[\\*_~`|]|(?<=\])\(|<(?=[@#:/]|\w+:)|:(?=//)|^ *(?:[#>]|-(?=[ #]))|(?<=^\d)\.(?= )", re.MULTILINE
+    r"[\\*_~`|]|(?<=\])\(|<(?=[@#:/]|\w+:)|:(?=//)|^ *(?:[#>]|-(?=[ #]))|^ *\d+\.(?= )", re.MULTILINE
 )
 _PING = re.compile(r"@(?=everyone|here|[!&]?\d)")
 _NO_STYLES = dict.fromkeys(range(1, 9))

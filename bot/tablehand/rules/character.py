@@ -1,6 +1,7 @@
 """What every character has, whatever the system. A system's sheet extends it."""
 
-from typing import Any, ClassVar
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
 
 from tablehand.rules.document import Document, Stored
 from tablehand.text import named, plural
@@ -61,6 +62,20 @@ class Character(Document):
 
     def effects_of(self, kind: str) -> list[Effect]:
         return [effect for effect in self.effects if effect.kind == kind]
+
+    def as_others_see(self) -> Self:
+        """A copy of the sheet without the changes that a GM made in secret."""
+        return self.model_validate(self.model_dump() | self.masked)
+
+    def unmask_changes(self, stored: Mapping[str, Any]) -> None:
+        """A number that changes in open play is a secret no longer. A list may still hold other secrets."""
+        now = self.model_dump(mode="json", exclude_defaults=True)
+        if now.get("masked") == stored.get("masked"):
+            self.masked = {
+                field: shown
+                for field, shown in self.masked.items()
+                if isinstance(shown, list | dict) or now.get(field) == stored.get(field)
+            }
 
     def __str__(self) -> str:
         """The name for reply text. A hidden NPC whose name reaches the table this way is hidden no longer."""

@@ -1,6 +1,6 @@
 """Finds the button that `press Defend` means."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 
 from tablehand import names
@@ -11,6 +11,8 @@ from tablehand.engine.outcome import Key, Outcome
 from tablehand.engine.prompt import ANSWER
 from tablehand.engine.request import Request
 from tablehand.engine.state import State
+from tablehand.refusal import Refusal
+from tablehand.text import code
 
 _LOOK_BACK = 200
 
@@ -33,27 +35,44 @@ def _matches(label: str, typed: str) -> bool:
     return names.key(typed) == names.key(label) or (typed.isdigit() and label.split()[-1] == typed)
 
 
-async def find_button(engine: Engine, request: Request, label: str, shown: Sequence[Shown]) -> str:
-    """The id on the newest message that still has the button. Failing that, a dead one, which will say why it is."""
-    seen = [key for reply in reversed(shown) for key in reply.keys_for(request)]
-    newest = next((key for key in seen if _matches(key.label, label)), None)
-    if newest and newest.id.startswith("c:"):
-        return newest.id
+def _of_views(request: Request, shown: Sequence[Shown]) -> list[Key]:
+    """The buttons of this run's views, newest first, unless a newer recorded message has the same label."""
+    newest: dict[str, Key] = {}
+    for reply in reversed(shown):
+        for key in reply.keys_for(request):
+            newest.setdefault(key.label, key)
+    return [key for key in newest.values() if key.id.startswith("c:")]
+
+
+async def _buttons(engine: Engine, request: Request, shown: Sequence[Shown]) -> AsyncIterator[tuple[Key, bool]]:
+    """Each button that the user can see here, newest first, and whether it is still alive."""
+    for key in _of_views(request, shown):
+        yield key, True
     reader = engine.database.reader
     state = await State.load(reader, request.caller.id, request.place)
     context = Context(engine.catalogue, state, request.caller, request.place)
     asking = {question.entry for question in context.questions()}
-    dead = None
-    for found in map(
-        Logged.of, await reader.recent(request.place.channel, state.table_scope, ["buttons"], most=_LOOK_BACK)
-    ):
+    rows = await reader.recent(request.place.channel, state.table_scope, ["buttons"], most=_LOOK_BACK)
+    for found in map(Logged.of, rows):
         buttons = [each for each in found.entry.buttons if each.is_for(request.caller.id, is_gm=context.is_gm)]
         for button, key in zip(buttons, found.entry.keys(buttons), strict=True):
-            seen.append(key)
-            if _matches(button.label, label):
-                if found.stands and (button.command != ANSWER or button.options["entry"] in asking):
-                    return key.id
-                dead = dead or key.id
+            yield key, found.stands and (button.command != ANSWER or button.options["entry"] in asking)
+
+
+async def live_labels(engine: Engine, request: Request, shown: Sequence[Shown]) -> list[str]:
+    return list(dict.fromkeys([key.label async for key, alive in _buttons(engine, request, shown) if alive]))
+
+
+async def find_button(engine: Engine, request: Request, label: str, shown: Sequence[Shown]) -> str:
+    """The id on the newest message that still has the button. Failing that, a dead one, which will say why it is."""
+    if not label:
+        raise Refusal(f"Say which button, as in {code('press Defend')}.")
+    dead = None
+    async for key, alive in _buttons(engine, request, shown):
+        if _matches(key.label, label):
+            if alive:
+                return key.id
+            dead = dead or key.id
     if dead:
         return dead
-    raise names.not_found(label, dict.fromkeys(key.label for key in seen), "button that you can see")
+    raise names.not_found(label, await live_labels(engine, request, shown), "button")

@@ -1,30 +1,36 @@
 """Tab completion, from the same definitions as Discord's autocomplete."""
 
 from collections.abc import AsyncGenerator, Iterable
+from contextlib import suppress
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
+from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.terminal import lines
+from tablehand.terminal.buttons import live_labels
 from tablehand.terminal.session import Session
+
+_OTHER_LINES = {
+    "as ": "Be another user",
+    "in ": "Go to a channel",
+    "dice ": "Enter faces",
+    "press ": "Press a button",
+    "submit ": "Send the open form",
+}
 
 
 class CommandCompleter(Completer):
     def __init__(self, session: Session) -> None:
         self._session = session
+        commands = sorted(session.engine.catalogue.listed.items())
+        self._starts = {f"/{name} ": command.description for name, command in commands} | _OTHER_LINES
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         """Commands, and the words that start other lines."""
-        typed = document.text_before_cursor.lower()
-        starts = {f"/{name} ": each.description for name, each in sorted(self._session.engine.catalogue.listed.items())}
-        starts |= {
-            "as ": "Be another user",
-            "in ": "Go to a channel",
-            "dice ": "Enter faces",
-            "press ": "Press a button",
-        }
-        for start, meaning in starts.items():
+        typed = document.text_before_cursor.lstrip().lower()
+        for start, meaning in self._starts.items():
             if start.startswith(typed) and start != typed:
                 yield Completion(start, -len(typed), display_meta=meaning)
 
@@ -32,13 +38,21 @@ class CommandCompleter(Completer):
         self, document: Document, complete_event: CompleteEvent
     ) -> AsyncGenerator[Completion, None]:
         found = list(self.get_completions(document, complete_event))
-        if not found and document.text.startswith("/"):
-            try:
-                found = await self._options(document.text_before_cursor)
-            except Refusal:
-                return
+        line = document.text_before_cursor.lstrip()
+        word, rest = lines.first_word(line)
+        # A line that cannot be read yet has no completions.
+        with suppress(Refusal):
+            if not found and word.startswith("/"):
+                found = await self._options(line)
+            elif not found and word == "press":
+                found = await self._buttons(rest)
         for completion in found:
             yield completion
+
+    async def _buttons(self, typed: str) -> list[Completion]:
+        session = self._session
+        labels = await live_labels(session.engine, session.request, session.shown)
+        return [Completion(label, -len(typed)) for label in names.suggestions(typed, labels)]
 
     async def _options(self, line: str) -> list[Completion]:
         engine = self._session.engine

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from tablehand import names
 from tablehand.engine.catalogue import Catalogue
 from tablehand.engine.command import Command
+from tablehand.engine.options import Text
 from tablehand.refusal import Refusal, Unknown
 from tablehand.text import code, listing, shorten
 
 MAX_LINE = 50_000
+_LONGEST_NAME = 100
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"|“[^“”]*”'
 _QUOTED_OR_OPTION = re.compile(rf"{_QUOTED}|(?<!\S)([^\W\d][\w-]*)[:：]")
@@ -27,18 +29,22 @@ class Span:
     end: int
 
 
+def first_word(line: str) -> tuple[str, str]:
+    """The first word in lower case, and the rest as it was typed."""
+    word, rest = [*line.split(None, 1), "", ""][:2]
+    return word.lower(), rest
+
+
 def split_command(catalogue: Catalogue, line: str) -> tuple[Command, str]:
     """The command that a line names, and the rest of the line."""
-    if len(line) > MAX_LINE:
-        raise Refusal(f"A line can be at most {MAX_LINE:,} characters long.")
-    top, rest = [*line.removeprefix("/").split(None, 1), "", ""][:2]
-    name, listed = top.lower(), catalogue.listed
+    top, rest = first_word(line.removeprefix("/"))
+    name, listed = top, catalogue.listed
     if name in catalogue.groups:
-        member, rest = [*rest.split(None, 1), "", ""][:2]
+        member, rest = first_word(rest)
         if not member:
             members = listing((each.partition(" ")[2] for each in listed if each.startswith(f"{name} ")), "or")
             raise Unknown(f"/{name} needs one of {members}.")
-        name = f"{name} {member.lower().replace('_', '-')}"
+        name = f"{name} {member.replace('_', '-')}"
     if name not in listed:
         raise Unknown(str(names.not_found(f"/{name}", (f"/{known}" for known in listed), "command")))
     return listed[name], rest
@@ -71,7 +77,13 @@ def _unquoted(value: str) -> str:
     return re.sub(rf"(@?)({_QUOTED})", lambda found: found[0] if found[1] else unescape(found[2]), value)
 
 
-def read_options(text: str, options: Collection[str]) -> dict[str, str]:
+def free_text(command: Command) -> list[str]:
+    """The options that hold sentences or stat blocks, in which a word before a colon is ordinary."""
+    kinds = {name: option.kind for name, option in command.options.items()}
+    return [name for name, kind in kinds.items() if isinstance(kind, Text) and kind.longest > _LONGEST_NAME]
+
+
+def read_options(text: str, options: Collection[str], free: Collection[str]) -> dict[str, str]:
     values: dict[str, str] = {}
     for span in spans(text, options):
         value = text[span.start : span.end].strip()
@@ -81,11 +93,21 @@ def read_options(text: str, options: Collection[str]) -> dict[str, str]:
             if not options or re.match(r"[^\W\d]+:", value):
                 raise _no_such_option(value, options)
         if (name := span.option or next(iter(options))) in values:
-            raise Refusal(
-                f"{code(f'{name}:')} is given twice. Keep one, or put quotes around text that only looks like it."
-            )
+            advice = "Keep one, or put quotes around text that only looks like it."
+            raise Refusal(f"{code(f'{name}:')} is given twice. {advice}")
+        if stray := _stray_option(value, is_free=name in free):
+            raise _no_such_option(stray, options)
         values[name] = _unquoted(value)
     return values
+
+
+def _stray_option(value: str, *, is_free: bool) -> str | None:
+    """An unknown `word:value` after a name, a number or a quoted text, of which it can hardly be a part."""
+    for found in _QUOTED_OR_OPTION.finditer(value):
+        before, after = value[: found.start()].strip(), value[found.end() : found.end() + 1]
+        if found[1] and before and after.strip() and (not is_free or re.fullmatch(_QUOTED, before)):
+            return value[found.start() :]
+    return None
 
 
 def _no_such_option(value: str, options: Collection[str]) -> Unknown:

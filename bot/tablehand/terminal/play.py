@@ -13,7 +13,7 @@ from tablehand.engine.reply import File
 from tablehand.terminal.display import Display
 from tablehand.terminal.json_output import as_json
 from tablehand.terminal.session import Failure, Session
-from tablehand.text import plain
+from tablehand.text import clean, plain
 
 WELCOME = (
     "Try /roll 4d6kh3 or /help. Tab completes. `as Sam` changes user, `press Defend` presses a button, Ctrl-D quits."
@@ -56,34 +56,42 @@ def _save(file: File) -> str:
 
 
 def _saved_files(answer: Outcome | Failure) -> tuple[Outcome | Failure, list[str]]:
+    if isinstance(answer, Failure):
+        return answer, []
     try:
-        return answer, [] if isinstance(answer, Failure) else [
-            _save(each) for each in (*answer.public_files, *answer.private_files)
-        ]
+        return answer, [_save(each) for each in (*answer.public_files, *answer.private_files)]
     except OSError as error:
-        return Failure(
-            "refused", f"I cannot save the file here: {error.strerror}. Start in a folder that you can write to."
-        ), []
+        advice = "Start in a folder that you can write to."
+        return Failure("refused", f"I cannot save the file here: {error.strerror}. {advice}"), []
 
 
-async def play(engine: Engine, history: Path, *, json_lines: bool) -> None:
-    session, display = Session(engine), Display()
-    interactive = sys.stdin.isatty() and not json_lines
+async def _play_json(session: Session) -> None:
+    async for line in _piped():
+        if (entered := await session.enter(line)) is None:
+            continue
+        answer, files = _saved_files(entered)
+        if session.is_answered(line):
+            print(json.dumps(as_json(answer, session.user, files)), flush=True)
+        elif isinstance(answer, Failure):
+            print(plain(answer.message), file=sys.stderr)
+
+
+async def _play_in_colour(session: Session, history: Path) -> None:
+    display, interactive = Display(), sys.stdin.isatty()
     if interactive:
         display.note(WELCOME)
     async for line in _typed(session, history) if interactive else _piped():
-        if not (interactive or json_lines) and line.strip():
-            display.note(f"> {line.strip()}")
+        if not interactive and line.strip():
+            display.note(f"> {clean(line).strip()}")
         if (entered := await session.enter(line)) is not None:
             answer, files = _saved_files(entered)
-            if not json_lines:
-                display.answer(answer, session.user, files)
-            elif session.is_answered(line):
-                print(json.dumps(as_json(answer, session.user, files)), flush=True)
-            elif isinstance(answer, Failure):
-                print(plain(answer.message), file=sys.stderr)
-        if not json_lines:
-            held = await notes.held(engine.database, session.user)
-            for note in held:
-                display.message(note.message, session.user)
-            await notes.mark_delivered(engine.database, held)
+            display.answer(answer, session.user, files)
+        held = await notes.held(session.engine.database, session.user)
+        for note in held:
+            display.message(note.message, session.user)
+        await notes.mark_delivered(session.engine.database, held)
+
+
+async def play(engine: Engine, history: Path, *, json_lines: bool) -> None:
+    session = Session(engine)
+    await (_play_json(session) if json_lines else _play_in_colour(session, history))

@@ -38,7 +38,7 @@ class Session:
         self._spoiled: Refusal | None = None
         self._form: str | None = None
         self._form_options: list[str] = []
-        self._shown: deque[Shown] = deque(maxlen=_REMEMBERED_REPLIES)
+        self.shown: deque[Shown] = deque(maxlen=_REMEMBERED_REPLIES)
 
     @property
     def request(self) -> Request:
@@ -49,13 +49,16 @@ class Session:
     @staticmethod
     def is_answered(line: str) -> bool:
         """Whether the line is a command, a press or a form, each of which gets exactly one answer."""
-        return line.lstrip().startswith("/") or line.lower().split()[:1] in (["press"], ["submit"])
+        word, _ = lines.first_word(clean(line))
+        return word.startswith("/") or word in ("press", "submit")
 
     async def enter(self, line: str) -> Outcome | Failure | None:
         """Do what a line says. A line that only sets who, where or the dice gives None."""
-        line = line.strip()
+        line = clean(line).strip()
         answered = self.is_answered(line)
         try:
+            if len(line) > lines.MAX_LINE:
+                raise Refusal(f"A line can be at most {lines.MAX_LINE:,} characters long.")
             if answered:
                 return await self._answer(line)
             await self._set_scene(line)
@@ -73,12 +76,12 @@ class Session:
                 self._entered, self._spoiled = {}, None
 
     async def _set_scene(self, line: str) -> None:
-        word, rest = [*line.split(None, 1), "", ""][:2]
-        if word.lower() == "as":
+        word, rest = lines.first_word(line)
+        if word == "as":
             self.user = await self._user(rest)
-        elif word.lower() == "in":
+        elif word == "in":
             self.channel = _channel(rest)
-        elif word.lower() == "dice":
+        elif word == "dice":
             self._entered, self._spoiled = self._entered | lines.read_faces(rest), None
         elif word and not word.startswith("#"):
             others = "Other lines are as, in, dice, press and submit."
@@ -87,22 +90,26 @@ class Session:
     async def _answer(self, line: str) -> Outcome:
         if self._spoiled:
             raise self._spoiled
-        word, rest = [*line.split(None, 1), ""][:2]
+        word, rest = lines.first_word(line)
         if line.startswith("/"):
             command, text = lines.split_command(self.engine.catalogue, line)
-            options = await self._converted(command, lines.read_options(text, command.options))
+            options = await self._converted(
+                command, lines.read_options(text, command.options, lines.free_text(command))
+            )
             outcome = await self.engine.run(self.request, command.name, options)
-        elif word.lower() == "press":
-            key = await find_button(self.engine, self.request, rest.strip('"'), self._shown)
+        elif word == "press":
+            key = await find_button(self.engine, self.request, rest.strip('"'), self.shown)
             outcome = await self.engine.press(self.request, key)
         elif self._form:
-            outcome = await self.engine.press(self.request, self._form, lines.read_options(rest, self._form_options))
+            outcome = await self.engine.press(
+                self.request, self._form, lines.read_options(rest, self._form_options, self._form_options)
+            )
         else:
-            raise Refusal("No form is open.")
+            raise Refusal(f"No form is open. {code('/char edit')} and the Options button open one.")
         self._form, self._form_options = None, []
         if outcome.form:
             self._form, self._form_options = outcome.form[0], [field.option for field in outcome.form[1].fields]
-        self._shown.append(Shown(self.user, self.channel, outcome))
+        self.shown.append(Shown(self.user, self.channel, outcome))
         return outcome
 
     async def _converted(self, command: Command, typed: dict[str, str]) -> dict[str, Any]:
@@ -132,7 +139,7 @@ class Session:
 
 
 def _name(typed: str, sigil: str, what: str) -> str:
-    name = " ".join(clean(typed).strip('"').removeprefix(sigil).split())
+    name = " ".join(typed.strip('"').removeprefix(sigil).split())
     if not 0 < len(name) <= _LONGEST_NAME:
         raise Refusal(f"A {what}'s name has from 1 to {_LONGEST_NAME} characters.")
     return name

@@ -14,7 +14,7 @@ from tablehand.engine.context import Context
 from tablehand.engine.desk import Desk
 from tablehand.engine.options import Choice, Kind, Suggestion, Text, Typing, Whole
 from tablehand.engine.prompt import ANSWER, Prompt
-from tablehand.engine.reply import CALLER, Button, Tone, ref, say
+from tablehand.engine.reply import CALLER, GMS, Button, Tone, ref, say
 from tablehand.engine.table import Question
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
@@ -114,14 +114,23 @@ def add_defence_options(catalogue: Catalogue) -> None:
 async def pending(
     desk: Desk,
     all_: Annotated[
-        Literal["roll", "cancel"] | None, Choice("GMs: roll every defence here, or cancel all that waits")
+        Literal["roll", "cancel", "cancel-elsewhere"] | None,
+        Choice("GMs: roll every defence here, or cancel all that waits here or in other channels"),
     ] = None,
 ) -> None:
     """List the defences and decisions that are waiting."""
-    context = desk.context()
     if all_:
-        context.require_gm("roll or cancel what waits")
-        return await _settle_all(desk, cancel=all_ == "cancel")
+        desk.context().require_gm("roll or cancel what waits")
+    if all_ == "cancel-elsewhere":
+        await _cancel_elsewhere(desk)
+    elif all_:
+        await _settle_all(desk, cancel=all_ == "cancel")
+    else:
+        await _list_waiting(desk)
+
+
+async def _list_waiting(desk: Desk) -> None:
+    context = desk.context()
     waiting = [
         each for each in context.questions() if not each.hidden or context.is_gm or answering.is_own(context, each)
     ]
@@ -142,13 +151,23 @@ async def pending(
         buttons=(replace(button, audience=CALLER) for button in buttons),
     )
     await desk.record(desk.turn(), reply, "listing")
-    return None
 
 
 def _listed(context: Context, question: Question) -> str:
     asked = "a GM" if question.for_gms else context.roster(Character).get(question.character)
     where = f" in {channel_link(question.channel)}" if question.channel != context.place.channel else ""
     return f"• {question.summary}: waiting for {asked}{where}"
+
+
+async def _cancel_elsewhere(desk: Desk) -> None:
+    """Nobody can answer in a thread that has been deleted, or a channel that has left the table."""
+    turn = desk.turn()
+    if not (stranded := [each for each in turn.questions() if each.channel != desk.place.channel]):
+        raise Refusal("No answer is waiting in another channel.")
+    for question in stranded:
+        turn.workspace.delete(question.key)
+    title = f"Cancelled {plural(len(stranded), 'answer')} in other channels"
+    await desk.record(turn, say(title, to=GMS, facts={"outcome": "cancelled"}), "command")
 
 
 async def _settle_all(desk: Desk, *, cancel: bool) -> None:

@@ -19,6 +19,10 @@ def _require_owner(turn: Turn, character: Character, to: str) -> None:
         raise Refusal(f"You have only borrowed {character.name}, so you cannot {to} them.")
 
 
+def _are(characters: list[Character]) -> str:
+    return "is" if len(characters) == 1 else "are"
+
+
 @char.command("use", undoable=False, example="name:Mesmer")
 def use(turn: Turn, name: Played) -> Reply:
     """Choose the character that your commands act as."""
@@ -39,11 +43,10 @@ def copy(
 ) -> Reply:
     """Copy a sheet, unhurt. Numbered copies can be named together, as in "all Guard"."""
     roster, player = turn.roster(Character), None if turn.is_gm else turn.caller.id
-    copies = (
-        [roster.add(as_, player, name)]
-        if as_ and not count
-        else roster.add_numbered(as_ or name.name, count or 1, player, name)
-    )
+    if as_ and not count:
+        copies = [roster.add(as_, player, name)]
+    else:
+        copies = roster.add_numbered(as_ or name.group or name.name, count or 1, player, name)
     return say(
         f"{name} is copied",
         listing(copies),
@@ -56,6 +59,8 @@ def copy(
 def rename(turn: Turn, name: Played, to: Annotated[str, Text("The new name", 100)]) -> Reply:
     """Give a character a new name."""
     _require_owner(turn, name, "rename")
+    if to == name.name:
+        raise Refusal(f"{name.name} has that name already.")
     old, name.name = name.name, turn.roster(Character).checked_name(to, name)
     return say(f"{old} is now {name}", to=sheet_audience(name))
 
@@ -73,6 +78,8 @@ def lend(
         name.lent_to = None
         return say(f"{name} is back with their player", mention(name.player or ""))
     _require_owner(turn, name, "lend")
+    if to == name.lent_to:
+        raise Refusal(f"{name.name} is lent to {mention(to or '')} already.")
     name.lent_to = to
     return say(f"{name} is lent", f"{mention(to or '')} can play them with {code('by:')} or {code('/char use')}.")
 
@@ -85,6 +92,8 @@ def give(
     if player == name.player:
         raise Refusal(f"That would change nothing. Name the new player with {code('player:')}.")
     name.player, name.lent_to, name.revealed = player, None, True
+    if name.is_npc:
+        name.masked = {}
     return say(f"{name} changes hands", f"Now played by {mention(player) if player else 'the GMs'}.")
 
 
@@ -98,8 +107,13 @@ def reveal(
     for character in name:
         if not character.is_npc:
             raise Refusal(f"{character.name} is a player's character, and so never hidden.")
+    if not (changing := [character for character in name if character.revealed == hide]):
+        state = "hidden" if hide else "on the players' lists"
+        raise Refusal(f"That would change nothing: {listing(each.name for each in name)} {_are(name)} {state} already.")
+    for character in changing:
         character.revealed = not hide
-    return say("Hidden again" if hide else "Enter", listing(name), to=GMS if hide else TABLE)
+    # The names stay out of the title, which an undo would repeat to the table and so reveal them again.
+    return say("Hidden again" if hide else "New on the scene", listing(changing), to=GMS if hide else TABLE)
 
 
 @char.command("delete", example="name:Guard")
@@ -109,4 +123,6 @@ def delete(turn: Turn, name: Annotated[list[Character], Several("Which character
         _require_owner(turn, character, "delete")
         turn.system.before_deleting(turn, character)
         turn.roster(Character).delete(character)
-    return sum((say(f"{character} is deleted", to=sheet_audience(character)) for character in name), Reply())
+    npcs, played = [each for each in name if each.is_npc], [each for each in name if not each.is_npc]
+    told = (say(f"{listing(gone)} {_are(gone)} deleted", to=sheet_audience(gone[0])) for gone in (played, npcs) if gone)
+    return sum(told, Reply())

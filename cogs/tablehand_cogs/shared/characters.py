@@ -1,17 +1,19 @@
 """/char: making sheets, changing them and reading them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated, Any
 
 from tablehand.engine.character_options import Acting, Someone
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context, View
 from tablehand.engine.options import Flag, Text, User
-from tablehand.engine.reply import CALLER, GMS, TABLE, Button, Form, FormField, Reply, Tone, ref, say
+from tablehand.engine.reply import CALLER, TABLE, Button, Form, FormField, Reply, Tone, ref, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
-from tablehand.text import code, listing, mention, named, shorten
+from tablehand.rules.items import refuse_repeats
+from tablehand.text import code, listing, mention, shorten
 from tablehand_cogs.shared.common import sheet_audience
 from tablehand_cogs.shared.stat_blocks import apply_items, edits, stat_block
 from tablehand_grammar.stat_block import Item, parse_items
@@ -28,15 +30,22 @@ Name = Annotated[str, Text("The character's name", 100)]
 Stats = Annotated[str, Text("A stat block, such as body 6, mind 8, dr 1", LONGEST_BLOCK, lines=True)]
 
 
+def _players(character: Character) -> str:
+    """Such as "Ana, lent to Ben"."""
+    return ", lent to ".join(map(mention, character.players))
+
+
 def sheet_lines(context: Context, character: Character, *, secrets: bool = False) -> list[str]:
     effects = [str(effect) for effect in character.effects if secrets or not effect.secret]
-    extras = [f"DR {character.dr_left}/{character.dr}"] * bool(character.dr) + ["auto defend"] * character.auto_defend
-    played = (
-        f"Played by {mention(character.player)}" if character.player else "NPC" + ", hidden" * (not character.revealed)
+    npc = "NPC" if character.revealed else "NPC, hidden"
+    standing = (
+        f"DR {character.dr_left}/{character.dr}" if character.dr else "",
+        "auto defend" if character.auto_defend else "",
+        "changed in secret" if secrets and character.masked else "",
+        npc if character.is_npc else f"Played by {_players(character)}",
     )
-    lent = f", lent to {mention(character.lent_to)}" if character.lent_to else ""
     conditions = f"Conditions: {listing(effects)}" if effects else ""
-    return [*context.system.card(context, character), conditions, " · ".join([*extras, played + lent])]
+    return [*context.system.card(context, character), conditions, " · ".join(filter(None, standing))]
 
 
 def sheet_facts(context: Context, character: Character) -> dict[str, Any]:
@@ -46,7 +55,8 @@ def sheet_facts(context: Context, character: Character) -> dict[str, Any]:
         "dr_left": character.dr_left,
         "auto_defend": character.auto_defend,
     }
-    return context.system.values(context, character) | shared
+    with context.workspace.glancing():
+        return context.system.values(context, character) | shared
 
 
 def create(turn: Turn, name: str, items: Sequence[Item], player: str | None) -> Reply:
@@ -77,23 +87,33 @@ def change(turn: Turn, character: Character, items: Sequence[Item]) -> Reply:
         turn.require_gm("change a sheet in secret")
     if not items:
         raise Refusal(f"That changes nothing. Give items such as {code(turn.system.example)}.")
-    before = character.model_dump(mode="json")
+    is_secret = turn.hidden and not character.is_npc
+    shown = character.as_others_see() if is_secret or character.masked else None
     remarks = apply_items(turn, character, items)
-    changed = {
-        field: before[field] for field, value in character.model_dump(mode="json").items() if value != before[field]
-    }
-    if turn.hidden and not character.is_npc:
-        character.masked = changed | character.masked
-    elif character.masked:
-        character.masked = {field: value for field, value in character.masked.items() if field not in changed}
-    echo = shorten(", ".join(map(str, items)), _LONGEST_ECHO)
+    if shown:
+        _mask(character, shown if is_secret else _changed_in_public(turn, shown, items))
     return say(
         f"{character}'s sheet is changed",
-        echo,
+        shorten(", ".join(map(str, items)), _LONGEST_ECHO),
         *remarks,
+        "Its player can see this on the sheet. Other players still see the old values." if is_secret else None,
         to=sheet_audience(character),
         facts=sheet_facts(turn, character),
     )
+
+
+def _changed_in_public(turn: Turn, shown: Character, items: Sequence[Item]) -> Character:
+    """The sheet that other players see takes the same change, so that a new skill does not expose a secret one."""
+    for item in items:
+        # An item may make sense only beside the secret, as when it takes a secret skill away.
+        with suppress(Refusal):
+            apply_items(turn, shown, [item])
+    return shown
+
+
+def _mask(character: Character, shown: Character) -> None:
+    actual, outward = (each.model_dump(mode="json", exclude={"masked"}) for each in (character, shown))
+    character.masked = {field: value for field, value in outward.items() if value != actual[field]}
 
 
 @char.command("set", hideable=True, example="name:Mesmer stats:mind 11, hp 30, no auto defend")
@@ -114,7 +134,10 @@ async def edit(view: View, name: Own) -> Reply:
 
 @char.command("save", listed=False)
 def save(turn: Turn, name: Played, stats: Stats) -> Reply:
-    return change(turn, name, edits(turn, name, stats))
+    refuse_repeats(parse_items(stats))
+    if not (edited := edits(turn, name, stats)):
+        raise Refusal("Nothing in the form was changed, so the sheet stays as it was.")
+    return change(turn, name, edited)
 
 
 @char.command("show", example="name:Mesmer")
@@ -128,9 +151,7 @@ async def show(
         raise Refusal("An NPC's sheet is for the GMs alone.")
     if name.is_npc and share:
         raise Refusal(f"An NPC's sheet stays with the GMs. Leave out {code('share:')}.")
-    shown = name
-    if name.masked and (share or not view.roster(Character).plays(name)):
-        shown = name.model_validate(name.model_dump() | name.masked)
+    shown = name if view.roster(Character).plays(name) and not share else name.as_others_see()
     lines = sheet_lines(view, shown, secrets=view.is_gm and not share)
     return say(str(name), *lines, to=TABLE if share else CALLER, facts=sheet_facts(view, name))
 
@@ -140,19 +161,16 @@ async def list_characters(view: View) -> Reply:
     """List the table's characters."""
     roster = view.roster(Character)
     active = roster.active()
-    players = [
-        f"• {each} ({mention(each.player or '')}{f', lent to {mention(each.lent_to)}' if each.lent_to else ''})"
-        + " ← active" * (each is active)
-        for each in roster.where("player")
-    ]
-    npcs = [each for each in roster.all() if each.is_npc]
-    seen, hidden = ([named(each.name) for each in npcs if each.revealed is revealed] for revealed in (True, False))
-    reply = say(
+    players = [f"• {each} ({_players(each)}){' ← active' if each is active else ''}" for each in roster.where("player")]
+    npcs = [each for each in roster.all() if each.is_npc and roster.knows(each)]
+    seen = ", ".join(str(each) for each in npcs if each.revealed)
+    hidden = ", ".join(str(each) for each in npcs if not each.revealed)
+    return say(
         "Characters",
-        *players,
-        f"NPCs: {', '.join(seen)}" if seen else None,
-        None if players or seen else f"No players' characters yet. Make one with {code('/char new')}.",
+        *(players or [f"No players' characters yet. Make one with {code('/char new')}."]),
+        f"NPCs: {seen}" if seen else None,
+        f"Hidden NPCs: {hidden}" if hidden else None,
+        f"You act as {active}." if active and active.is_npc else None,
         to=CALLER,
         facts={"names": roster.names()},
     )
-    return reply + say("Hidden NPCs", ", ".join(hidden), to=GMS) if hidden else reply
