@@ -85,7 +85,7 @@ def completions(table, line, user="Ana"):
         ('/mind control target:"Mesmer, br', ["/mind control target:Mesmer, Brick Top"]),
         ("/mind control target:Gua", []),
         ("/mind control control:3 vis", ["/mind control control:3 visibility:"]),
-        ("/mind control visibility:bli", ["/mind control visibility:blind"]),
+        ("/mind control visibility:blin", ["/mind control visibility:blind"]),
         ("/nonsense x", []),
     ],
 )
