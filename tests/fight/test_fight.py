@@ -193,3 +193,19 @@ def test_each_thread_has_its_own_fight(fight):
     assert "under way" in fight.refuses("/fight start")
     assert "1 round" in fight("/fight end").public
     assert "no fight" in fight.refuses("press Next")
+
+
+def test_those_who_are_down_are_passed_over(fight):
+    fight('/char set name:Thug 1 stats:"hp 0"')
+    fight('/char set name:Brick stats:"hp 0"')
+    assert "• Thug 1 · down\n▶ **Thug 2," in fight("/fight next").public
+    assert "Thug 2" in fight("/tristat check stat:body").public
+    assert turns(fight, 1) == [(2, "Blaze")]
+
+
+def test_five_mooks_attack_in_one_command_and_then_one_press(fight):
+    fight("/fight next")
+    fight("/tristat attack Blaze, Brick damage:10 by:all Thug", dice="attack=1,2")
+    fight("/pending all:cancel")
+    turns(fight, 3)
+    assert sum(label.startswith("attack") for label in fight("press Again").rolls) == 5

@@ -78,7 +78,7 @@ def test_the_exorcised_are_out_until_a_gm_says_otherwise(table):
     table("/fight start Imp, Priest", dice="initiative=10,10 initiative.2=1,1")
     table("/exorcism attempt Imp amount:5 by:Priest", dice=LANDS)
     assert table("/fight next")["turn"] == "Priest"
-    assert "destroyed" in table.refuses("/tristat check stat:body by:Imp")
+    assert "is exorcised" in table.refuses("/mind control Priest control:1 by:Imp")
     assert "already" in table.refuses("/exorcism attempt Imp", user="Ana")
     table("/fight clear name:Imp")
     assert table("/fight next")["turn"] == "Imp"
@@ -179,3 +179,24 @@ def test_a_hidden_rite_is_not_on_the_players_card(table):
     assert "rite" not in table("/fight show", user="Ben").public
     assert "Nobody is" in table.refuses("/exorcism shelter", user="Ben")
     assert not can_reach(table, "Priest")
+
+
+def test_a_repelled_creature_cannot_strike_the_sheltered(rite):
+    rite("press Take shelter", user="Ben")
+    assert "repelled" in rite.refuses("/tristat attack Brick damage:10 by:Vampire")
+    assert rite("/tristat attack Nun damage:10 by:Vampire", dice="attack=2,3")["outcome"] == "waiting"
+
+
+def test_a_turn_spent_attacking_cannot_be_given_up_too(rite):
+    rite("/fight start Brick, Vampire", dice="initiative=10,10 initiative.2=1,1")
+    rite("/fight next")
+    rite("/tristat attack Vampire damage:10", user="Ben", dice="attack=9,9")
+    assert "spent this turn" in rite.refuses("press Take shelter", user="Ben")
+    rite("/fight next")
+    assert rite("press Take shelter", user="Ben")["outcome"] == "sheltered"
+
+
+def test_an_exorcised_mook_does_not_stop_its_groups_attack(table):
+    table("/char copy Imp count:2")
+    table("/exorcism attempt Imp 1 amount:5 by:Priest", dice=LANDS)
+    assert list(table("/tristat attack Nun damage:5 by:all Imp", dice="attack=9,9").rolls) == ["attack"]

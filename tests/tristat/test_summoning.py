@@ -171,3 +171,11 @@ def test_saved_kinds_are_suggested_until_forgotten(table):
     assert table.suggestions("summon call", "creatures", "1 fox, 3 fi", user="Ana") == ["1 fox, 3 fire imp"]
     table("/summon forget fire imp", user="Ana")
     assert table("/summon list", user="Ana")["kinds"] == []
+
+
+def test_the_creatures_fight_while_their_summoner_cannot(fight):
+    save(fight, "wolf stats:body 9, mind 6, soul 6, damage 10")
+    call(fight, "two wolves")
+    assert "no fighting" in fight.refuses("/tristat attack Priest damage:5", user="Ana")
+    fight("/tristat attack Priest by:all Wolf", user="Ana", dice="attack=1,1 attack.2=1,1")
+    assert fight.sheet("Priest")["hp"] == 60 - 2 * (2 * 10 + 7)

@@ -10,6 +10,7 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
 from tablehand.rules.tristat.checks import Check, Modifier, given, opposed_winner, roll_check
+from tablehand.rules.tristat.combat.conditions import hindrances
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import CheckValue, Sheet
 from tablehand.text import code, signed
@@ -32,7 +33,7 @@ _VERDICTS = {"critical": "gets a critical", "success": "succeeds", "failure": "f
 
 
 def _stat_check(turn: Turn, label: str, sheet: Sheet, stat: CheckValue, modifiers: list[Modifier]) -> Check:
-    die = turn.document(TriStatSettings).die
+    die, modifiers = turn.document(TriStatSettings).die, [*hindrances(sheet), *modifiers]
     return roll_check(turn.dice(label, sheet), die, sheet.check_value(stat), value_name(stat), modifiers)
 
 

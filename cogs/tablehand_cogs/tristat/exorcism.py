@@ -1,10 +1,9 @@
-"""/exorcism: the contest, and taking shelter behind it."""
+"""/exorcism: the contest, and what a failed defence brings."""
 
 from typing import Annotated
 
-from tablehand.engine.character_options import ActingTogether, Someone
+from tablehand.engine.character_options import Someone
 from tablehand.engine.command import Group
-from tablehand.engine.fight import current_fight
 from tablehand.engine.options import Choice, Whole
 from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Button, Line, Reply, Tone, joined, player_of, ref, say, veil
@@ -15,14 +14,15 @@ from tablehand.rules.document import Stored
 from tablehand.rules.items import within_limit
 from tablehand.rules.tristat import exorcism as rules
 from tablehand.rules.tristat.checks import Check, given
+from tablehand.rules.tristat.combat.conditions import hindrances
 from tablehand.rules.tristat.exorcism import Drain, Fate, Rite
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.sheet_items import MAX_POINTS
-from tablehand.text import code, listing
+from tablehand.text import code
 from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_cogs.tristat.common import DEFENCES, Actor, check_line
-from tablehand_cogs.tristat.shelter import end_rite, require_unsheltered, rites, sheltered_by
+from tablehand_cogs.tristat.shelter import require_unsheltered
 
 exorcism = Group("exorcism", "Tri-Stat exorcism")
 
@@ -140,7 +140,7 @@ def attempt_exorcism(
     if any(not effect.secret for effect in target.effects_of(rules.EXORCISED)):
         raise Refusal(f"{target.name} is exorcised already. If they return, a GM uses {code('/fight clear')}.")
     settings = turn.document(TriStatSettings)
-    attack = rules.roll_attack(turn.dice("attack", by), settings, by, given(bonus, penalty))
+    attack = rules.roll_attack(turn.dice("attack", by), settings, by, [*hindrances(by), *given(bonus, penalty)])
     rolled, no_effect = check_line("Attack", attack, by), Reply(facts=_NO_EFFECT)
     if not attack.succeeded:
         return no_effect + say(f"{by} fails to reach {target}", rolled, tone=Tone.BAD, facts={"outcome": "missed"})
@@ -153,53 +153,3 @@ def attempt_exorcism(
     )
     waiting = say(f"{by} tries to exorcise {target}", rolled, f"{target} may defend with Soul.", tone=Tone.WAITING)
     return no_effect + defend.ask(turn, target, attempt, waiting)
-
-
-def _rite_to_join(turn: Turn, behind: Sheet | None) -> tuple[Sheet, Rite]:
-    known = [
-        (exorcist, rite)
-        for exorcist, rite in rites(turn)
-        if (behind is None or behind is exorcist) and (not rite.secret or turn.roster(Sheet).plays(exorcist))
-    ]
-    if not known:
-        raise Refusal(f"{f'{behind.name} is not' if behind else 'Nobody is'} holding anything at bay with an exorcism.")
-    if len(known) > 1:
-        raise Refusal(f"Say whose rite with {code('behind:')}: {listing((each.name for each, _ in known), 'or')}.")
-    return known[0]
-
-
-@exorcism.command("shelter", example="behind:Seer")
-def take_shelter(
-    turn: Turn,
-    behind: Annotated[Sheet | None, Someone("The exorcist, if there are several", "known")] = None,
-    *,
-    by: Annotated[list[Sheet], ActingTogether("Who shelters, if not your character")],
-) -> Reply:
-    """Give up your turn to stand behind an exorcist, where the repelled creature cannot attack you."""
-    exorcist, rite = _rite_to_join(turn, behind)
-    for each in by:
-        if each.id in (exorcist.id, *rite.sheltered):
-            raise Refusal(f"{each.name} is covered by the rite already.")
-        if each.id in rite.repelled:
-            raise Refusal(f"The rite is what holds {each.name} at bay, so it gives them no shelter.")
-    if (free := max(0, rite.room - len(sheltered_by(turn, rite)))) < len(by):
-        raise Refusal(f"{exorcist.name}'s rite shelters {rite.room}, and has room for {free or 'no'} more.")
-    if rite.secret:
-        turn.hide()
-    fight = current_fight(turn)
-    rite.sheltered += [each.id for each in by]
-    rite.owing += [each.id for each in by if fight and each.id in fight.fighters]
-    return sum((end_rite(turn, each) for each in by), Reply()) + say(
-        f"{listing(by)} {'takes' if len(by) == 1 else 'take'} shelter behind {exorcist}",
-        f"Their turn goes on defending. Room for {free - len(by) or 'no'} more.",
-        tone=Tone.GOOD,
-        facts={"outcome": "sheltered", "room": free - len(by)},
-    )
-
-
-@exorcism.command("stop", example="by:Seer")
-def stop(turn: Turn, *, by: Actor) -> Reply:
-    """Break off the rite, and its shelter with it. Any other action does the same."""
-    if not (ended := end_rite(turn, by)).parts:
-        raise Refusal(f"{by.name} is not holding anything at bay with an exorcism.")
-    return ended.with_facts(outcome="stopped")

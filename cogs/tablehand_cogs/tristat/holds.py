@@ -11,7 +11,8 @@ from tablehand.rules.tristat.mind_control import Hold
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code
 from tablehand_cogs.tristat.common import Actor
-from tablehand_cogs.tristat.mind_control import end_hold, mind
+from tablehand_cogs.tristat.mind_control import mind
+from tablehand_cogs.tristat.secret_holds import end_hold
 
 
 def _holds(context: Context, controller: str = "") -> list[tuple[Sheet, Sheet, Hold]]:

@@ -6,12 +6,13 @@ from tablehand.engine.character_options import Several
 from tablehand.engine.command import Group
 from tablehand.engine.options import Text, Whole
 from tablehand.engine.prompt import prompt
-from tablehand.engine.reply import Line, Reply, Tone, per_target, player_of, say, veil
+from tablehand.engine.reply import Line, Reply, Tone, per_target, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
 from tablehand.rules.tristat import mind_control as rules
 from tablehand.rules.tristat.checks import Check, Modifier, given
+from tablehand.rules.tristat.combat.conditions import hindrances
 from tablehand.rules.tristat.mind_control import Hold
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
@@ -19,6 +20,7 @@ from tablehand.rules.tristat.sheet_items import MAX_LEVEL
 from tablehand.text import code
 from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_cogs.tristat.common import DEFENCES, Actor, check_line
+from tablehand_cogs.tristat.secret_holds import end_hold, secret_order
 from tablehand_cogs.tristat.shelter import require_unsheltered
 from tablehand_cogs.tristat.system import scale_lines
 
@@ -52,24 +54,6 @@ def _terms(control: int, task: str | None) -> str:
     return f"Control {control}: “{task}”" if task else f"Control {control}"
 
 
-def _secret_order(turn: Turn, hold: Hold, target: Sheet, task: str | None) -> Reply:
-    """The table sees nothing of a hidden order, so the player who must act on it is told, without who gave it."""
-    if not (turn.hidden and task) or target.is_npc:
-        return Reply()
-    hold.compelled = True
-    return say(
-        f"{target} is compelled", f"“{task}”", "Play it out. The others have not been told.", to=player_of(target)
-    )
-
-
-def end_hold(turn: Turn, controller: Sheet, target: Sheet) -> Reply:
-    """A player who has been following secret orders must hear that they can stop."""
-    hold = turn.document(Hold, Hold.id_for(controller, target))
-    unseen = hold.compelled and (turn.hidden or not hold.known_control)
-    turn.discard(Hold, Hold.id_for(controller, target))
-    return say(f"{target} is no longer compelled", to=player_of(target)) if unseen and not target.is_npc else Reply()
-
-
 @prompt("mind.defence", DEFENCES)
 def defend(turn: Turn, target: Sheet, push: Push, choice: str, bonus: Bonus = 0, penalty: Penalty = 0) -> Reply:
     order, controller = push.order, turn.roster(Sheet).get(push.order.controller)
@@ -97,7 +81,7 @@ def defend(turn: Turn, target: Sheet, push: Push, choice: str, bonus: Bonus = 0,
         hold.known_control = hold.control
     title = f"{controller} takes hold of {target}" if order.seizing else f"{controller} tightens the hold on {target}"
     held = say(title, *lines, tone=Tone.GOOD, facts={"outcome": "controlled", **facts})
-    return held + _secret_order(turn, hold, target, order.task)
+    return held + secret_order(turn, hold, target, order.task)
 
 
 def _push(turn: Turn, controller: Sheet, target: Sheet, push: Push) -> Reply:
@@ -156,7 +140,7 @@ def _command(turn: Turn, controller: Sheet, target: Sheet, order: Order, control
         return free + end_hold(turn, controller, target)
     if control <= hold.control:
         obeyed = say(f"{target} obeys {controller}", terms, "Within the hold, so no roll.", tone=Tone.GOOD, facts=facts)
-        return obeyed.with_facts(outcome="obeyed") + _secret_order(turn, hold, target, order.task)
+        return obeyed.with_facts(outcome="obeyed") + secret_order(turn, hold, target, order.task)
     return _push(turn, controller, target, Push(order=order, control=control, defence_penalty=penalty))
 
 
@@ -215,9 +199,8 @@ def seize(
         require_unsheltered(turn, by, each)
         if turn.document(Hold, Hold.id_for(by, each)).control:
             raise Refusal(f"{by.name} holds {each.name} already, and needs no new attack. Use {code('/mind task')}.")
-    order = Order(
-        controller=by.id, targets=[each.id for each in target], task=task, seizing=True, modifiers=given(bonus, penalty)
-    )
+    modifiers = [*hindrances(by), *given(bonus, penalty)]
+    order = Order(controller=by.id, targets=[each.id for each in target], task=task, seizing=True, modifiers=modifiers)
     return _give(turn, by, target, order, control)
 
 

@@ -11,6 +11,7 @@ from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat import exorcism, mind_control
 from tablehand.rules.tristat.checks import Check, Modifier, given
+from tablehand.rules.tristat.combat.conditions import hindrances
 from tablehand.rules.tristat.odds import BlankDice, chance_of
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
@@ -114,7 +115,7 @@ async def odds(
     """
     if (control is None) == (action == "mind control"):
         raise Refusal(f"{code('control:')} goes with mind control, and with nothing else.")
-    modifiers = given(bonus, penalty)
+    modifiers = [*hindrances(by), *given(bonus, penalty)]
     if control is None:
         require_exorcist(by, target)
         return _told(view, by, target, _exorcism(view, by, _as_seen(view, target), modifiers))

@@ -4,23 +4,26 @@ from tablehand.engine.reply import Reply
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Document
-from tablehand.rules.tristat.exorcism import EXORCISED, Rite
+from tablehand.rules.tristat.combat.conditions import helpless
+from tablehand.rules.tristat.exorcism import Rite
 from tablehand.rules.tristat.mind_control import Hold
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.summoning import Bestiary, Summons
 from tablehand.rules.tristat.telepathy import Probed
-from tablehand.text import code
 from tablehand_cogs.tristat import creatures, shelter
 
 DOCUMENTS: tuple[type[Document], ...] = (Hold, Probed, Rite, Bestiary, Summons)
 """Each one's id is a character's, or two with a colon between."""
 
+# A GM may ask anyone for a check, and an attack passes over the helpless in a group by itself.
+_OPEN_TO_THE_HELPLESS = ("tristat check", "tristat attack")
+
 
 def before_acting(turn: Turn, sheet: Sheet, command: str) -> Reply:
     with turn.workspace.glancing():
-        fates = sheet.effects_of(EXORCISED)
-    if fates:
-        raise Refusal(f"{sheet.name} is {fates[0].name} by an exorcism. A GM lifts that with {code('/fight clear')}.")
+        state = None if command in _OPEN_TO_THE_HELPLESS else helpless(sheet)
+    if state:
+        raise Refusal(f"{sheet.name} is {state}, and cannot do that.")
     creatures.require_attention(turn, sheet, command)
     return shelter.before_acting(turn, sheet, command)
 

@@ -1,66 +1,36 @@
-"""/summon: calling creatures, sending them away, and the kinds that a summoner knows."""
+"""/summon call, dismiss and list."""
 
 from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated
 
-from tablehand import names
 from tablehand.engine.character_options import Several, typed_actor
-from tablehand.engine.command import Group
 from tablehand.engine.context import Context, View
-from tablehand.engine.options import Text, Typing, Whole, suggest_in_list
+from tablehand.engine.options import Text, Typing, suggest_in_list
 from tablehand.engine.reply import CALLER, Reply, Tone, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.tristat import summoning as rules
-from tablehand.rules.tristat.creature_lists import checked_kind, known_as, read_creatures
-from tablehand.rules.tristat.exorcism import EXTRAPLANAR
-from tablehand.rules.tristat.power_items import POWERS
+from tablehand.rules.tristat.creature_lists import read_creatures
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.summoning import Bestiary, Kind, Summons
-from tablehand.text import bold, code, listing, plural, shorten
-from tablehand_cogs.shared.characters import Stats
-from tablehand_cogs.shared.common import sheet_audience
-from tablehand_cogs.shared.stat_blocks import apply_items, stat_block
+from tablehand.text import code, listing, plural
 from tablehand_cogs.tristat import creatures as in_play
+from tablehand_cogs.tristat.bestiary import described, require_summoner, require_within_cap, saved_kinds, summon
 from tablehand_cogs.tristat.common import Actor
-from tablehand_grammar.stat_block import parse_items
-
-summon = Group("summon", "Tri-Stat summoning")
-
-_LONGEST_ECHO = 200
-
-
-def _saved(context: Context, typing: Typing) -> list[str]:
-    summoner = typed_actor(context, typing, Sheet)
-    return list(context.document(Bestiary, summoner.id).kinds) if summoner else []
-
-
-def _suggest_kind(context: Context, typing: Typing) -> list[str]:
-    return names.suggestions(typing.text, _saved(context, typing))
 
 
 def _suggest_call(context: Context, typing: Typing) -> list[str]:
     count = "".join(filter(str.isdigit, typing.text.rpartition(",")[2])) or "1"
-    return suggest_in_list(typing.text, [f"{count} {kind}" for kind in _saved(context, typing)])
+    return suggest_in_list(typing.text, [f"{count} {kind}" for kind in saved_kinds(context, typing)])
 
 
 def _suggest_creature(context: Context, typing: Typing) -> list[str]:
     summoner = typed_actor(context, typing, Sheet)
     creatures = in_play.creatures_of(context, summoner) if summoner else []
     return suggest_in_list(typing.text, [each.name for each in creatures])
-
-
-def _require_summoner(sheet: Sheet) -> None:
-    if not sheet.summoning:
-        raise Refusal(f"{sheet.name} has no Summoning. A sheet gains it as {code('summoning 2')}.")
-
-
-def _require_within_cap(context: Context, kind: str, demon_cp: int | None) -> None:
-    if demon_cp and demon_cp > (cap := context.document(TriStatSettings).demon_cp_cap):
-        raise Refusal(f"A demon can cost at most {cap} CP, and {kind} costs {demon_cp}.")
 
 
 def _counted(kinds: Iterable[str]) -> str:
@@ -89,12 +59,12 @@ def call(
     Each takes a slot, and so does each kind after the first. In a fight, those that this round cannot bring arrive on
     your later turns.
     """
-    _require_summoner(by)
+    require_summoner(by)
     settings, bestiary = turn.document(TriStatSettings), turn.document(Bestiary, by.id)
     held, summons = in_play.kinds_held(turn, by), turn.document(Summons, by.id)
     called = read_creatures(creatures, bestiary.kinds, held)
     for kind in map(bestiary.kind_called, called):
-        _require_within_cap(turn, kind.name, kind.demon_cp)
+        require_within_cap(turn, kind.name, kind.demon_cp)
     kinds = [bestiary.kind_called(name) for name in held + called]
     slots, used = rules.slots(settings, by), rules.slots_used(kinds)
     if used > slots:
@@ -165,15 +135,10 @@ def dismiss(
     )
 
 
-def _described(kind: Kind) -> str:
-    demon = f" (demon, {kind.demon_cp} CP)" if kind.demon_cp else ""
-    return f"{bold(kind.name)}{demon}: {shorten(', '.join([*kind.stats, *kind.skills]), _LONGEST_ECHO)}"
-
-
 @summon.command("list", example="by:Seer")
 async def list_creatures(view: View, *, by: Actor) -> Reply:
     """List your creatures, your slots and the kinds that you have saved."""
-    _require_summoner(by)
+    require_summoner(by)
     facts, creatures = _slot_facts(view, by), in_play.creatures_of(view, by)
     coming, saved = view.document(Summons, by.id).coming, view.document(Bestiary, by.id).kinds
     return say(
@@ -182,47 +147,7 @@ async def list_creatures(view: View, *, by: Actor) -> Reply:
         f"On their way: {_counted(coming)}." if coming else None,
         _concentration_line(by) if facts["slots_used"] else None,
         "Saved kinds:" if saved else f"No kind is saved. Add one with {code('/summon save')}.",
-        *(f"• {_described(kind)}" for kind in saved.values()),
+        *(f"• {described(kind)}" for kind in saved.values()),
         to=CALLER,
         facts={**facts, "names": [each.name for each in creatures], "kinds": list(saved)},
     )
-
-
-@summon.command("save", example="kind:imp stats:body 3, mind 4, soul 6, exorcisable 4 demon_cp:30")
-def save_kind(
-    turn: Turn,
-    kind: Annotated[str, Text("What the kind is called", 100, suggest=_suggest_kind)],
-    stats: Stats,
-    demon_cp: Annotated[int | None, Whole("For a demon: the CP that it is built on", 1, 9_999)] = None,
-    *,
-    by: Actor,
-) -> Reply:
-    """Save a kind of creature, so that calling it brings its sheet."""
-    _require_summoner(by)
-    bestiary = turn.document(Bestiary, by.id)
-    name = known_as(kind.lower(), [*bestiary.kinds, *in_play.kinds_held(turn, by)]) or checked_kind(kind.lower())
-    _require_within_cap(turn, name, demon_cp)
-    model = Sheet(id="", name=name)
-    remarks = apply_items(turn, model, parse_items(stats))
-    if demon_cp and EXTRAPLANAR not in model.tags:
-        model.tags.append(EXTRAPLANAR)
-    if demon_cp and not model.exorcisable:
-        remarks.append(f"A demon should be Exorcisable, so it counts as {POWERS['extraplanar_exorcisable']}.")
-    unskilled = stat_block(turn, model.model_copy(update={"skills": {}, "power_usage": 0}), current=False)
-    skills = [item for item in stat_block(turn, model, current=False) if item not in unskilled]
-    bestiary.kinds[name] = saved = Kind(name=name, stats=unskilled, skills=skills, demon_cp=demon_cp)
-    within_limit(bestiary.kinds, rules.MAX_KINDS, "saved kinds")
-    return say(f"{by} can summon a new kind", _described(saved), *remarks, to=sheet_audience(by), facts={"kind": name})
-
-
-@summon.command("forget", example="kind:imp")
-def forget_kind(
-    turn: Turn, kind: Annotated[str, Text("Which saved kind", 100, suggest=_suggest_kind)], *, by: Actor
-) -> Reply:
-    """Forget a saved kind of creature."""
-    bestiary = turn.document(Bestiary, by.id)
-    name = names.spelling(kind, bestiary.kinds, "saved kind")
-    if name in in_play.kinds_held(turn, by):
-        raise Refusal(f"{by.name} has called that kind. Use {code('/summon dismiss')} first.")
-    del bestiary.kinds[name]
-    return say(f"{by} forgets a kind: {name}", to=sheet_audience(by))

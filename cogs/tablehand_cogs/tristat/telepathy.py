@@ -11,6 +11,7 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat import telepathy as rules
 from tablehand.rules.tristat.checks import given
+from tablehand.rules.tristat.combat.conditions import hindrances
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.sheet_items import MAX_LEVEL
@@ -132,7 +133,8 @@ def probe(turn: Turn, target: Target, bonus: Bonus = 0, penalty: Penalty = 0, *,
     """Learn how guarded a mind is, and so the safe level to scan it. The probe may itself be noticed."""
     _require_scan(turn, by, target, PROBE_LEVEL)
     turn.hide()
-    check = rules.roll_probe(turn.dice("check", by), turn.document(TriStatSettings), by, given(bonus, penalty))
+    modifiers = [*hindrances(by), *given(bonus, penalty)]
+    check = rules.roll_probe(turn.dice("check", by), turn.document(TriStatSettings), by, modifiers)
     learned = rules.awareness(target, by) if check.succeeded and rules.could_scan(by, target) else None
     title, finding = f"{by} learns nothing of {target}", None
     if learned is not None:

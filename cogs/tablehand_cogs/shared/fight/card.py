@@ -71,13 +71,13 @@ def _state(context: Context, character: Character, *, full: bool) -> str:
 
 def _order(context: Context, fight: Fight, *, full: bool) -> str:
     """Those who share a turn and are in the same state, as far as the reader knows, share a line."""
-    lines = []
-    for place, slot in enumerate(fight.order):
-        alike: dict[str, list[str]] = {}
+    lines, up = [], {character.id for character in _able_if_any(context, up_now(context, fight))}
+    for slot in fight.order:
+        alike: dict[tuple[str, bool], list[str]] = {}
         for character in members(context, slot):
-            alike.setdefault(_state(context, character, full=full), []).append(str(character))
-        for state, names in alike.items():
-            who = f"▶ {bold(', '.join(names))}" if fight.round and place == fight.turn else f"• {', '.join(names)}"
+            alike.setdefault((_state(context, character, full=full), character.id in up), []).append(str(character))
+        for (state, is_up), names in alike.items():
+            who = f"▶ {bold(', '.join(names))}" if is_up else f"• {', '.join(names)}"
             lines.append(f"{who} · {state}" if state else who)
     return "\n".join(lines)
 
