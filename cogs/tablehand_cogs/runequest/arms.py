@@ -60,8 +60,19 @@ class Arms:
     missile: bool = False
     thrown: bool = False
 
+    @property
+    def need_no_weapon(self) -> bool:
+        return self.weapon is None and self.value is not None and self.damage is not None
+
+    def lack(self, context: Context, sheet: Sheet) -> str | None:
+        """Why one of a group must sit this attack out: what they would use is broken, dropped or stuck."""
+        armed = [name for name, weapon in sheet.weapons.items() if weapon.damage]
+        wanted = [weapon_named(sheet, self.weapon)] if self.weapon else armed
+        held = in_hand(sheet, fighter_of(context, sheet))
+        return "has no weapon in hand" if wanted and not self.need_no_weapon and set(wanted).isdisjoint(held) else None
+
     def of(self, context: Context, sheet: Sheet) -> tuple[str | None, Weapon]:
-        if self.weapon is None and self.value is not None and self.damage:
+        if self.need_no_weapon:
             name = None
         elif (name := weapon_in_hand(context, sheet, self.weapon, missile=self.missile or self.thrown)) is None:
             ways = f"Give {code('value:')}, {code('damage:')} and {code('kind:')}"

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from tablehand.engine.character_options import ActingTogether, Several
 from tablehand.engine.options import Choice, Flag, Text
-from tablehand.engine.reply import GMS, TABLE, Button, Line, Reply, Tone, joined, ref, say, veil
+from tablehand.engine.reply import Button, Line, Reply, Tone, joined, ref, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import contest
@@ -146,7 +146,7 @@ def attack(
     arms, cost = Arms(weapon, value, damage, kind, missile, thrown), ACTIONS if all_out else 1
     assaults, passed_over = [], []
     for attacker in by:
-        if len(by) > 1 and (reason := hindrance(turn, attacker, cost)):
+        if len(by) > 1 and (reason := hindrance(turn, attacker, cost) or arms.lack(turn, attacker)):
             passed_over.append(say(f"{attacker} {reason}", facts={"outcome": "unable"}))
             continue
         name, used = arms.of(turn, attacker)
@@ -164,9 +164,10 @@ def attack(
     replies = [
         each for assault in assaults for each in carry_out(turn, assault, [next(targets) for _ in assault.chances])
     ]
+    # Again leaves out `helpless` and `draw`: a first blow uses up both.
     same = {**vars(arms), "bonus": bonus, "penalty": penalty, "all_out": all_out, "split": split}
     same |= {"target": [ref(each) for each in target], "by": [ref(each) for each in by]}
     same |= {"visibility": turn.hidden and turn.visibility}
     options = {name: each for name, each in same.items() if each or (name == "value" and each is not None)}
-    again = Button("Again", "rq attack", options, GMS if turn.hidden else TABLE)
+    again = Button("Again", "rq attack", options)
     return together(replies + passed_over) + Reply(buttons=(again,))

@@ -77,7 +77,7 @@ def health_words(sheet: Sheet) -> str:
         return "dead" if sheet.is_dead else "down"
     overall = "unhurt" if sheet.hp == sheet.max_hp else "hurt" if 2 * sheet.hp > sheet.max_hp else "badly hurt"
     disabled = [f"{each} {sheet.maimed.get(each, 'disabled')}" for each in sheet.wounds if sheet.hp_in(each) <= 0]
-    return ", ".join([overall, *disabled])
+    return ", ".join([overall, *disabled, *["stunned"] * bool(sheet.effects_of("stunned"))])
 
 
 def health_figures(sheet: Sheet) -> str:

@@ -10,6 +10,7 @@ from tablehand.engine.context import Context
 from tablehand.engine.options import Typing
 from tablehand.engine.reply import Line, Reply, Tone, Veiled, veil
 from tablehand.rules.runequest.grades import Chance, Check, Grade
+from tablehand.rules.runequest.injury import is_ruined
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import earn_check
 from tablehand.rules.runequest.wounds import Harm
@@ -76,6 +77,6 @@ def harm_lines(sheet: Sheet, harm: Harm, location: str | None = None) -> list[Li
     lines = [veil("", f"{sheet}: {there}HP {out_of(sheet.hp, sheet.max_hp)}{tired}", sheet)]
     if harm.died:
         return [*lines, f"{sheet} is dead."]
-    if (harm.disabled or harm.double_negative) and location not in sheet.maimed:
-        lines.append(f"The {location} is {'ruined until a Heal 6' if harm.double_negative else 'disabled'}.")
+    if location and (harm.disabled or harm.double_negative) and location not in sheet.maimed:
+        lines.append(f"The {location} is {'ruined until a Heal 6' if is_ruined(sheet, location) else 'disabled'}.")
     return [*lines, f"{sheet} is down: each action now needs a CON × 1 roll." if harm.down else None]

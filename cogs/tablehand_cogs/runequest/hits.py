@@ -50,11 +50,14 @@ def damage_line(damage: Damage, target: Sheet, attacker: Sheet | None = None) ->
 
 
 def _stun(turn: Turn, target: Sheet, rounds: int) -> Line:
-    """Only a fight counts rounds, so only there does the stun go on the sheet. A longer one replaces a shorter."""
+    """Only a fight counts rounds, so only there does the stun go on the sheet. A longer one replaces a shorter.
+
+    The length of an NPC's is secret, since it would give away their hit points.
+    """
     if fighter_of(turn, target):
         longest = max([rounds, *(effect.rounds or 0 for effect in target.effects_of("stunned"))])
         others = [effect for effect in target.effects if effect.kind != "stunned"]
-        target.effects = [*others, Effect(name="Stunned", kind="stunned", rounds=longest)]
+        target.effects = [*others, Effect(name="Stunned", kind="stunned", rounds=longest, secret=target.is_npc)]
     return veil(f"{target} is stunned.", f"{target} is stunned for {plural(rounds, 'round')}.", target)
 
 

@@ -49,9 +49,10 @@ def _state(turn: Turn, fight: Fight, sheet: Sheet, intent: Intent) -> Line:
         fighter.next_intent = intent
     else:
         fighter.intent = intent
-        slot = ranked(turn, fight.order.pop(place))
-        slower = (at for at in range(first, len(fight.order)) if fight.order[at].score < slot.score)
-        fight.order.insert(next(slower, len(fight.order)), slot)
+        if (slot := ranked(turn, fight.order[place])) != fight.order[place]:
+            del fight.order[place]
+            slower = (at for at in range(first, len(fight.order)) if fight.order[at].score < slot.score)
+            fight.order.insert(next(slower, len(fight.order)), slot)
     when = f"Round {fight.round + (place < first)}"
     return joined(
         f"{when}: {sheet} will {intent_text(intent)}", veil("", f", on strike rank {intent.rank}", sheet), "."

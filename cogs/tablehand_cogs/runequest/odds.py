@@ -70,8 +70,9 @@ async def odds(
         grade: sum((each for result, each in clean.items() if result.grade is grade), Fraction()) for grade in Grade
     }
     met = f"{answer[1].name} {chance_text(answer[1])}" if answer else "no defence" if readable else "before any defence"
+    whom = f" {target}" if target else ""
     return say(
-        f"{by} hits{f' {target}' if target else ''} {_percent(hit)} of the time",
+        f"{by} hits{whom}{' cleanly' * bool(parried)} {_percent(hit)} of the time",
         f"{(name or 'attack').capitalize()} {chance_text(attack)}, {met}" + ", helpless" * helpless,
         " · ".join(f"{grade} {_percent(each)}" for grade, each in by_grade.items() if each),
         f"A further {_percent(parried)} meets a parry, and may still get through." if parried else None,

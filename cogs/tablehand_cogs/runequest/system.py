@@ -1,12 +1,13 @@
 """RuneQuest as the shared commands see it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tablehand.engine.context import Context
 from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.system import Initiative, System
 from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
 from tablehand.rules.runequest import sheet_items
 from tablehand.rules.runequest.downtime.calendar import Calendar
 from tablehand.rules.runequest.downtime.study import Library
@@ -14,6 +15,7 @@ from tablehand.rules.runequest.rounds import Fighter, has_condition, strike_rank
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand_cogs.runequest import card, round_ends
+from tablehand_cogs.runequest.figures import rule_figures
 from tablehand_grammar.stat_block import Item
 
 
@@ -60,6 +62,14 @@ class RuneQuest(System[Sheet]):
 
     def fight_lines(self, context: Context, fighters: Sequence[Sheet]) -> list[Line]:
         return round_ends.fight_lines(context, fighters)
+
+    def check_import(self, context: Context, sheet: Sheet) -> None:
+        for location in (*sheet.wounds, *sheet.maimed, *sheet.impaled):
+            if location not in sheet.locations:
+                raise Refusal(f"{sheet.name} has a wound in a location that their body lacks.")
+
+    def figures(self, context: Context) -> Mapping[str, Any]:
+        return rule_figures()
 
     def before_deleting(self, turn: Turn, sheet: Sheet) -> None:
         turn.discard(Fighter, sheet.id)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from tablehand.refusal import Refusal
-from tablehand.rules.runequest.grades import Chance, Check, Grade, Modifier
+from tablehand.rules.runequest.grades import Chance, Check, Grade
 from tablehand.rules.runequest.rounds import COMBAT, Defence, Fighter, has_condition, in_hand
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import skill_chance
+from tablehand.rules.runequest.skills import boosts, skill_chance
 
 FULL: int = COMBAT["full_skill"]
 
@@ -19,10 +19,6 @@ _ESCALATED = {
     Grade.SPECIAL: Grade.CRITICAL,
     Grade.CRITICAL: Grade.SUPERCRITICAL,
 }
-
-
-def boosts(sheet: Sheet, kind: str) -> list[Modifier]:
-    return [(effect.name, effect.amount) for effect in sheet.effects_of(kind)]
 
 
 def attack_chance(sheet: Sheet, weapon: str | None, percent: int, *, all_out: bool = False) -> Chance:

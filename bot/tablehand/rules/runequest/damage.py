@@ -5,11 +5,11 @@ from functools import cached_property
 
 from tablehand.dice.source import Dice
 from tablehand.rules.document import Stored
-from tablehand.rules.runequest.contest import boosts
 from tablehand.rules.runequest.damage_dice import MAX_DICE, DamageDice
 from tablehand.rules.runequest.grades import Grade, Modifier
 from tablehand.rules.runequest.rounds import COMBAT
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.skills import boosts
 from tablehand.rules.runequest.weapons import GEAR, Weapon, WeaponKind, is_a
 
 _DAMAGING = (Grade.SUPERCRITICAL, Grade.CRITICAL, Grade.SPECIAL, Grade.SUCCESS)

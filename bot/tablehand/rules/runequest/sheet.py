@@ -2,6 +2,8 @@
 
 from typing import ClassVar, Literal
 
+from pydantic import NonNegativeInt, PositiveInt
+
 from tablehand.rules.character import Character
 from tablehand.rules.runequest import characteristics as derived
 from tablehand.rules.runequest import fatigue
@@ -55,15 +57,15 @@ class Sheet(Caster, Student):
     checks: list[str] = []
     """The skills, by their names in `all_skills`, that are due an experience roll."""
 
-    wounds: dict[str, int] = {}
-    general_damage: int = 0
+    wounds: dict[str, PositiveInt] = {}
+    general_damage: NonNegativeInt = 0
     """Damage with no location: poison, bleeding, hit points spent on a spell."""
     maimed: dict[str, Maiming] = {}
     impaled: list[str] = []
-    mp_spent: int = 0
-    ap_lost: dict[str, int] = {}
-    long_fatigue: int = 0
-    short_fatigue: int = 0
+    mp_spent: NonNegativeInt = 0
+    ap_lost: dict[str, NonNegativeInt] = {}
+    long_fatigue: NonNegativeInt = 0
+    short_fatigue: NonNegativeInt = 0
 
     def boost(self, kind: str) -> int:
         """What timed effects of one kind add, such as "str" or "armor"."""

@@ -48,6 +48,7 @@ def apply_items(sheet: Sheet, items: Sequence[Item]) -> list[str]:
         body_items.set_shape(sheet, shapes)
     had = set(sheet.skills)
     named = [(reading.recognise(item, KNOWN, ALIASES), item) for item in items if item not in shapes]
+    reading.refuse_repeats(replace(item, name=name) for name, item in named if name)
     for name, item in sorted(named, key=lambda each: _stage(sheet, *each)):
         with reading.reading(item):
             if not (magic_items.apply_item(sheet, item) or downtime_items.apply_item(sheet, item)):

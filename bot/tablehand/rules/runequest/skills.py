@@ -48,12 +48,17 @@ def resistance_chance(sheet: Sheet | None, active: int, passive: int, modifier: 
     return plain_chance(sheet, f"{active} against {passive}", resistance(active, passive, modifier))
 
 
+def boosts(sheet: Sheet, kind: str) -> list[Modifier]:
+    """What each timed effect of a kind adds. The working does not name a secret one."""
+    return [("other" if effect.secret else effect.name, effect.amount) for effect in sheet.effects_of(kind)]
+
+
 def skill_chance(sheet: Sheet, name: str, percent: int, *limits: Modifier) -> Chance:
     """Any skill, weapon or spell at a percentage, after fatigue and effects of the kind "skill:<name>"."""
     return plain_chance(sheet, name, percent).plus(
         *limits,
         ("ENC", -sheet.enc if name == "dodge" else 0),
-        *((effect.name, effect.amount) for effect in sheet.effects_of(f"skill:{name}")),
+        *boosts(sheet, f"skill:{name}"),
         ("fatigue", LEVELS[sheet.fatigue].skills),
     )
 
