@@ -77,10 +77,7 @@ def _exorcism(view: View, by: Sheet, target: Sheet, modifiers: list[Modifier]) -
 
 
 def _as_seen(view: View, target: Sheet) -> Sheet:
-    """Another player's sheet without what a GM changed in secret."""
-    if view.roster(Sheet).plays(target) or not target.masked:
-        return target
-    return target.model_validate(target.model_dump() | target.masked)
+    return target if view.roster(Sheet).plays(target) else target.as_others_see()
 
 
 def _told(view: View, by: Sheet, target: Sheet, contest: Contest) -> Reply:

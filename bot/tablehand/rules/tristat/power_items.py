@@ -14,7 +14,7 @@ MAX_GADGETS = 99
 LONGEST_GADGET = 60
 
 _FLAGS = {"vulnerable to exorcism": "vulnerable_to_exorcism", "summoning duration": "summoning_duration"}
-NAMES = (*_FLAGS, "exorcisable", "gadgets")
+NAMES: tuple[str, ...] = (*_FLAGS, "exorcisable", "gadgets")
 
 
 def apply_item(sheet: Sheet, name: str, item: Item) -> None:
