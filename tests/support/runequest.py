@@ -1,0 +1,18 @@
+"""Characters for RuneQuest tests. Their load puts them at fatigue 2, which changes no roll."""
+
+# 12 HP: legs, abdomen and head 4, chest 5, arms 3. No damage modifier, and strike rank 5.
+PLAIN = {"str": 12, "con": 12, "siz": 12, "dex": 10, "enc": 6}
+SWORD = "sword 60% (1d8+1, slash, parry 50%, ap 8, sr 2)"
+
+
+def add(table, name, stats="", player=None, **changed):
+    numbers = ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in (PLAIN | changed).items())
+    return table(f'/char new name:{name} stats:"{numbers}, {stats}"' + (f" player:{player}" if player else ""))
+
+
+def next_round(table):
+    """Move the fight on to the next round, and return that answer."""
+    now = table("/fight show")["round"]
+    while (answer := table("/fight next"))["round"] == now:
+        pass
+    return answer
