@@ -25,7 +25,7 @@ def built(text, sheet=None):
         "left arm -4 (severed), chest hp 1 (impaled), hp -2, mp 3, long fatigue 2, short fatigue 1",
         "body: four-legged, hindquarters armor 3, left fore leg 1",
         f"{SNAKE}, body armor 2, body hp 1",
-        "strategy 1 60%, strategy 2 30%, skill row 40%, scan 20, skill scam 5, trade 20% (language), checks (scan, pow)",
+        "strategy 1 60%, strategy 2 5%, skill row 40%, scan 20, skill scam 5, trade 20% (language), checks (scan, pow)",
         "skill bow 50% (1d8+1, impale), sling 30% (1d4, crush, melee), pike 40% (2d6, impale, standoff, steel +3)",
     ],
 )
@@ -72,6 +72,7 @@ def test_weapons_that_the_rules_name():
         ("location tail (1-20, hp 1/3), location fin (5, hp 1/3)", "tail and fin"),
         ("head 1, hp 12", "no wounds"),
         ("fatigue 3", "long fatigue"),
+        ("parry 50%", "belongs to a weapon"),
         ("climb", "needs a percentage"),
     ],
 )

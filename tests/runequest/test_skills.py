@@ -65,5 +65,5 @@ def test_a_critical_earns_one_check_for_each_skill(runequest):
 def test_the_table_sees_only_the_grade_of_an_npc(runequest):
     add(runequest, "Broo", "sneak 47")
     rolled = runequest("/rq check by:Broo skill:sneak", dice="check=33")
-    assert rolled.public == "Broo succeeds (sneak)"
+    assert rolled.public == "**Broo succeeds (sneak)**"
     assert "33 against 47%" in rolled.private["GM"]

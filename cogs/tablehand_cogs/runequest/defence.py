@@ -78,7 +78,8 @@ def _resolve(turn: Turn, target: Sheet, strike: Strike, guard: Guard) -> Reply:
     lines, defended = list(guard.lines), None
     if guard.how and guard.chance:
         attacking, defending = contest.opposed(attack.chance, guard.chance)
-        attack, defence = Check(chance=attacking, face=attack.face), defending.roll(turn.dice("defence", target))
+        attack = Check(chance=attacking, face=attack.face)
+        defence = defending.roll(turn.dice("defence", target, secret=target.is_npc and not strike.check.succeeded))
         defended = guard.how, defence.grade
         hindered_by = [attacker] if defending.total != guard.chance.total else []
         if strike.check.succeeded or defence.grade is Grade.FUMBLE:

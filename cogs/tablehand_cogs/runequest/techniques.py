@@ -16,7 +16,7 @@ from tablehand.rules.runequest.weapons import GEAR, Technique, suits
 from tablehand.text import code, listing
 from tablehand_cogs.runequest.actions import fighter_of, take_action
 from tablehand_cogs.runequest.arms import WeaponName, weapon_in_hand
-from tablehand_cogs.runequest.attack import Assault, carry_out
+from tablehand_cogs.runequest.assault import Assault, carry_out
 from tablehand_cogs.runequest.common import TONES, Actor, check_line, experience_line, rq
 from tablehand_cogs.shared.common import Bonus, Penalty
 

@@ -23,7 +23,7 @@ _LAYERS |= dict.fromkeys(("customizing", "customising"), "customizing")
 
 
 def is_shape(item: Item) -> bool:
-    return item.name == "body" or item.name.startswith("location ") or bool(names.lookup(item.name, BODIES))
+    return item.name == "body" or item.name.startswith("location ") or names.lookup(item.name, BODIES) is not None
 
 
 def _location(item: Item) -> Location:
@@ -84,7 +84,7 @@ def places_named(sheet: Sheet, typed: str) -> list[str]:
 
 
 def is_layer(item: Item) -> bool:
-    return item.name.split()[-1] in _LAYERS and not item.name.startswith("skill ")
+    return item.name.split()[-1] in _LAYERS and not item.name.startswith(("skill ", "location "))
 
 
 def set_layer(sheet: Sheet, item: Item) -> None:

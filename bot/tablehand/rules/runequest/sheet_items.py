@@ -16,7 +16,7 @@ from tablehand.rules.runequest.fatigue import FATIGUE, WORST
 from tablehand.rules.runequest.magic import sheet_items as magic_items
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import SKILLS
-from tablehand.rules.runequest.weapon_items import MAX_SKILL, set_weapon, weapon_text
+from tablehand.rules.runequest.weapon_items import EXAMPLE, MAX_SKILL, set_weapon, weapon_text
 from tablehand.rules.runequest.weapons import TECHNIQUES
 from tablehand.text import code
 from tablehand_grammar.stat_block import Item
@@ -45,9 +45,13 @@ _RESERVED = (*KNOWN, *ALIASES, *magic_items.KNOWN, *downtime_items.KNOWN, "armor
 
 def apply_items(sheet: Sheet, items: Sequence[Item]) -> list[str]:
     if shapes := [item for item in items if body_items.is_shape(item)]:
+        # Armour comes off before the location under it goes.
+        stripped = [item for item in items if item.removed and body_items.is_layer(item)]
+        apply_items(sheet, stripped)
         body_items.set_shape(sheet, shapes)
+        items = [item for item in items if item not in shapes + stripped]
     had = set(sheet.skills)
-    named = [(reading.recognise(item, KNOWN, ALIASES), item) for item in items if item not in shapes]
+    named = [(reading.recognise(item, KNOWN, ALIASES), item) for item in items]
     reading.refuse_repeats(replace(item, name=name) for name, item in named if name)
     for name, item in sorted(named, key=lambda each: _stage(sheet, *each)):
         with reading.reading(item):
@@ -130,6 +134,8 @@ def _set_skill_or_weapon(sheet: Sheet, typed: Item) -> None:
         _forget(sheet, item.name)
     elif item.name in sheet.weapons or (item.details and not category):
         set_weapon(sheet, item)
+    elif item.name in ("attack", "parry"):
+        raise Refusal(f"The {item.name} skill belongs to a weapon, as in {code(EXAMPLE)}.")
     elif item.value is None:
         raise Refusal(f"I do not know {item.name}. A skill needs a percentage, as in {code(f'{item.name} 40%')}.")
     else:
