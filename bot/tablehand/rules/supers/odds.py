@@ -1,0 +1,44 @@
+"""The chances of a check or an attack, with no roll."""
+
+from collections import defaultdict
+from itertools import count
+
+from tablehand.rules.supers.combat import Blow, resolve
+from tablehand.rules.supers.pool import Pool
+from tablehand.rules.supers.roller import Roller
+
+# Exploding dice have no highest total, so their list stops where the rest could not show in any percentage.
+_NEGLIGIBLE = 1e-13
+
+
+def _one_die_reaches(value: int, sides: int, *, explodes: bool) -> float:
+    explosions, rest = divmod(max(0, value - 1), sides)
+    return 0.0 if explosions and not explodes else (sides - rest) / sides * (1 / sides) ** explosions
+
+
+def chance_to_reach(pool: Pool, tn: int) -> float:
+    one = _one_die_reaches(tn - pool.bonus, pool.sides, explodes=pool.explodes)
+    return one**pool.dice if pool.keeps_lowest else 1 - (1 - one) ** pool.dice
+
+
+def totals(pool: Pool) -> dict[int, float]:
+    """The chance of each total."""
+    chances = {}
+    for total in count(1 + pool.bonus):
+        if (at_least := chance_to_reach(pool, total)) < _NEGLIGIBLE:
+            break
+        chances[total] = at_least - chance_to_reach(pool, total + 1)
+    return chances
+
+
+def damage_chances(
+    blow: Blow, target: Roller, attack: Pool, choice: str, defence: Pool | None, *, outright: bool
+) -> dict[int, float]:
+    """The chance of a hit for each amount of damage, 0 included. The rest is the chance of a miss."""
+    defences: list[tuple[int | None, float]] = [*totals(defence).items()] if defence else [(None, 1.0)]
+    chances: dict[int, float] = defaultdict(float)
+    for total, attack_chance in totals(attack).items():
+        for against, defence_chance in defences:
+            if (landing := resolve(blow, target, total, choice, against, outright=outright)).hit:
+                chances[landing.damage] += attack_chance * defence_chance
+    return {damage: chance for damage, chance in sorted(chances.items()) if chance}

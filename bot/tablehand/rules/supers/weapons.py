@@ -1,0 +1,103 @@
+"""Weapons: the examples that the tiers come with, and those saved on a sheet."""
+
+import re
+from typing import Any, Literal, get_args
+
+import tablehand_data
+from tablehand import names
+from tablehand.refusal import Refusal
+from tablehand.rules.document import Stored
+from tablehand.rules.supers.abilities import ABILITIES, ALIASES
+from tablehand.text import code
+
+COMBAT = tablehand_data.table("supers", "combat")
+DAMAGE: list[int] = COMBAT["damage"]
+TOP_TIER = len(DAMAGE)
+
+Harm = Literal["blunt", "edged", "ballistic", "explosive", "crushing", "energy"]
+HARMS: tuple[Harm, ...] = get_args(Harm)
+
+
+class Weapon(Stored):
+    tier: int
+    kind: Harm | None = None
+    ranged: bool = False
+    area: bool = False
+    muscle: bool | None = None
+    ability: str = "dexterity"
+    skill: str = ""
+
+    @property
+    def is_muscle_powered(self) -> bool:
+        """Unless a weapon says otherwise, that is any melee attack but one of energy."""
+        return not self.ranged and self.kind != "energy" if self.muscle is None else self.muscle
+
+    def but(self, **changes: Any) -> "Weapon":
+        """The weapon with those changes that are not None."""
+        return self.model_copy(update={field: value for field, value in changes.items() if value is not None})
+
+
+EXAMPLES = {name: Weapon(**fields) for name, fields in COMBAT["weapons"].items()}
+
+_KEYWORDS: dict[str, tuple[str, object]] = {
+    "ranged": ("ranged", True),
+    "melee": ("ranged", False),
+    "area": ("area", True),
+    "muscle": ("muscle", True),
+    "powered": ("muscle", False),
+    **{harm: ("kind", harm) for harm in HARMS},
+    **{ability: ("ability", ability) for ability in ABILITIES},
+    **{alias: ("ability", ability) for alias, ability in ALIASES.items()},
+}
+
+
+def examples_of(tier: int) -> list[str]:
+    return [name for name, weapon in EXAMPLES.items() if weapon.tier == tier]
+
+
+def _read_detail(detail: str) -> tuple[str, object]:
+    if tier := re.fullmatch(r"t(?:ier)?[\s:=]*(-?\d{1,9})", detail):
+        if not 1 <= int(tier[1]) <= TOP_TIER:
+            raise Refusal(f"A weapon's tier is from 1 to {TOP_TIER}, not {tier[1]}.")
+        return "tier", int(tier[1])
+    field, _, name = detail.partition(" ")
+    if field in ("skill", "ability") and name:
+        return field, name
+    if known := names.lookup(detail, _KEYWORDS):
+        return known
+    if close := names.near_miss(detail, (word for word in _KEYWORDS if word not in ALIASES)):
+        raise Refusal(f"Did you mean {close}? For a skill called {detail}, write {code(f'skill {detail}')}.")
+    if re.search(r"\d", detail):
+        raise Refusal(f"I cannot read {detail}. A weapon's only number is its tier, as in {code('tier 2')}.")
+    return "skill", detail
+
+
+def read_weapon(name: str, details: tuple[str, ...], skills: list[str]) -> Weapon:
+    """From `pistol (tier 3, ranged, guns)`. One named after an example starts as that example."""
+    given: dict[str, object] = {}
+    for detail in details:
+        field, value = _read_detail(detail.lower())
+        if given.setdefault(field, value) != value:
+            raise Refusal(f"{name} has {detail} and something else that contradicts it. Keep one.")
+    if "melee" in map(str.lower, details) and "melee" in skills:
+        given.setdefault("skill", "melee")
+    example = names.lookup(name, EXAMPLES)
+    if example is None and "tier" not in given:
+        raise Refusal(f"{name} needs a tier to be a weapon, as in {code(f'{name} (tier 2, ranged, guns)')}.")
+    return (example or Weapon(tier=1)).but(**given)
+
+
+def weapon_details(name: str, weapon: Weapon) -> list[str]:
+    """What `read_weapon` would make this weapon from."""
+    example = names.lookup(name, EXAMPLES)
+    is_keyword = names.near_miss(weapon.skill, _KEYWORDS) or not re.fullmatch(r"[^\W\d]+", weapon.skill)
+    details = [
+        f"tier {weapon.tier}",
+        "ranged" if weapon.ranged else "melee" * bool(example and example.ranged),
+        "area" * weapon.area,
+        {True: "muscle", False: "powered", None: ""}[weapon.muscle],
+        weapon.kind or "",
+        f"ability {weapon.ability}" * (weapon.ability != "dexterity"),
+        f"skill {weapon.skill}" if weapon.skill and is_keyword else weapon.skill,
+    ]
+    return [detail for detail in details if detail]

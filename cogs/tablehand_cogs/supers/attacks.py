@@ -1,0 +1,118 @@
+"""/supers attack and cover."""
+
+from dataclasses import asdict
+from itertools import cycle
+from typing import Annotated
+
+from tablehand.engine.character_options import ActingTogether, Several
+from tablehand.engine.options import Flag, Text
+from tablehand.engine.reply import GMS, TABLE, Button, Reply, per_target, ref, say
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.supers.settings import SupersSettings
+from tablehand.rules.supers.sheet import Sheet
+from tablehand.text import code, listing
+from tablehand_cogs.shared.common import Bonus, Penalty
+from tablehand_cogs.supers import options as opt
+from tablehand_cogs.supers.attempts import attempt, mishaps
+from tablehand_cogs.supers.blows import Called, prepare
+from tablehand_cogs.supers.defences import Strike, meet
+from tablehand_cogs.supers.efforts import Asked, require_able, roller_for
+
+
+def _turn_away(turn: Turn, attacker: Sheet, targets: list[Sheet]) -> Reply:
+    """One who has countered is committed to that foe. Attacking another ends it, and the table hears so."""
+    foe = turn.roster(Sheet).maybe(attacker.fighting)
+    if foe is None or any(foe is target for target in targets):
+        return Reply()
+    attacker.fighting = None
+    if foe.out:
+        return Reply()
+    return say(f"{attacker} breaks off from {foe}", "After a counter, that is for a GM to allow.")
+
+
+def _attack(turn: Turn, attacker: Sheet, targets: list[Sheet], called: Called, asked: Asked) -> Reply:
+    roller = roller_for(turn, attacker)
+    blow, effort = prepare(roller, called, asked, targets[0])
+    if len(targets) > 1 and not blow.weapon.area:
+        raise Refusal(f"One attack takes several targets only if it covers an area. Add {code('area:true')}.")
+    turning = _turn_away(turn, attacker, targets)
+    strike = Strike(attacker=attacker.id, blow=blow, attempt=attempt(turn, "attack", roller, effort))
+    reply = turning + per_target([(target, meet(turn, attacker, target, strike)) for target in targets])
+    if strike.attempt.roll.total < blow.tn and (troubles := mishaps(roller, effort)):
+        reply += say(f"{attacker} has trouble", *troubles, to=GMS if attacker.is_npc else TABLE)
+    return reply
+
+
+def _again(turn: Turn, attackers: list[Sheet], targets: list[Sheet], called: Called, asked: Asked) -> Button:
+    """The same attack, but that it spends no reserves and takes nobody by surprise."""
+    typed = asdict(called) | asdict(asked) | {"visibility": turn.visibility.value}
+    kept = {name: value for name, value in typed.items() if name not in ("reserve", "pool", "pull", "unaware")}
+    options = {name: value for name, value in kept.items() if value is not None}
+    options |= {"by": list(map(ref, attackers)), "target": list(map(ref, targets))}
+    return Button("Again", "supers attack", options, GMS if any(each.is_npc for each in attackers) else TABLE)
+
+
+@opt.supers.command("attack", hideable=True, acts=True, example="target:Wrecker weapon:pistol aim:weak")
+def attack(
+    turn: Turn,
+    target: Annotated[list[Sheet], Several("Whom: several for an area or a group's attack")],
+    weapon: opt.WeaponName = None,
+    tier: opt.Tier = None,
+    ability: opt.Ability = None,
+    skill: opt.Skill = None,
+    reserve: opt.Reserve = 0,
+    pool: opt.PoolName = None,
+    traits: opt.Traits = None,
+    aim: opt.Aimed = None,
+    effect: Annotated[str | None, Text("A called shot for this effect, not damage", 100)] = None,
+    touch: opt.Touch = False,
+    ranged: opt.Ranged = None,
+    unaware: opt.Unaware = False,
+    cover: opt.Cover = None,
+    area: opt.Area = None,
+    muscle: opt.Muscle = None,
+    kind: opt.HarmKind = None,
+    armor: opt.Armor = None,
+    dice: opt.ExtraDice = 0,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    *,
+    by: Annotated[list[Sheet], ActingTogether()],
+) -> Reply:
+    """Attack with a weapon or a damage tier. The target chooses a defence.
+
+    With neither, it is the first weapon on the sheet, or a punch. A group shares out the targets in turn, and those of
+    it who are Out are passed over.
+    """
+    called = Called(weapon, tier, aim, touch, effect, ranged, area, muscle, kind, unaware, cover, armor)
+    asked = Asked(ability, skill, reserve, pool, traits, dice, bonus, penalty)
+    if not (attackers := [each for each in by if not each.out]):
+        require_able(by[0])
+    if both := [each.name for each in attackers if any(each is one for one in target)]:
+        raise Refusal(f"{listing(both)} cannot attack themselves. For other harm, use {code('/supers damage')}.")
+    if len(by) == 1:
+        reply = _attack(turn, by[0], target, called, asked)
+    else:
+        standing = [each for each in target if not each.out] or target
+        pairs = zip(attackers, cycle(standing), strict=False)
+        reply = per_target([(each, _attack(turn, each, [foe], called, asked)) for each, foe in pairs])
+    return reply + Reply(buttons=(_again(turn, by, target, called, asked),))
+
+
+@opt.supers.command("cover", example="leave:true")
+def take_cover(
+    turn: Turn,
+    leave: Annotated[bool, Flag("Come out into the open")] = False,
+    *,
+    by: Annotated[list[Sheet], ActingTogether()],
+) -> Reply:
+    """Take cover from ranged attacks, or leave it."""
+    for each in by:
+        each.in_cover = not leave
+    if leave:
+        return say(f"In the open: {listing(by)}", facts={"in_cover": False})
+    worth = turn.document(SupersSettings).cover
+    return say(
+        f"In cover: {listing(by)}", f"Staying put adds {worth} to a ranged attack's TN.", facts={"in_cover": True}
+    )

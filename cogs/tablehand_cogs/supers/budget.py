@@ -1,0 +1,63 @@
+"""/supers budget: a sheet against the steps of character creation."""
+
+from typing import Annotated
+
+from tablehand import names
+from tablehand.engine.character_options import Acting
+from tablehand.engine.context import View
+from tablehand.engine.options import Flag, Text, Whole
+from tablehand.engine.reply import CALLER, TABLE, Reply, Tone, say, veil
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.supers import creation
+from tablehand.rules.supers.creation import CREATION, Step
+from tablehand.rules.supers.current_items import MAX_PHRASE, MAX_POINTS, one_name
+from tablehand.rules.supers.settings import SupersSettings
+from tablehand.rules.supers.sheet import Sheet
+from tablehand.rules.supers.traits import TraitBook
+from tablehand.text import bold, code, listing, plural
+from tablehand_cogs.supers import options as opt
+from tablehand_cogs.supers.efforts import supply
+
+
+def _standing(step: Step) -> str:
+    spent = f"{step.spent} of {step.allowed}"
+    if step.over:
+        return f"{spent}, {step.over} over for {plural(step.bonus, 'bonus point')}"
+    return f"{spent}, {step.left} left" if step.left else spent
+
+
+@opt.supers.command("budget", example="share:true")
+async def budget(
+    view: View,
+    name: Annotated[Sheet, Acting("Which character, if not yours")],
+    share: Annotated[bool, Flag("Post it in the channel")] = False,
+) -> Reply:
+    """Check a sheet against the six steps of character creation."""
+    if name.is_npc and share:
+        raise Refusal(f"An NPC's sheet stays with the GMs. Leave out {code('share:')}.")
+    sheet = as_others_know(name) if share else name
+    steps = creation.budget(sheet, view.document(TraitBook))
+    left, earned = creation.bonus_left(steps), creation.points_from_penalties(sheet)
+    unspent = left + sum(step.left for which, step in steps.items() if which not in ("flaws", "benefits"))
+    granted = [f"{ability.title()}{mark}" for ability, mark in sheet.abilities.items() if isinstance(mark, str)]
+    granted += map(str.title, sheet.powers)
+    bonus = f"{CREATION['bonus_points'] - left} of {CREATION['bonus_points']}"
+    bonus += f", {abs(left)} {'over' if left < 0 else 'left'}" * bool(left)
+    if left < 0:
+        title = f"{name} is {plural(-left, 'bonus point')} over budget"
+    else:
+        title = f"{name} has points left to spend" if unspent else f"{name} is exactly on budget"
+    return say(
+        title,
+        f"1. {bold('Reserves')} {_standing(steps['reserves'])}",
+        f"2. {bold('Abilities')} {_standing(steps['abilities'])}{f' ({earned} earned by −1s)' * bool(earned)}",
+        f"3. {bold('Skills')} {_standing(steps['skills'])}",
+        f"4. {bold('Flaws')} {_standing(steps['flaws'])} · {bold('Benefits')} {_standing(steps['benefits'])}",
+        f"5. {bold('Backgrounds')} {_standing(steps['backgrounds'])}",
+        f"6. {bold('Bonus points')} {bonus}",
+        f"With no price, so for a GM to grant: {listing(granted)}." if granted else None,
+        tone=Tone.BAD if left < 0 else Tone.NEUTRAL if unspent else Tone.GOOD,
+        to=TABLE if share else CALLER,
+        facts={"legal": left >= 0, "bonus_left": left} | {which: step.spent for which, step in steps.items()},
+    )

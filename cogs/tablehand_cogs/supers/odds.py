@@ -1,0 +1,125 @@
+"""/supers odds."""
+
+from typing import Annotated
+
+from tablehand.engine.character_options import Acting, Someone
+from tablehand.engine.context import View
+from tablehand.engine.reply import CALLER, Reply, say
+from tablehand.refusal import Refusal
+from tablehand.rules.supers import combat
+from tablehand.rules.supers.abilities import ROLL
+from tablehand.rules.supers.combat import STAY, TAKE_IT, Blow
+from tablehand.rules.supers.odds import chance_to_reach, damage_chances
+from tablehand.rules.supers.pool import Pool, foregone
+from tablehand.rules.supers.roller import Roller, pool_for
+from tablehand.rules.supers.sheet import Sheet
+from tablehand.text import bold, code
+from tablehand_cogs.shared.common import Bonus, Penalty
+from tablehand_cogs.supers import options as opt
+from tablehand_cogs.supers.attempts import dice_name, sources, terms, why_foregone
+from tablehand_cogs.supers.blows import Called, prepare
+from tablehand_cogs.supers.checks import checker, subject
+from tablehand_cogs.supers.defences import defence_effort
+from tablehand_cogs.supers.efforts import NOTHING_ASKED, Asked, as_others_know, has_secret_numbers, roller_for
+
+
+def _percent(chance: float) -> str:
+    """What is possible never shows as 0%, nor what is uncertain as 100%."""
+    text = f"{chance:.1%}".replace(".0%", "%")
+    return "under 0.1%" if text == "0%" and chance else "over 99.9%" if text == "100%" and chance < 1 - 1e-12 else text
+
+
+def _dice(pool: Pool) -> str:
+    return " · ".join([f"Rolls {dice_name(pool)}{terms(pool.modifiers)}", *sources(pool)])
+
+
+def _check_odds(view: View, by: Sheet | None, asked: Asked, tn: int | None) -> Reply:
+    roller, effort = checker(view, by, asked)
+    pool, wanted = pool_for(roller, effort), ROLL["usual_tn"] if tn is None else tn
+    if (settled := foregone(pool)) is not None:
+        chance, lines = float(settled), [f"{why_foregone(pool)}, so there is no roll."]
+    else:
+        ladder = " · ".join(f"TN {level}: {_percent(chance_to_reach(pool, level))}" for level in ROLL["tn_levels"])
+        chance, lines = chance_to_reach(pool, wanted), [_dice(pool), ladder]
+    return say(f"{_percent(chance)} to reach TN {wanted}{subject(effort)}", *lines, to=CALLER, facts={"chance": chance})
+
+
+def _against(choice: str, blow: Blow, attack: Pool, attacker: Sheet, target: Roller) -> dict[int, float]:
+    if choice in (STAY, TAKE_IT):
+        return damage_chances(blow, target, attack, choice, None, outright=False)
+    counter, effort = defence_effort(target, choice, NOTHING_ASKED, None, attacker)
+    outright = not counter and combat.dodges_outright(blow, target, effort)
+    return damage_chances(blow, target, attack, choice, pool_for(target, effort), outright=outright)
+
+
+def _spread(choice: str, blow: Blow, chances: dict[int, float]) -> str:
+    amounts = ", ".join(f"{_percent(chance)} for {damage}" for damage, chance in chances.items())
+    hits = f"{bold(choice)}: {_percent(sum(chances.values()))} to hit"
+    return f"{hits} ({amounts})" if amounts and blow.does_damage else hits
+
+
+def _attack_odds(view: View, by: Sheet, target: Sheet, called: Called, asked: Asked) -> Reply:
+    roller = roller_for(view, by)
+    blow, effort = prepare(roller, called, asked, target)
+    attack = pool_for(roller, effort)
+    reach = chance_to_reach(attack, blow.tn)
+    reaching = f"{_percent(reach)} to reach TN {blow.tn}"
+    rival = roller_for(view, target if view.roster(Sheet).plays(target) else as_others_know(target))
+    if has_secret_numbers(rival) and not view.is_gm:
+        unknown = f"What {target} can do about it is for the GMs to know."
+        return say(reaching, _dice(attack), unknown, to=CALLER, facts={"reach": reach})
+    by_choice = {choice: _against(choice, blow, attack, by, rival) for choice in combat.defences(blow, rival.body)}
+    usual = next(iter(by_choice.values()))
+    chance, mean = sum(usual.values()), sum(damage * each for damage, each in usual.items())
+    return say(
+        f"{_percent(chance)} that {by} hits {target}",
+        f"{_dice(attack)}: {reaching}",
+        *(_spread(choice, blow, chances) for choice, chances in by_choice.items()),
+        to=CALLER,
+        facts={"chance": chance, "reach": reach, "mean_damage": mean},
+    )
+
+
+@opt.supers.command("odds", needs="nothing", example="target:Wrecker weapon:pistol aim:weak")
+async def odds(
+    view: View,
+    target: Annotated[Sheet | None, Someone("Who is attacked. Leave out for a check", "known")] = None,
+    tn: Annotated[int | None, opt.TN] = None,
+    weapon: opt.WeaponName = None,
+    tier: opt.Tier = None,
+    ability: opt.Ability = None,
+    skill: opt.Skill = None,
+    reserve: opt.Reserve = 0,
+    pool: opt.PoolName = None,
+    traits: opt.Traits = None,
+    aim: opt.Aimed = None,
+    touch: opt.Touch = False,
+    ranged: opt.Ranged = None,
+    unaware: opt.Unaware = False,
+    cover: opt.Cover = None,
+    area: opt.Area = None,
+    muscle: opt.Muscle = None,
+    kind: opt.HarmKind = None,
+    armor: opt.Armor = None,
+    dice: opt.ExtraDice = 0,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    by: Annotated[Sheet | None, Acting()] = None,
+) -> Reply:
+    """See the exact chance of an attack or a check. Nothing is rolled or spent.
+
+    An attack is shown against each defence, made with no reserves. A player is not told what an NPC's would do.
+    """
+    called = Called(weapon, tier, aim, touch, None, ranged, area, muscle, kind, unaware, cover, armor)
+    asked = Asked(ability, skill, reserve, pool, traits, dice, bonus, penalty)
+    if by and not view.is_gm and has_secret_numbers(roller_for(view, by)):
+        raise Refusal(f"{by.name} is rolling with another's mind, so only a GM can see those odds.")
+    if target is None:
+        if called != Called():
+            raise Refusal(f"Those options are for an attack. Name its {code('target:')}.")
+        return _check_odds(view, by, asked, tn)
+    if by is None or by is target:
+        raise Refusal(f"Say who attacks {target.name} with {code('by:')}.")
+    if tn is not None:
+        raise Refusal(f"An attack's TN comes from {code('aim:')} and {code('touch:')}. Leave out {code('tn:')}.")
+    return _attack_odds(view, by, target, called, asked)

@@ -1,0 +1,87 @@
+"""Options that several supers commands share, and their autocomplete."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated
+
+from tablehand import names
+from tablehand.engine.character_options import Acting, typed_actor
+from tablehand.engine.command import Group
+from tablehand.engine.context import Context
+from tablehand.engine.options import Choice, Flag, Suggest, Suggestion, Text, Typing, Whole, suggest_in_list
+from tablehand.rules.supers.abilities import ABILITIES
+from tablehand.rules.supers.combat import Aim
+from tablehand.rules.supers.roller import Roller
+from tablehand.rules.supers.sheet import Sheet
+from tablehand.rules.supers.weapons import DAMAGE, EXAMPLES, TOP_TIER, Harm, examples_of
+from tablehand_cogs.supers.efforts import roller_for
+
+supers = Group("supers", "The supers game: rolls, fights, health and backgrounds")
+
+MAX_EXTRA_DICE = 30
+
+
+def among(known: Iterable[str]) -> Suggest:
+    return lambda _, typing: names.suggestions(typing.text, known)
+
+
+def from_actor(listed: Callable[[Roller], Iterable[str]], option: str = "by") -> Suggest:
+    """Suggests from the sheet of the character that the command would act as."""
+
+    def suggest(context: Context, typing: Typing) -> list[str]:
+        if (actor := typed_actor(context, typing, Sheet, option)) is None:
+            return []
+        roller = roller_for(context, actor)
+        if not context.roster(Sheet).plays(roller.mind) and roller.mind.is_npc:
+            roller = Roller(actor, actor, roller.traits, roller.settings)
+        return suggest_in_list(typing.text, listed(roller))
+
+    return suggest
+
+
+def suggest_ability(context: Context, typing: Typing) -> list[str | Suggestion]:
+    own = from_actor(lambda roller: roller.mind.abilities)(context, typing)
+    return list(dict.fromkeys([*names.suggestions(typing.text, ABILITIES), *own]))
+
+
+def _suggest_weapon(context: Context, typing: Typing) -> list[Suggestion]:
+    actor = typed_actor(context, typing, Sheet)
+    saved = actor.weapons if actor else {}
+    known = saved | EXAMPLES | saved
+    return [Suggestion(f"{name} (tier {known[name].tier})", name) for name in names.suggestions(typing.text, known)]
+
+
+def _suggest_tier(context: Context, typing: Typing) -> list[Suggestion]:
+    labels = {
+        f"{tier}: {', '.join(examples_of(tier))} ({damage} damage)": tier for tier, damage in enumerate(DAMAGE, 1)
+    }
+    wanted = typing.text.strip().lower()
+    found = (label for label in labels if label.startswith(wanted) or (not wanted.isdigit() and wanted in label))
+    return [Suggestion(label, str(labels[label])) for label in found]
+
+
+Actor = Annotated[Sheet, Acting()]
+Ability = Annotated[str | None, Text("An ability, or its value", 40, suggest=suggest_ability)]
+Skill = Annotated[str | None, Text("A skill, or its level", 40, suggest=from_actor(lambda each: each.mind.skills))]
+Reserve = Annotated[int, Whole("Reserve dice to spend", 0, MAX_EXTRA_DICE)]
+PoolName = Annotated[str | None, Text("Which reserve pool", 40, suggest=from_actor(lambda each: each.mind.pools))]
+Traits = Annotated[str | None, Text("Traits that apply here", suggest=from_actor(lambda each: each.nameable))]
+ExtraDice = Annotated[int, Whole("Dice that the GM adds or takes away", -MAX_EXTRA_DICE, MAX_EXTRA_DICE)]
+TN = Whole("The target number: usually 3, 5, 7 or 9", -99, 999)
+Tn = Annotated[int, TN]
+
+Industry = Annotated[str | None, Text("Which industry's Pull", 40, suggest=from_actor(lambda each: each.body.pull))]
+PullSize = Annotated[int, Whole("Pull spent on larger dice", 0, MAX_EXTRA_DICE)]
+PullBonus = Annotated[int, Whole("Pull spent on a bonus", 0, MAX_EXTRA_DICE)]
+PullDice = Annotated[int, Whole("Pull spent on more dice", 0, MAX_EXTRA_DICE)]
+
+WeaponName = Annotated[str | None, Text("A saved weapon, or an example of a tier", 40, suggest=_suggest_weapon)]
+Tier = Annotated[int | None, Whole("The damage tier", 1, TOP_TIER, suggest=_suggest_tier)]
+HarmKind = Annotated[Harm | None, Choice("The sort of harm, for armour and density")]
+Armor = Annotated[bool | None, Flag("Whether armour is any use against it")]
+Aimed = Annotated[Aim | None, Choice("A called shot at a weak or a tiny spot")]
+Touch = Annotated[bool, Flag("Just a touch: easier, and no damage")]
+Ranged = Annotated[bool | None, Flag("It is made from a distance")]
+Area = Annotated[bool | None, Flag("It covers an area, so Dexterity+ must roll")]
+Muscle = Annotated[bool | None, Flag("Whether Strength+ would add to it")]
+Unaware = Annotated[bool, Flag("The target cannot see it coming")]
+Cover = Annotated[bool | None, Flag("Whether the target is in cover")]
