@@ -6,7 +6,7 @@ from functools import cache
 from tablehand.engine.catalogue import Catalogue
 from tablehand_cogs.shared.answers import add_defence_options
 
-SYSTEMS = ("tristat", "runequest")
+SYSTEMS = ("tristat", "supers", "runequest")
 
 
 @cache

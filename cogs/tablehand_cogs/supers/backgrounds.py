@@ -3,19 +3,14 @@
 from typing import Annotated
 
 from tablehand import names
-from tablehand.engine.character_options import Acting
-from tablehand.engine.context import View
-from tablehand.engine.options import Flag, Text, Whole
-from tablehand.engine.reply import CALLER, TABLE, Reply, Tone, say, veil
+from tablehand.engine.options import Text, Whole
+from tablehand.engine.reply import Reply, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
-from tablehand.rules.supers import creation
-from tablehand.rules.supers.creation import CREATION, Step
 from tablehand.rules.supers.current_items import MAX_PHRASE, MAX_POINTS, one_name
 from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import Sheet
-from tablehand.rules.supers.traits import TraitBook
-from tablehand.text import bold, code, listing, plural
+from tablehand.text import code, listing, plural
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.efforts import supply
 
@@ -94,5 +89,3 @@ def storyline(turn: Turn) -> Reply:
     for field in ("pull_spent", "allies_called", *["pools_spent"] * reserves):
         refill(turn, field)
     return say("A new storyline begins", f"{'Reserves, ' * reserves}Pull and Allies are fresh again.")
-
-

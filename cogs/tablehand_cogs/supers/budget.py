@@ -2,22 +2,18 @@
 
 from typing import Annotated
 
-from tablehand import names
 from tablehand.engine.character_options import Acting
 from tablehand.engine.context import View
-from tablehand.engine.options import Flag, Text, Whole
-from tablehand.engine.reply import CALLER, TABLE, Reply, Tone, say, veil
-from tablehand.engine.turn import Turn
+from tablehand.engine.options import Flag
+from tablehand.engine.reply import CALLER, TABLE, Reply, Tone, say
 from tablehand.refusal import Refusal
 from tablehand.rules.supers import creation
 from tablehand.rules.supers.creation import CREATION, Step
-from tablehand.rules.supers.current_items import MAX_PHRASE, MAX_POINTS, one_name
-from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.rules.supers.traits import TraitBook
 from tablehand.text import bold, code, listing, plural
 from tablehand_cogs.supers import options as opt
-from tablehand_cogs.supers.efforts import supply
+from tablehand_cogs.supers.efforts import as_others_know
 
 
 def _standing(step: Step) -> str:

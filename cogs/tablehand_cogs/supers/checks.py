@@ -15,7 +15,7 @@ from tablehand.rules.supers.abilities import MARKS, ROLL
 from tablehand.rules.supers.combat import TAKE_IT
 from tablehand.rules.supers.contests import higher, winner_unrolled
 from tablehand.rules.supers.pool import Pool
-from tablehand.rules.supers.roller import Effort, Pull, Roller, ability_name, pool_for
+from tablehand.rules.supers.roller import NO_PULL, Effort, Pull, Roller, ability_name, pool_for
 from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import code
@@ -43,9 +43,9 @@ def checker(context: Context, by: Sheet | None, asked: Asked) -> tuple[Roller, E
         return roller, effort_for(roller, asked, Effort())
     nobody = Sheet(id="", name=context.caller.name, player=context.caller.id)
     roller = Roller(nobody, nobody, {}, context.document(SupersSettings))
-    effort = effort_for(roller, replace(asked, traits=None, pull=Pull()), Effort())
+    effort = effort_for(roller, replace(asked, traits=None, pull=NO_PULL), Effort())
     named = [each for each in (effort.ability, effort.skill) if isinstance(each, str) and each not in ("", *MARKS)]
-    if named or asked.pool or asked.traits or asked.pull != Pull():
+    if named or asked.pool or asked.traits or asked.pull != NO_PULL:
         numbers = code("ability:1 skill:2")
         raise Refusal(f"That needs a character: name one with {code('by:')}, or give plain numbers, as in {numbers}.")
     return roller, effort
@@ -57,7 +57,9 @@ def subject(effort: Effort) -> str:
     return f" ({' + '.join(named)})" if named else ""
 
 
-@opt.supers.command("check", needs="nothing", hideable=True, acts=True, example="ability:dexterity skill:athletics tn:7")
+@opt.supers.command(
+    "check", needs="nothing", hideable=True, acts=True, example="ability:dexterity skill:athletics tn:7"
+)
 def check(
     turn: Turn,
     ability: opt.Ability = None,
@@ -154,7 +156,9 @@ def contest(
     skill: opt.Skill = None,
     against: Annotated[str | None, Text("Their ability, if different", 40, suggest=opt.suggest_ability)] = None,
     against_skill: Annotated[str | None, Text("Their skill, if different", 40)] = None,
-    tiebreak: Annotated[str | None, Text("The ability that settles + against +", 40, suggest=opt.suggest_ability)] = None,
+    tiebreak: Annotated[
+        str | None, Text("The ability that settles + against +", 40, suggest=opt.suggest_ability)
+    ] = None,
     reserve: opt.Reserve = 0,
     pool: opt.PoolName = None,
     traits: opt.Traits = None,

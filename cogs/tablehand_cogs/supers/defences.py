@@ -70,7 +70,9 @@ def conclude(turn: Turn, target: Sheet, strike: Strike, choice: str, landing: La
 
 
 def undefended(turn: Turn, target: Sheet, strike: Strike, choice: str) -> Reply:
-    landing = combat.resolve(strike.blow, roller_for(turn, target), strike.attempt.roll.total, choice, None, outright=False)
+    landing = combat.resolve(
+        strike.blow, roller_for(turn, target), strike.attempt.roll.total, choice, None, outright=False
+    )
     passive = f"{target} stays in cover." if choice == STAY and landing.how != "wide" else None
     return conclude(turn, target, strike, choice, landing, passive)
 
@@ -132,7 +134,11 @@ def defend(
         return undefended(turn, target, strike, possible[0])
     if choice not in possible:
         raise Refusal(f"{target.name} can no longer do that. The choices now are {listing(possible)}.")
-    attacker, roller, attack = turn.roster(Sheet).get(strike.attacker), roller_for(turn, target), strike.attempt.roll.total
+    attacker, roller, attack = (
+        turn.roster(Sheet).get(strike.attacker),
+        roller_for(turn, target),
+        strike.attempt.roll.total,
+    )
     counter, effort = defence_effort(roller, choice, asked, with_, attacker)
     if choice == DODGE and target.fighting == attacker.id:
         target.fighting = None

@@ -8,7 +8,7 @@ from tablehand import names
 from tablehand.engine.context import Context
 from tablehand.refusal import Refusal
 from tablehand.rules.supers.abilities import ABILITIES, ALIASES, MARKS
-from tablehand.rules.supers.roller import Effort, Pull, Roller, pool_for
+from tablehand.rules.supers.roller import NO_PULL, Effort, Pull, Roller, pool_for
 from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.rules.supers.sheet_items import MAX_RATING
@@ -29,7 +29,7 @@ class Asked:
     dice: int = 0
     bonus: int = 0
     penalty: int = 0
-    pull: Pull = Pull()
+    pull: Pull = NO_PULL
 
 
 NOTHING_ASKED = Asked()

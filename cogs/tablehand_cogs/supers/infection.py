@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from tablehand.engine.character_options import Several
-from tablehand.engine.context import Context, View
+from tablehand.engine.context import View
 from tablehand.engine.options import Flag, Whole
 from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import CALLER, GMS, TABLE, Line, Reply, Tone, Veiled, per_target, player_of, say, veil

@@ -4,25 +4,21 @@ import re
 from typing import Annotated
 
 from tablehand import names
-from tablehand.engine.command import Group
-from tablehand.engine.context import Context, View
+from tablehand.engine.context import Context
 from tablehand.engine.options import Choice, Flag, Text, Typing, Whole
-from tablehand.engine.reply import CALLER, Reply, say
+from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.supers.abilities import ABILITIES, Mark
 from tablehand.rules.supers.abilities import ALIASES as ABILITY_ALIASES
-from tablehand.rules.supers.current_items import MAX_PHRASE, phrase
 from tablehand.rules.supers.sheet import ALL_BOXES, UNNAMED, Sheet
-from tablehand.rules.supers.sheet_items import ALIASES, FIXED_NAMES, MAX_LISTED
+from tablehand.rules.supers.sheet_items import ALIASES, FIXED_NAMES
 from tablehand.rules.supers.traits import IMPLIED, MAX_DEFINED, MAX_PART, PRINTED, Applies, Trait, TraitBook, TraitKind
 from tablehand.rules.supers.weapons import EXAMPLES
-from tablehand.text import bold, code, listing, plural, signed
-from tablehand_cogs.shared.common import sheet_audience
+from tablehand.text import code, listing
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.efforts import read_name
-
 from tablehand_cogs.supers.traits import explained, trait_commands
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from tablehand.engine.command import Group
-from tablehand.engine.options import Choice, Text
+from tablehand.engine.options import Choice, Text, Whole
 from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
@@ -11,7 +11,6 @@ from tablehand.rules.supers.clones import POWERS
 from tablehand.rules.supers.current_items import MAX_PHRASE, one_name
 from tablehand.rules.supers.sheet import DENSITY, TELEKINESIS, Phase, Sheet
 from tablehand.text import code, plural
-from tablehand.engine.options import Whole
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.efforts import require_able
 
@@ -52,7 +51,9 @@ def lift(
     if by.has("blind"):
         raise Refusal(f"{by.name} is blind, and this power needs sight of the object.")
     if (ounces or 0) >= POWERS["telekinesis_pounds"] * _OUNCES_IN_A_POUND:
-        raise Refusal(f"That is too heavy: the object must weigh under {plural(POWERS['telekinesis_pounds'], 'pound')}.")
+        raise Refusal(
+            f"That is too heavy: the object must weigh under {plural(POWERS['telekinesis_pounds'], 'pound')}."
+        )
     earlier, by.holding = by.holding, one_name(object_)
     return say(
         f"{by} lifts {object_}",

@@ -68,7 +68,11 @@ class Supers(System[Sheet]):
 
     def fight_lines(self, context: Context, fighters: Sequence[Sheet]) -> list[Line]:
         able = {each.id: each for each in fighters if not each.out}
-        pairs = {frozenset((id, each.fighting)): (each, able[each.fighting]) for id, each in able.items() if each.fighting in able}
+        pairs = {
+            frozenset((id, each.fighting)): (each, able[each.fighting])
+            for id, each in able.items()
+            if each.fighting in able
+        }
         return [f"Engaged: {one} and {other}" for one, other in pairs.values()]
 
     def leave_fight(self, turn: Turn, sheet: Sheet) -> Reply:

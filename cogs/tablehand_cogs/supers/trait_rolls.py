@@ -1,6 +1,5 @@
 """The traits that have a roll or a state of their own: Madness, Bloodlust, Blood Debt, fame, and Blessed."""
 
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from tablehand.engine.character_options import Someone
@@ -101,7 +100,9 @@ def debt(
         raise Refusal(f"That debt is broken, and only the entity's defeat lifts it: {code('/trait debt is:defeated')}.")
     if is_ != "broken":
         by.lose("blood debt")
-        return say(f"{by} is free of the Blood Debt", tone=Tone.GOOD, to=sheet_audience(by), facts={"debt_broken": False})
+        return say(
+            f"{by} is free of the Blood Debt", tone=Tone.GOOD, to=sheet_audience(by), facts={"debt_broken": False}
+        )
     by.debt_broken, skill = True, highest_skill(by)
     return say(
         f"{by} breaks the Blood Debt",
@@ -117,7 +118,9 @@ def debt(
 def recognise(
     turn: Turn,
     target: Annotated[Sheet, Someone("Who may be known")],
-    as_: Annotated[Literal["criminal", "police"] | None, Choice("The side that the roller is on, for Notorious")] = None,
+    as_: Annotated[
+        Literal["criminal", "police"] | None, Choice("The side that the roller is on, for Notorious")
+    ] = None,
     tn: opt.Tn = ROLL["usual_tn"],
     ability: opt.Ability = None,
     skill: opt.Skill = None,

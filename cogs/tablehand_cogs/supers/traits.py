@@ -1,27 +1,21 @@
 """/trait: gaining, losing and listing flaws and benefits."""
 
-import re
 from typing import Annotated
 
 from tablehand import names
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context, View
-from tablehand.engine.options import Choice, Flag, Text, Typing, Whole
+from tablehand.engine.options import Text, Typing
 from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
-from tablehand.rules.supers.abilities import ABILITIES, Mark
-from tablehand.rules.supers.abilities import ALIASES as ABILITY_ALIASES
 from tablehand.rules.supers.current_items import MAX_PHRASE, phrase
-from tablehand.rules.supers.sheet import ALL_BOXES, UNNAMED, Sheet
-from tablehand.rules.supers.sheet_items import ALIASES, FIXED_NAMES, MAX_LISTED
-from tablehand.rules.supers.traits import IMPLIED, MAX_DEFINED, MAX_PART, PRINTED, Applies, Trait, TraitBook, TraitKind
-from tablehand.rules.supers.weapons import EXAMPLES
-from tablehand.text import bold, code, listing, plural, signed
+from tablehand.rules.supers.sheet_items import MAX_LISTED
+from tablehand.rules.supers.traits import Trait, TraitBook
+from tablehand.text import bold, code, plural, signed
 from tablehand_cogs.shared.common import sheet_audience
 from tablehand_cogs.supers import options as opt
-from tablehand_cogs.supers.efforts import read_name
 
 trait_commands = Group("trait", "The supers game's flaws and benefits")
 
@@ -58,7 +52,9 @@ def summary(trait: Trait) -> str:
 
 def explained(trait: Trait) -> str:
     text = summary(trait)
-    return " ".join(filter(None, (text and f"{text[0].upper()}{text[1:]}.", _WHEN[trait.applies] * trait.changes_rolls)))
+    return " ".join(
+        filter(None, (text and f"{text[0].upper()}{text[1:]}.", _WHEN[trait.applies] * trait.changes_rolls))
+    )
 
 
 def _suggest_any(context: Context, typing: Typing) -> list[str]:
@@ -104,5 +100,3 @@ async def list_traits(view: View) -> Reply:
         lines = [f"• {bold(name.title())} {summary(trait)}" for name, trait in known.items() if trait.kind == kind]
         reply += say(f"{kind.title()}s", *lines, to=CALLER)
     return reply.with_facts(traits=list(known))
-
-

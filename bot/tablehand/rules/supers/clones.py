@@ -61,5 +61,7 @@ class Clones:
     def pass_time(self, hours: int) -> list[Sheet]:
         running = [(clone, timer) for clone, timer in self.all() if not (timer.near or timer.via)]
         return [
-            freed for clone, timer in running for freed in self._change(clone, timer, hours_away=timer.hours_away + hours)
+            freed
+            for clone, timer in running
+            for freed in self._change(clone, timer, hours_away=timer.hours_away + hours)
         ]

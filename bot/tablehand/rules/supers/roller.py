@@ -23,6 +23,9 @@ class Pull:
         return self.size + self.bonus + self.dice
 
 
+NO_PULL = Pull()
+
+
 @dataclass(frozen=True)
 class Effort:
     """What goes into one roll. An ability or a skill is a name, or a value that stands for itself."""
@@ -32,7 +35,7 @@ class Effort:
     traits: dict[str, Trait] = field(default_factory=dict)
     reserve: int = 0
     pool: str = ""
-    pull: Pull = Pull()
+    pull: Pull = NO_PULL
     dice: int = 0
     bonus: int = 0
     penalty: int = 0

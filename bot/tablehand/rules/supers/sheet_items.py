@@ -66,7 +66,9 @@ def _apply_known(sheet: Sheet, name: str, item: Item) -> None:
         setattr(sheet, name, blank if item.removed else number(item, 0, BACKGROUNDS["most"]))
     elif name == "armor":
         sheet.armor = 0 if item.removed else reading.whole_number(item, 0, COMBAT["most_armor"])
-        purposes = (names.pick(re.sub(r"(?i)^(for|against|vs) ", "", each), _PURPOSES, "purpose") for each in item.details)
+        purposes = (
+            names.pick(re.sub(r"(?i)^(for|against|vs) ", "", each), _PURPOSES, "purpose") for each in item.details
+        )
         sheet.armor_for = list(dict.fromkeys(purposes))
     elif name == "allies":
         sheet.ally_names = phrases(item)

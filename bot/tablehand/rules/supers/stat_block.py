@@ -36,7 +36,9 @@ def lasting_items(sheet: Sheet, book: TraitBook) -> list[str]:
     for name, weapon in sheet.weapons.items():
         items.append(_item(f"weapon {name}" if names.key(name) in taken else name, "", weapon_details(name, weapon)))
     items += [_item("armor", sheet.armor, sheet.armor_for)] * bool(sheet.armor)
-    items += [_item(name, level) for name in LEVELS if (level := getattr(sheet, name)) != Sheet.model_fields[name].default]
+    items += [
+        _item(name, level) for name in LEVELS if (level := getattr(sheet, name)) != Sheet.model_fields[name].default
+    ]
     items += [_item("allies", sheet.allies, sheet.ally_names)] * bool(sheet.allies)
     return items + [_item(f"{name} pull", size) for name, size in sheet.pull.items()]
 
