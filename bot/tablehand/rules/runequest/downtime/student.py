@@ -47,7 +47,7 @@ class Product(Stored):
 
 class Student(Character):
     not_copied: ClassVar[frozenset[str]] = frozenset(
-        {"allotted_checks", "pow_misses", "lost", "weeks_weakened", "plans", "hours_on_plan", "hours_banked", "waits"}
+        {"allotted_checks", "pow_misses", "lost", "weeks_weakened", "plans", "weeks_on_plan", "hours_banked", "waits"}
     )
 
     species_pow: Count = 0
@@ -59,7 +59,7 @@ class Student(Character):
     lost: dict[Characteristic, Count] = {}
     weeks_weakened: Count = 0
     plans: list[Plan] = []
-    hours_on_plan: Count = 0
+    weeks_on_plan: Count = 0
     hours_banked: Count = 0
     """Hours towards the first plan's next result."""
     waits: dict[str, Count] = {}

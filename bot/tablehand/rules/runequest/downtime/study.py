@@ -5,9 +5,11 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from tablehand import names
 from tablehand.rules.document import Document, Stored
 from tablehand.rules.runequest.downtime.calendar import HOURS_PER_WEEK
-from tablehand.rules.runequest.downtime.student import DOWNTIME, Count, Pace, Plan
+from tablehand.rules.runequest.downtime.student import DOWNTIME, Count, Pace, Plan, ResearchField
+from tablehand.rules.runequest.grades import Chance
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.weapons import is_a
 
@@ -39,25 +41,36 @@ def class_size(teacher_skill: int) -> int:
     return (teacher_skill + per_pupil // 2) // per_pupil
 
 
-def literacy(sheet: Sheet, use: str, language: str | None) -> int:
+def literacy(sheet: Sheet, use: str, language: str | None) -> Chance:
     """The best skill to "read" or "write" in a language. One that names no language serves for any."""
     general = (use, "read/write", "read write")
-    return max(
-        (
-            percent
-            for name, percent in sheet.skills.items()
-            if is_a(name, use) and (not language or name in general or is_a(name, language))
-        ),
-        default=0,
-    )
+    fitting = [
+        name for name in sheet.skills if is_a(name, use) and (not language or name in general or is_a(name, language))
+    ]
+    best = max(fitting, key=sheet.skills.__getitem__, default=use)
+    return Chance(name=best, base=sheet.skills.get(best, 0))
 
 
 def paced_hours(hours: int, pace: Pace) -> int:
     return int(hours * DOWNTIME["pace"][pace]["time"] // 100)
 
 
-def paced_skill(skill: int, pace: Pace) -> int:
-    return int(skill * DOWNTIME["pace"][pace]["skill"] // 100)
+def paced(chance: Chance, pace: Pace) -> Chance:
+    return chance.plus((f"for {pace} time", chance.base * DOWNTIME["pace"][pace]["skill"] // 100 - chance.base))
+
+
+def research_skill(sheet: Sheet, field: ResearchField) -> str | None:
+    """Such as "research spell" or "spell research"."""
+    return next((name for name in sheet.skills if is_a(name, "research") and is_a(name, field)), None)
+
+
+def brewing_skill(sheet: Sheet, plan: Plan) -> str | None:
+    """A potion's own Brew skill, or an item's Brew or Craft skill."""
+    crafts = ("brew",) if plan.activity == "brew" else ("brew", "craft")
+    return names.lookup(
+        plan.subject,
+        {name.removeprefix(craft): name for name in sheet.skills for craft in crafts if name.startswith(craft)},
+    )
 
 
 def research_hours(plan: Plan) -> int:

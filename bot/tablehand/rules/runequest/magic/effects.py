@@ -1,6 +1,6 @@
 """What spells do to a sheet."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from tablehand.rules.character import MAX_EFFECTS, Effect
 from tablehand.rules.items import within_limit
@@ -48,6 +48,14 @@ def lift(target: Sheet, spell: str, caster: Sheet | None) -> None:
             for each in caster.maintained
             if (effect_names(each.spell), each.target) != (effect_names(spell), target.id)
         ]
+
+
+def stop_maintaining(caster: Sheet, find: Callable[[str], Sheet | None]) -> None:
+    """End all that a caster keeps up."""
+    for each in caster.maintained:
+        if target := find(each.target):
+            lift(target, each.spell, None)
+    caster.maintained = []
 
 
 def is_ruined(sheet: Sheet, location: str) -> bool:

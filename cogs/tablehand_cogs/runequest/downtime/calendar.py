@@ -1,0 +1,97 @@
+"""/downtime advance, calendar and date."""
+
+from typing import Annotated, Any
+
+from tablehand.engine.context import Context, View
+from tablehand.engine.fight import Fight
+from tablehand.engine.options import Whole
+from tablehand.engine.reply import CALLER, GMS, Reply, say
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.runequest.downtime.calendar import SACRED_WEEKS, WEEKS_PER_POW_CHECK, Calendar, Date
+from tablehand.rules.runequest.downtime.season import Season, year_of
+from tablehand.rules.runequest.downtime.study import Book, Library
+from tablehand.rules.runequest.settings import RuneQuestSettings
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand.text import bold, code, plural
+from tablehand_cogs.runequest.downtime.common import downtime, plans_text, waits_text
+from tablehand_cogs.runequest.downtime.report import diary_facts, diary_lines
+
+MAX_WEEKS = 104
+
+
+def _today(context: Context) -> Date:
+    return year_of(context.document(RuneQuestSettings)).date(context.document(Calendar))
+
+
+def _date_facts(date: Date) -> dict[str, Any]:
+    return {"year": date.year, "season": date.season, "week": date.week, "sacred_time": date.season is None}
+
+
+def book_text(name: str, book: Book) -> str:
+    uses = ["the spell"] * book.spell + [f"training up to {book.up_to}%"] * bool(book.up_to)
+    return f"{name} ({book.subject}: {' and '.join(uses)}{f', in {book.language.title()}' if book.language else ''})"
+
+
+@downtime.command("advance", needs="gm", example="weeks:8")
+def advance(turn: Turn, weeks: Annotated[int, Whole("How many weeks pass", 1, MAX_WEEKS)]) -> Reply:
+    """Pass weeks for everyone: healing, plans, waits, free checks and Sacred Time.
+
+    The table reads what the players' characters did, and the GMs what the NPCs did.
+    """
+    if any(fight.get("started") for fight in turn.workspace.peek(Fight).values()):
+        raise Refusal(f"A fight is going on at this table. Finish it first with {code('/fight end')}.")
+    season = Season(
+        turn.roster(Sheet).all(),
+        turn.document(Calendar),
+        turn.document(Library),
+        turn.document(RuneQuestSettings),
+        lambda sheet, label: turn.dice(label, sheet, secret=sheet.is_npc),
+    )
+    season.pass_weeks(weeks)
+    news = [(diary, lines) for diary in season.diaries if (lines := diary_lines(turn, diary))]
+    players, npcs = (
+        [line for diary, lines in news if diary.sheet.is_npc is npc for line in lines] for npc in (False, True)
+    )
+    reply = say(
+        f"{plural(weeks, 'week passes', 'weeks pass')}: it is {_today(turn)}",
+        "Sacred Time has renewed Vis and divine magic." if season.sacred_times else None,
+        *(players or ["Everyone is rested."]),
+        facts=_date_facts(_today(turn)) | {"characters": {diary.sheet.name: diary_facts(diary) for diary, _ in news}},
+    )
+    return reply + say("Meanwhile, the NPCs", *npcs, to=GMS) if npcs else reply
+
+
+@downtime.command("calendar")
+async def show_calendar(view: View) -> Reply:
+    """Show the date, everyone's plans and waits, and the library."""
+    calendar, year = view.document(Calendar), year_of(view.document(RuneQuestSettings))
+    to_sacred_time = year.weeks_before_sacred_time - calendar.weeks_into_year
+    to_pow_check = WEEKS_PER_POW_CHECK - calendar.weeks_played % WEEKS_PER_POW_CHECK
+    lines = [f"Sacred Time is in {plural(to_sacred_time, 'week')}."] * (to_sacred_time > 0)
+    lines.append(f"The free POW check is in {plural(to_pow_check, 'week')}.")
+    for sheet in view.roster(Sheet).all():
+        if not sheet.is_dead and (not sheet.is_npc or (view.is_gm and (sheet.plans or sheet.waits))):
+            waits = f". May try again: {waits_text(sheet)}" * bool(sheet.waits)
+            lines.append(f"• {bold(sheet)}: {plans_text(view, sheet) or 'no plan'}{waits}")
+    if books := view.document(Library).books:
+        lines += [bold("Library"), *(f"• {book_text(name, book)}" for name, book in books.items())]
+    return say(f"It is {_today(view)}", *lines, to=CALLER, facts=_date_facts(_today(view)))
+
+
+@downtime.command("date", needs="gm", example="year:1621 season:3 week:1")
+def set_date(
+    turn: Turn,
+    year: Annotated[int, Whole("The year", 0, 99_999)],
+    season: Annotated[int, Whole("The season. The one after the last is Sacred Time", 1, 13)] = 1,
+    week: Annotated[int, Whole("The week of that season", 1, 52)] = 1,
+) -> Reply:
+    """Set the date, with no time passing."""
+    shape = year_of(turn.document(RuneQuestSettings))
+    if season > shape.seasons + 1:
+        raise Refusal(f"A year has {plural(shape.seasons, 'season')}, and {shape.seasons + 1} is Sacred Time.")
+    is_sacred = season > shape.seasons
+    if week > (length := SACRED_WEEKS if is_sacred else shape.weeks_per_season):
+        raise Refusal(f"{'Sacred Time' if is_sacred else 'A season'} has only {plural(length, 'week')}.")
+    shape.set_date(turn.document(Calendar), Date(year, None if is_sacred else season, week))
+    return say(f"It is {_today(turn)}", facts=_date_facts(_today(turn)))

@@ -1,0 +1,82 @@
+"""The report of the weeks that have passed."""
+
+from typing import Any
+
+from tablehand.engine.context import Context
+from tablehand.rules.runequest.downtime.work import Diary, Event
+from tablehand.rules.runequest.magic.effects import TO_MEND_A_LIMB, is_ruined
+from tablehand.rules.runequest.magic.spells import title
+from tablehand.text import bold, listing, plural
+from tablehand_cogs.runequest.common import out_of, working
+from tablehand_cogs.runequest.downtime.common import plans_text, pow_gain_text, waits_text
+
+_WORDING: dict[Event, str] = {
+    "trained": "Trained {subject} alone: +{amount}%{now}",
+    "schooled": "Trained {subject} with a teacher: +{amount}%{now}",
+    "studied": "Trained {subject} from a book: +{amount}%{now}",
+    "practised": "Free checks for maintaining {title}: +{amount}%{now}",
+    "misread": "Lost {sessions} to failed reading rolls",
+    "untaught": "Had no teacher in {subject} for {weeks}",
+    "taught": "Taught {subject} for {weeks}",
+    "waited": "Waited {weeks} to try {title}",
+    "no book": "Waited {weeks} for {subject}",
+    "made": "Made {amount} × {subject}",
+    "regained": "Regained {amount} {title}",
+    "dropped": "Gave up a plan: {subject}",
+    "prayed": "Regained divine spells",
+    "vis": "Has {amount} Vis for the year",
+    "freed": "Is free of a dead master",
+    "learned": "Learned {title}",
+    "not learned": "Failed to learn {title}",
+    "discovered": "Discovered {title}",
+    "not discovered": "Failed to discover {title}",
+    "wrote": "Wrote {subject}",
+    "not written": "Failed to write up {subject}",
+}
+_GAINS: tuple[Event, ...] = ("trained", "schooled", "studied", "practised")
+
+
+def _health(diary: Diary) -> list[str]:
+    sheet = diary.sheet
+    ruined = [each for each in sheet.wounds if is_ruined(sheet, each)]
+    healed = [f"Healed {sheet.hp - diary.hp_before}, to HP {out_of(sheet.hp, sheet.max_hp)}"] * (
+        sheet.hp > diary.hp_before
+    )
+    return healed + [f"Needs a Heal {TO_MEND_A_LIMB} for the {listing(ruined)}"] * bool(ruined)
+
+
+def _events(diary: Diary) -> list[str]:
+    lines = [
+        f"{_WORDING[event].format(subject=subject, title=title(subject))} ({check.chance.name} {working(check)})"
+        for event, subject, check in diary.rolls
+    ]
+    last_gain = {subject: event for event, subject in diary.totals if event in _GAINS}
+    for (event, subject), amount in diary.totals.items():
+        now = f", now {diary.sheet.all_skills[subject]}%" if last_gain.get(subject) == event else ""
+        counts = {"amount": amount, "weeks": plural(amount, "week"), "sessions": plural(amount, "session")}
+        lines.append(_WORDING[event].format(subject=subject, title=title(subject), now=now, **counts))
+    return lines + [f"Free POW check, {pow_gain_text(rolled)}" for rolled in diary.pow_gains]
+
+
+def diary_lines(context: Context, diary: Diary) -> list[str]:
+    """A character's name and news, or nothing if there is none."""
+    sheet = diary.sheet
+    lines = [*_health(diary), *_events(diary)]
+    lines += [f"May try again: {waits_text(sheet)}"] * bool(sheet.waits)
+    if sheet.plans and sheet.plans[0].activity != "rest":
+        lines.append(f"Goes on to {plans_text(context, sheet)}")
+    return [bold(sheet), *(f"• {line}" for line in lines)] if lines else []
+
+
+def diary_facts(diary: Diary) -> dict[str, Any]:
+    events = [
+        {"event": event, "subject": subject, "amount": amount} for (event, subject), amount in diary.totals.items()
+    ]
+    events += [
+        {"event": event, "subject": subject, "chance": check.chance.total} for event, subject, check in diary.rolls
+    ]
+    return {
+        "healed": diary.sheet.hp - diary.hp_before,
+        "pow_gained": sum(rolled.gained for rolled in diary.pow_gains),
+        "events": events,
+    }
