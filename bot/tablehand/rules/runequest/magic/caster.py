@@ -57,6 +57,7 @@ class Casting(Stored):
     extra_int: bool = False
     maintained: bool = False
     exempt: bool = False
+    secret: bool = False
 
 
 class Unfinished(Stored):
@@ -64,7 +65,8 @@ class Unfinished(Stored):
 
     casting: Casting
     actions: Count
-    hidden: bool = False
+    """Those that it takes in that round."""
+    round: Count
 
 
 class Maintained(Stored):

@@ -96,6 +96,13 @@ def pay(sheet: Sheet, mp: int, fuel: Fuel) -> Harm:
     return hurt(sheet, mp if fuel == "hp" else mp - drain(sheet, mp))
 
 
+def regain_mp(sheet: Sheet, hours: int) -> int:
+    """All of them come back in a day, at an even rate."""
+    regained = min(sheet.mp_spent, int(sheet.max_mp * hours // CASTING["hours_to_regain_mp"]))
+    sheet.mp_spent -= regained
+    return regained
+
+
 def use_divine(sheet: Sheet, name: str, points: int) -> None:
     sheet.divine_used[name] = sheet.divine_used.get(name, 0) + points
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Collection
 
-from tablehand.rules.character import MAX_EFFECTS, Effect
-from tablehand.rules.items import within_limit
+from tablehand.rules.character import Effect
 from tablehand.rules.runequest.characteristics import CHARACTERISTICS, Characteristic
 from tablehand.rules.runequest.magic.caster import Weaving
 from tablehand.rules.runequest.magic.spells import MAGIC, lore_of, title
@@ -35,7 +34,6 @@ def lay_on(target: Sheet, caster: Sheet, weaving: Weaving, rounds: int | None, *
         target.effects.append(
             Effect(name=name, rounds=rounds, kind=kind, amount=amount, source=caster.id, secret=secret)
         )
-    within_limit(target.effects, MAX_EFFECTS, "conditions and spells on one character")
 
 
 def lift(target: Sheet, spell: str, caster: Sheet | None) -> None:
@@ -56,6 +54,17 @@ def stop_maintaining(caster: Sheet, find: Callable[[str], Sheet | None]) -> None
         if target := find(each.target):
             lift(target, each.spell, None)
     caster.maintained = []
+
+
+def run_down(sheet: Sheet, rounds: int) -> list[Effect]:
+    """Let time pass outside a fight, and return the timed effects that end in it."""
+    ended = [effect for effect in sheet.effects if effect.rounds is not None and effect.rounds <= rounds]
+    sheet.effects = [
+        effect.model_copy(update={"rounds": effect.rounds and effect.rounds - rounds})
+        for effect in sheet.effects
+        if effect not in ended
+    ]
+    return ended
 
 
 def is_ruined(sheet: Sheet, location: str) -> bool:

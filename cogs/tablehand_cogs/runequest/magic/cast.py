@@ -1,0 +1,216 @@
+"""/magic cast, multispell, maintain, end and rest."""
+
+import re
+from typing import Annotated
+
+from tablehand import names
+from tablehand.engine.character_options import ActingTogether, Several, Someone
+from tablehand.engine.options import Flag, Text, Whole
+from tablehand.engine.reply import Line, Reply, joined, say, veil
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules import items as reading
+from tablehand.rules.runequest.grades import given
+from tablehand.rules.runequest.magic import effects
+from tablehand.rules.runequest.magic.caster import Casting, Weaving
+from tablehand.rules.runequest.magic.casting import CASTING, regain_mp
+from tablehand.rules.runequest.magic.limits import SORCERY
+from tablehand.rules.runequest.magic.spells import MAX_POINTS, title
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand.text import code, listing, plural
+from tablehand_cogs.runequest.actions import fighter_of
+from tablehand_cogs.runequest.common import Actor, out_of
+from tablehand_cogs.runequest.magic.common import ExtraInt, FuelOption, SpellName, Willing, known_spell, magic
+from tablehand_cogs.runequest.magic.declaring import target_id, usual_points
+from tablehand_cogs.runequest.magic.timing import begin
+from tablehand_cogs.runequest.wounds import suggest_location
+from tablehand_cogs.shared.common import Bonus, Penalty
+from tablehand_grammar.stat_block import Item, parse_items
+
+MOST_AT_ONCE = 10
+
+_MOST_LEVELS = {"duration": SORCERY["most_duration"], "range": MAX_POINTS, "enchanted": MAX_POINTS}
+_MANIPULATION = re.compile(rf"({'|'.join(_MOST_LEVELS)}) ?[:=]? ?(\d{{1,6}})")
+
+Points = Annotated[int | None, Whole("Points, or sorcery's intensity", 1, MAX_POINTS)]
+NoFocus = Annotated[bool, Flag("The focus is not to hand, so it starts late")]
+
+
+@magic.command("cast", hideable=True, acts=True, example="spell:bladesharp points:2")
+def cast(
+    turn: Turn,
+    spell: SpellName,
+    points: Points = None,
+    target: Annotated[list[Sheet] | None, Several("On whom. Several need Multispell")] = None,
+    fuel: FuelOption = None,
+    willing: Willing = False,
+    location: Annotated[str | None, Text("Heal: which wound, if not the worst", 40, suggest=suggest_location)] = None,
+    item: Annotated[str | None, Text("Repair: which weapon or shield", 40)] = None,
+    acid: Annotated[str, Text("Heal Body: locations burned by acid", 200, suggest=suggest_location)] = "",
+    duration: Annotated[int, Whole("Sorcery: each level doubles it", 1, _MOST_LEVELS["duration"])] = 0,
+    range_: Annotated[int, Whole("Sorcery: levels of Range", 1, MAX_POINTS)] = 0,
+    extra_int: ExtraInt = False,
+    no_focus: NoFocus = False,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    *,
+    by: Actor,
+) -> Reply:
+    """Cast a spell: roll, pay, overcome the target, and apply what it does.
+
+    In a fight it uses actions, and a large spell comes off in the next round.
+    """
+    name, patient = known_spell(by, spell), target[0] if target else by
+    if fuel and by.spells[name].tradition == "divine":
+        raise Refusal(f"Divine magic takes no {code('fuel:')}. Leave it out.")
+    weavings = [
+        Weaving(
+            spell=name,
+            points=points or usual_points(by, name),
+            target=target_id(by, name, each, lasting=bool(duration)),
+            duration=duration,
+            range=range_,
+        )
+        for each in target or [None]
+    ]
+    casting = Casting(
+        spells=weavings,
+        fuel=fuel or "mp",
+        modifiers=given(bonus, penalty),
+        willing=willing,
+        location=location and names.spelling(location, patient.locations, "hit location"),
+        item=item,
+        acid=[
+            names.spelling(each, patient.locations, "hit location") for each in re.split("[,;]", acid) if each.strip()
+        ],
+        extra_int=extra_int,
+        secret=turn.hidden,
+    )
+    return begin(turn, by, casting, focus=not no_focus)
+
+
+def _weavings(turn: Turn, caster: Sheet, item: Item, targets: list[Sheet]) -> list[Weaving]:
+    """`damage boost 5 (Vasana, duration 1)`: in brackets go any levels, and targets other than the command's."""
+    name, levels, named = known_spell(caster, item.name), {}, []
+    for text in item.details:
+        if found := _MANIPULATION.fullmatch(text.lower()):
+            levels[found[1]] = reading.whole_number(Item(found[1], found[2]), 0, _MOST_LEVELS[found[1]])
+        else:
+            named.append(turn.roster(Sheet).target(text))
+    points = usual_points(caster, name) if item.value is None else reading.whole_number(item, 1, MAX_POINTS)
+    weavings = [
+        Weaving(spell=name, points=points, target=target_id(caster, name, each, lasting="duration" in levels), **levels)
+        for each in named or targets or [None]
+    ]
+    if item.removed or weavings[0].enchanted > weavings[0].mp:
+        raise Refusal(f"Write each spell as {code('damage boost 5 (Vasana)')}, with no more enchanted than it has.")
+    return weavings
+
+
+@magic.command("multispell", hideable=True, acts=True, example="spells:damage boost 5, enhance siz 2 (duration 1)")
+def multispell(
+    turn: Turn,
+    spells: Annotated[str, Text("Such as damage boost 5 (Vasana), enhance siz 2 (range 1, enchanted 1)", 600)],
+    target: Annotated[list[Sheet] | None, Several("On whom, for spells that name nobody")] = None,
+    fuel: FuelOption = None,
+    willing: Willing = False,
+    extra_int: ExtraInt = False,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    *,
+    by: Actor,
+) -> Reply:
+    """Cast several sorcery spells together, in the time of the largest.
+
+    A spell's brackets can hold its targets, its duration and range, and how many of its levels an enchantment supplies.
+    """
+    weavings = [each for item in parse_items(spells) for each in _weavings(turn, by, item, target or [])]
+    if not 0 < len(weavings) <= MOST_AT_ONCE:
+        raise Refusal(f"Give from 1 to {MOST_AT_ONCE} spells, counting one for each target.")
+    modifiers = given(bonus, penalty)
+    casting = Casting(
+        spells=weavings,
+        fuel=fuel or "mp",
+        modifiers=modifiers,
+        willing=willing,
+        extra_int=extra_int,
+        secret=turn.hidden,
+    )
+    return begin(turn, by, casting)
+
+
+@magic.command("maintain", hideable=True, acts=True, example="spell:damage boost points:5")
+def maintain(
+    turn: Turn,
+    spell: SpellName,
+    points: Points = None,
+    target: Annotated[Sheet | None, Someone("On whom, if not the caster")] = None,
+    fuel: FuelOption = None,
+    willing: Willing = False,
+    exempt: Annotated[bool, Flag("Spend a Vis so that it does not count against your limit")] = False,
+    extra_int: ExtraInt = False,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    *,
+    by: Actor,
+) -> Reply:
+    """Cast a sorcery spell and keep it up, for a free experience check each month."""
+    name = known_spell(by, spell)
+    weaving = Weaving(
+        spell=name, points=points or usual_points(by, name), target=target_id(by, name, target, lasting=True)
+    )
+    casting = Casting(
+        spells=[weaving],
+        fuel=fuel or "mp",
+        modifiers=given(bonus, penalty),
+        willing=willing,
+        extra_int=extra_int,
+        maintained=True,
+        exempt=exempt,
+        secret=turn.hidden,
+    )
+    return begin(turn, by, casting)
+
+
+@magic.command("end", hideable=True, example="spell:damage boost")
+def end(
+    turn: Turn,
+    spell: SpellName,
+    target: Annotated[Sheet | None, Someone("On whom, if not everyone you cast it on")] = None,
+    *,
+    by: Actor,
+) -> Reply:
+    """End a spell that you cast or maintain."""
+    name = names.lookup(spell, {each.spell: each.spell for each in by.maintained}) or known_spell(by, spell)
+    kept_on = [each.target for each in by.maintained if each.spell == name]
+    bearers = [
+        each
+        for each in ([target] if target else turn.roster(Sheet).all())
+        if each.id in kept_on or any(effect.source == by.id for effect in effects.effects_from(each, name))
+    ]
+    if not bearers:
+        raise Refusal(f"{by.name} has no {title(name)} in force{f' on {target.name}' if target else ''}.")
+    for each in bearers:
+        if any(effect.secret for effect in effects.effects_from(each, name)):
+            turn.hide()
+        effects.lift(each, name, by)
+    return say(f"{by} ends {title(name)} on {listing(bearers)}", facts={"ended": len(bearers)})
+
+
+@magic.command("rest", hideable=True, example="hours:8")
+def rest(
+    turn: Turn,
+    hours: Annotated[int, Whole("How many hours pass", 1, 168)],
+    *,
+    by: Annotated[list[Sheet], ActingTogether()],
+) -> Reply:
+    """Let hours pass: magic points come back, and timed spells run out."""
+    lines: list[Line] = []
+    for sheet in by:
+        if fighter_of(turn, sheet):
+            raise Refusal(f"{sheet.name} is in a fight. A GM ends it with {code('/fight end')}.")
+        ended = [each.name for each in effects.run_down(sheet, hours * CASTING["rounds_per_hour"]) if not each.secret]
+        regained = regain_mp(sheet, hours)
+        figures = f"{sheet} regains {regained} MP, and has {out_of(sheet.mp, sheet.max_mp)}."
+        lines.append(joined(veil(f"{sheet} rests.", figures, sheet), f" Over: {listing(ended)}." if ended else None))
+    return say(f"{plural(hours, 'hour passes', 'hours pass')}", *lines, facts={"mp": by[0].mp})
