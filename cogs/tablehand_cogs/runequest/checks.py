@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from tablehand import names
-from tablehand.engine.character_options import Acting
+from tablehand.engine.character_options import Acting, Someone
 from tablehand.engine.context import Context
 from tablehand.engine.options import Flag, Text, Typing, Whole
 from tablehand.engine.reply import Line, Reply, Tone, say, veil
@@ -16,6 +16,7 @@ from tablehand.rules.runequest.characteristics import CHARACTERISTICS
 from tablehand.rules.runequest.grades import Chance, Check, given
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import SKILLS
+from tablehand.rules.runequest.weapons import is_a
 from tablehand.text import code
 from tablehand_cogs.runequest.common import TONES, VERDICTS, check_line, experience_line, rq, suggest_skill, working
 from tablehand_cogs.shared.common import Bonus, Penalty, good_if
@@ -80,8 +81,14 @@ def _chance(by: Sheet | None, skill: str | None, value: int | None, listeners: L
     return chance
 
 
-def _working_line(check: Check, by: Sheet | None) -> Line:
-    return veil("", f"Rolled {working(check)}", *[by] if by else ())
+def _muffled(chance: Chance, heard: Sheet | None) -> Chance:
+    if heard and not is_a(chance.name, "listen"):
+        raise Refusal(f"{code('hearing:')} is only for Listen. Leave it out.")
+    return chance.plus(("Silence", -heard.boost("silence"))) if heard else chance
+
+
+def _working_line(check: Check, *sheets: Sheet | None) -> Line:
+    return veil("", f"Rolled {working(check)}", *filter(None, sheets))
 
 
 @rq.command("check", needs="nothing", hideable=True, acts=True, example="skill:climb penalty:10")
@@ -96,13 +103,14 @@ def check(
     lore: Annotated[str | None, Text("The lore for your listeners", 40, suggest=suggest_skill)] = None,
     language: Annotated[str | None, Text("The language you speak", 40, suggest=suggest_skill)] = None,
     strangers: Annotated[bool, Flag("The troops have known you under a month")] = False,
+    hearing: Annotated[Sheet | None, Someone("Listen: for whom, in case of Silence")] = None,
     by: Annotated[Sheet | None, Acting()] = None,
 ) -> Reply:
     """Roll a skill or a characteristic on d100.
 
     Fatigue and the limits on Communication, Leadership, Tactics and Strategy come from the sheet.
     """
-    chance = _chance(by, skill, value, Listeners(lore, language, strangers))
+    chance = _muffled(_chance(by, skill, value, Listeners(lore, language, strangers)), hearing)
     chance = chance.plus(skills.retry_penalty(max(attempt, 1 + retry)), *given(bonus, penalty))
     lines: list[Line] = []
     if retry:
@@ -116,7 +124,7 @@ def check(
     return say(
         f"{by or turn.caller.name} {VERDICTS[rolled.grade]}" + f" ({chance.name})" * bool(chance.name),
         *lines,
-        _working_line(rolled, by),
+        _working_line(rolled, by, hearing),
         experience_line(by, chance.name, rolled.grade) if by and chance.name in by.all_skills else None,
         tone=TONES[rolled.grade],
         facts={"grade": rolled.grade, "chance": chance.total},

@@ -8,6 +8,7 @@ from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.system import Initiative, System
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
+from tablehand.rules.character import Effect
 from tablehand.rules.runequest import sheet_items
 from tablehand.rules.runequest.downtime.calendar import Calendar
 from tablehand.rules.runequest.downtime.study import Library
@@ -16,6 +17,7 @@ from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand_cogs.runequest import card, round_ends
 from tablehand_cogs.runequest.figures import rule_figures
+from tablehand_cogs.runequest.magic import timing
 from tablehand_grammar.stat_block import Item
 
 
@@ -52,13 +54,20 @@ class RuneQuest(System[Sheet]):
 
     def start_round(self, turn: Turn, fighters: Sequence[Sheet]) -> Reply:
         round_ends.start_round(turn, fighters)
+        timing.start_round(turn, fighters)
         return Reply()
 
+    def start_turn(self, turn: Turn, sheet: Sheet) -> Reply:
+        return timing.start_turn(turn, sheet)
+
+    def tick(self, turn: Turn, sheet: Sheet, effect: Effect) -> Line:
+        return timing.tick(turn, sheet, effect)
+
     def end_round(self, turn: Turn, fighters: Sequence[Sheet]) -> Reply:
-        return round_ends.end_round(turn, fighters)
+        return round_ends.end_round(turn, fighters) + timing.end_round(turn, fighters)
 
     def leave_fight(self, turn: Turn, sheet: Sheet) -> Reply:
-        return round_ends.leave_fight(turn, sheet)
+        return round_ends.leave_fight(turn, sheet) + timing.leave_fight(sheet)
 
     def fight_lines(self, context: Context, fighters: Sequence[Sheet]) -> list[Line]:
         return round_ends.fight_lines(context, fighters)
@@ -73,6 +82,7 @@ class RuneQuest(System[Sheet]):
 
     def before_deleting(self, turn: Turn, sheet: Sheet) -> None:
         turn.discard(Fighter, sheet.id)
+        timing.before_deleting(turn, sheet)
 
 
 SYSTEM = RuneQuest()

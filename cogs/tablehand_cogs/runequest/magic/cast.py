@@ -29,6 +29,7 @@ from tablehand_grammar.stat_block import Item, parse_items
 
 MOST_AT_ONCE = 10
 
+_NOBODY = (None,)
 _MOST_LEVELS = {"duration": SORCERY["most_duration"], "range": MAX_POINTS, "enchanted": MAX_POINTS}
 _MANIPULATION = re.compile(rf"({'|'.join(_MOST_LEVELS)}) ?[:=]? ?(\d{{1,6}})")
 
@@ -71,7 +72,7 @@ def cast(
             duration=duration,
             range=range_,
         )
-        for each in target or [None]
+        for each in target or _NOBODY
     ]
     casting = Casting(
         spells=weavings,
@@ -100,7 +101,7 @@ def _weavings(turn: Turn, caster: Sheet, item: Item, targets: list[Sheet]) -> li
     points = usual_points(caster, name) if item.value is None else reading.whole_number(item, 1, MAX_POINTS)
     weavings = [
         Weaving(spell=name, points=points, target=target_id(caster, name, each, lasting="duration" in levels), **levels)
-        for each in named or targets or [None]
+        for each in named or targets or _NOBODY
     ]
     if item.removed or weavings[0].enchanted > weavings[0].mp:
         raise Refusal(f"Write each spell as {code('damage boost 5 (Vasana)')}, with no more enchanted than it has.")

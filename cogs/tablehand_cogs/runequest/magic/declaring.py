@@ -32,16 +32,11 @@ def target_id(caster: Sheet, name: str, target: Sheet | None, *, lasting: bool =
 
 
 def require_healable(turn: Turn, patient: Sheet, location: str | None, points: int) -> None:
-    if not may_read(turn, patient) or (location or next(iter(patient.wounds), None)) in effects.healable(
-        patient, points
-    ):
+    wounds = [each for each in patient.wounds if location in (None, each)]
+    if not may_read(turn, patient) or any(each in effects.healable(patient, points) for each in wounds):
         return
-    if location in patient.wounds or (location is None and patient.wounds):
-        if location is None and effects.healable(patient, points):
-            return
-        raise Refusal(
-            f"{patient.name}'s {location or 'limb'} is ruined, and only {TO_MEND_A_LIMB} points at once mend it."
-        )
+    if wounds:
+        raise Refusal(f"{patient.name}'s {wounds[0]} is ruined, and only {TO_MEND_A_LIMB} points at once mend it.")
     lost = " Lost total HP come back only with time or Heal Body." * bool(patient.general_damage)
     raise Refusal(f"{patient.name} has no wound{f' in the {location}' * bool(location)} to heal.{lost}")
 

@@ -32,7 +32,7 @@ def _learn_spirit(turn: Turn, sheet: Sheet, name: str, points: int, *, intervent
     had = sheet.spells[name].level if name in sheet.spells else 0
     if points <= had:
         raise Refusal(f"{sheet.name} knows {title(name)} {had} already. Give the {code('points:')} to raise it to.")
-    is_listed = not sheet.cult_spells or names.lookup(name, {each: each for each in sheet.cult_spells})
+    is_listed = not sheet.cult_spells or names.key(name) in map(names.key, sheet.cult_spells)
     if not (is_listed or from_shaman or "shaman" in sheet.roles):
         advice = f"If a friendly shaman does, add {code('from_shaman:true')}."
         raise Refusal(f"{sheet.name}'s cult does not teach {title(name)}. {advice}")

@@ -45,7 +45,7 @@ def lift(turn: Turn, target: Sheet, spell: str) -> None:
 
 def _span(rounds: int) -> str:
     hours = rounds // CASTING["rounds_per_hour"]
-    return f"{plural(rounds, 'round')}{f' (over {plural(hours, "hour")})' * bool(hours)}"
+    return f"over {plural(hours, 'hour')}" if hours else plural(rounds, "round")
 
 
 @dataclass(frozen=True)
