@@ -37,10 +37,14 @@ class Item:
         return f"{'no ' * self.removed}{self.name}{f' {self.value}' if self.value else ''}{details}"
 
 
-def parse_items(typed: str, *, count_first: bool = False) -> list[Item]:
-    """The items of a list. With `count_first`, "3 fox" reads like "fox 3"."""
+def refuse_too_long(typed: str) -> None:
     if len(typed) > MAX_LENGTH:
         raise ReadError(f"That list is longer than {MAX_LENGTH:,} characters. Give it in parts.")
+
+
+def parse_items(typed: str, *, count_first: bool = False) -> list[Item]:
+    """The items of a list. With `count_first`, "3 fox" reads like "fox 3"."""
+    refuse_too_long(typed)
     text = "\n".join(plain_lines(typed))
     try:
         parsed: Any = _parser().parse(text)

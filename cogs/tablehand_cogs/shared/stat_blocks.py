@@ -1,16 +1,81 @@
 """Stat blocks, both ways: the items that every sheet has are handled here, and the rest by the system."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from tablehand import names
 from tablehand.engine.context import Context
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.character import SHARED_ITEMS, Character
-from tablehand_grammar.stat_block import Item, parse_items
+from tablehand.text import shorten
+from tablehand_grammar.reading import ReadError
+from tablehand_grammar.stat_block import Item, parse_items, refuse_too_long
+from tablehand_grammar.stat_block_layout import plain_lines
 
 MAX_DR = 99
+
+_MOST_TITLES = 3
+_LABELLED = re.compile(r'(?:^|(?<=[,;])) *"?(name|system)"? *[:=,;] *([^,;]+)', re.IGNORECASE)
+_TITLE_WORDS = re.compile(r"(?:'s)?\W*\b(?:character sheet|stat ?block|character|sheet|stats)\b\W*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Block:
+    """A stat block as a file or a paste holds it, with what its top lines say."""
+
+    items: list[Item]
+    name: str | None
+    game: str | None
+    remarks: list[str]
+
+
+def blank_sheet(context: Context) -> Character:
+    """A sheet that is not at the table."""
+    sheet: Character = context.system.sheet(id="", name="The character")
+    return sheet
+
+
+def read_block(context: Context, text: str, name: str | None = None) -> Block:
+    """Take out `Name:`, `System:` and any title. A title that is not the name is reported, in case it was a slip."""
+    refuse_too_long(text)
+    lines, labels = plain_lines(text), {}
+    for number, line in enumerate(lines):
+        for label, value in _LABELLED.findall(line):
+            if labels.setdefault(label.lower(), value.strip()) != value.strip():
+                raise Refusal(f"Line {number + 1}: that is a second {label.lower()}. Give one character at a time.")
+        lines[number] = _LABELLED.sub("", line)
+    called = {names.key(each) for each in (name, labels.get("name")) if each}
+    titles = []
+    for number in [number for number, line in enumerate(lines) if line.strip(" ,;")][:-1][:_MOST_TITLES]:
+        if names.key(lines[number].strip(" ,;")) not in called:
+            if not _is_title(context, lines[number]):
+                break
+            titles.append(lines[number].strip(" ,;"))
+        lines[number] = ""
+    named = labels.get("name") or (_TITLE_WORDS.sub("", titles[0]).partition(",")[0] if titles else None)
+    remarks = [f"Read as a title, not as stats: {shorten(title, 80)}" for title in titles]
+    return Block(parse_items("\n".join(lines)), named, labels.get("system"), remarks)
+
+
+def _is_title(context: Context, line: str) -> bool:
+    """A title has no numbers, and nothing that a sheet would take."""
+    if re.search(r"[0-9+]", line):
+        return False
+    try:
+        items = parse_items(line)
+    except ReadError:
+        return True
+    return not any(item.removed or _fits(context, item) for item in items)
+
+
+def _fits(context: Context, item: Item) -> bool:
+    try:
+        apply_items(context, blank_sheet(context), [item])
+    except Refusal:
+        return False
+    return True
 
 
 def apply_items(context: Context, character: Character, items: Sequence[Item]) -> list[str]:

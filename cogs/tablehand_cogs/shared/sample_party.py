@@ -1,0 +1,110 @@
+"""A system's ready-made party, which takes a new table straight to its first contest."""
+
+import re
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+import tablehand_data
+from tablehand import names
+from tablehand.engine.character_options import Someone
+from tablehand.engine.context import Context
+from tablehand.engine.options import Typing
+from tablehand.engine.reply import Button, Reply, Tone, ref, say
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.rules.document import Document, Stored
+from tablehand.text import bold, code
+from tablehand_cogs.shared.characters import char, sheet_facts, sheet_lines
+from tablehand_cogs.shared.stat_blocks import apply_items
+from tablehand_cogs.shared.table import table
+from tablehand_grammar.stat_block import parse_items
+
+
+class Member(Stored):
+    name: str
+    about: str
+    stats: str
+    npc: bool = False
+
+
+class Party(Stored):
+    first_contest: str
+    """A command as it is typed, which the first member can give at once."""
+    character: list[Member]
+
+
+class SampleParty(Document):
+    kind: ClassVar[str] = "sample"
+
+    free: Annotated[list[str], Field(max_length=10)] = []
+    """The characters that a GM holds until a player takes them."""
+
+
+def party_of(context: Context) -> Party:
+    return Party.model_validate(tablehand_data.party(context.system.name))
+
+
+def free_characters(context: Context) -> list[Character]:
+    characters = map(context.roster(Character).maybe, context.document(SampleParty).free)
+    return [each for each in characters if each and each.player in context.gms]
+
+
+def take_buttons(context: Context) -> list[Button]:
+    return [Button(f"Play {each.name}", "char take", {"name": ref(each)}) for each in free_characters(context)]
+
+
+def first_contest(context: Context, by: Character) -> tuple[str, Button]:
+    """The party's first contest as it is typed, and as a button."""
+    line = party_of(context).first_contest
+    name, *pieces = re.split(r"\s+(\w+):", line.removeprefix("/"))
+    options: dict[str, object] = {option: value.strip('"') for option, value in zip(pieces[::2], pieces[1::2], strict=True)}
+    if "by" in context.catalogue.commands[name].options and "by" not in options:
+        line, options["by"] = f"{line} by:{by.name}", ref(by)
+    return line, Button("Try it", name, options, primary=True)
+
+
+@table.command("sample", needs="gm")
+def add_sample_party(turn: Turn) -> Reply:
+    """Add a ready-made party and some foes, to try the game at once."""
+    roster, party = turn.roster(Character), party_of(turn)
+    if taken := next((member.name for member in party.character if roster.named(member.name)), None):
+        raise Refusal(f"The sample party's {taken} is here already. {code('/help')} shows what to try.")
+    heroes: list[Character] = []
+    lines = []
+    for member in party.character:
+        character = roster.add(member.name, None if member.npc else turn.caller.id)
+        apply_items(turn, character, parse_items(member.stats))
+        heroes += [character] * (not member.npc)
+        lines.append(f"• {bold(character)}{' (NPC)' * member.npc}: {member.about}")
+    turn.document(SampleParty).free = [hero.id for hero in heroes]
+    roster.make_active(heroes[0], turn.caller.id)
+    contest, try_it = first_contest(turn, heroes[0])
+    return say(
+        "A sample party arrives",
+        *lines,
+        f"Players: pick a character below, or with {code('/char take')}. The GM plays the rest.",
+        f"A first contest: {code(contest)}",
+        tone=Tone.GOOD,
+        facts={"names": [member.name for member in party.character]},
+        buttons=[*take_buttons(turn), try_it],
+    )
+
+
+def _suggest_free(context: Context, typing: Typing) -> list[str]:
+    return names.suggestions(typing.text, (each.name for each in free_characters(context)))
+
+
+@char.command("take", example="name:Mesmer")
+def take(turn: Turn, name: Annotated[Character, Someone("Which one", "known", suggest=_suggest_free)]) -> Reply:
+    """Take a character of the sample party as your own."""
+    if name.id not in (each.id for each in free_characters(turn)):
+        raise Refusal(
+            f"{name.name} is not free to take. Pick another, make your own with {code('/char new')}, "
+            f"or ask a GM to {code('/char give')} you one."
+        )
+    turn.document(SampleParty).free.remove(name.id)
+    name.player, name.lent_to = turn.caller.id, None
+    turn.roster(Character).make_active(name, turn.caller.id)
+    return say(f"{name} has a player", *sheet_lines(turn, name), tone=Tone.GOOD, facts=sheet_facts(turn, name))

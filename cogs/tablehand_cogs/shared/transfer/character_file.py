@@ -1,0 +1,86 @@
+"""One character as a text stat block or as JSON, both ways."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from tablehand import names
+from tablehand.engine.context import Context
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.text import clean, code, shorten
+from tablehand_cogs.shared.stat_blocks import apply_items, blank_sheet, read_block, stat_block
+from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
+from tablehand_cogs.shared.transfer.faults import Fault, at, opened, refuse_untypable
+from tablehand_cogs.shared.transfer.sheet_checks import checked_sheet
+from tablehand_grammar.stat_block import parse_items
+
+
+class CharacterFile(Envelope):
+    FORMAT: ClassVar[str] = "tablehand.character"
+
+    name: str
+    sheet: dict[str, Any]
+    current: list[str] = []
+    """Stat block items for what has changed in play, such as "hp 20"."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    """A checked sheet that is not at the table yet."""
+
+    name: str | None
+    sheet: Character
+    remarks: list[str] = field(default_factory=list)
+
+
+def own_fields(sheet: type[Character]) -> set[str]:
+    """What a sheet says of the character, apart from their place at one table and what has happened to them there."""
+    return (set(sheet.model_fields) - set(Character.model_fields) - sheet.not_copied) | {"dr", "auto_defend"}
+
+
+def character_text(context: Context, character: Character) -> str:
+    items = stat_block(context, character, current=True)
+    return "\n".join([f"Name: {character.name}", f"System: {context.system.name}", "", *items, ""])
+
+
+def character_data(context: Context, character: Character) -> dict[str, Any]:
+    lasting = stat_block(context, character, current=False)
+    return {
+        "format": CharacterFile.FORMAT,
+        "version": VERSION,
+        "system": context.system.name,
+        "name": character.name,
+        "sheet": character.model_dump(mode="json", include=own_fields(type(character)), exclude_defaults=True),
+        "current": [item for item in stat_block(context, character, current=True) if item not in lasting],
+    }
+
+
+def _require_own_game(context: Context, game: str) -> None:
+    system = context.system
+    if names.key(game) not in (names.key(system.name), names.key(system.title)):
+        raise Refusal(f"That sheet is for {shorten(game, 40)}, and this table plays {system.title}.")
+
+
+def read_text(context: Context, text: str, name: str | None) -> Imported:
+    block = read_block(context, clean(text), name)
+    _require_own_game(context, block.game or context.system.name)
+    if not (block.items or block.game):
+        raise Refusal(f"I found no stats in that. A stat block looks like {code(context.system.example)}.")
+    sheet = blank_sheet(context)
+    return Imported(block.name, sheet, [*apply_items(context, sheet, block.items), *block.remarks])
+
+
+def read_json(context: Context, text: str) -> Imported:
+    with opened(text) as data:
+        file = unwrap(CharacterFile, data)
+        refuse_untypable(data)
+        with at("system"):
+            _require_own_game(context, file.system)
+        for name in file.sheet:
+            if name not in own_fields(context.system.sheet):
+                raise Fault("A character's file has no such field. Check its spelling.", "sheet", name)
+        with at("sheet"):
+            sheet = checked_sheet(context, blank_sheet(context).model_dump(include={"id", "name"}) | file.sheet)
+        with at("current"):
+            apply_items(context, sheet, parse_items(", ".join(file.current)))
+    return Imported(file.name, sheet)

@@ -1,0 +1,118 @@
+"""/char export and /char import."""
+
+from pathlib import PurePath
+from typing import Annotated, Literal
+
+from tablehand.engine.context import View
+from tablehand.engine.desk import Desk
+from tablehand.engine.options import Attachment, Choice, Flag, Text, User
+from tablehand.engine.reply import CALLER, Button, File, Form, FormField, Reply, say
+from tablehand.engine.request import Upload
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.text import code, listing
+from tablehand_cogs.shared.attachments import file_name, json_file, text_of
+from tablehand_cogs.shared.characters import Own, Stats, admit, char, introduce, sheet_facts, sheet_lines
+from tablehand_cogs.shared.common import sheet_audience
+from tablehand_cogs.shared.transfer.character_file import (
+    Imported,
+    character_data,
+    character_text,
+    own_fields,
+    read_json,
+    read_text,
+)
+from tablehand_cogs.shared.transfer.sheet_checks import rebuilt
+
+LARGEST_SHEET_FILE = 256 * 1024
+
+NewName = Annotated[str | None, Text("The name, if not the one in the file", 100)]
+Player = Annotated[str | None, User("GMs: whose character it is")]
+Replace = Annotated[bool, Flag("Overwrite the sheet of the character with that name")]
+
+
+@char.command("export", example="name:Mesmer format:json")
+async def export_character(
+    view: View, name: Own, format: Annotated[Literal["text", "json"], Choice("A stat block, or JSON")] = "text"
+) -> Reply:
+    """Save a sheet as a file, which only you see."""
+    if format == "json":
+        file, left_out = json_file(name.name, character_data(view, name)), []
+    else:
+        file, copy = File(file_name(name.name, "txt"), character_text(view, name).encode()), rebuilt(view, name)
+        left_out = sorted(
+            field.replace("_", " ") for field in own_fields(type(name)) if getattr(name, field) and not getattr(copy, field)
+        )
+    return say(
+        f"{name}'s sheet",
+        f"{code('/char import')} brings it to any {view.system.title} table.",
+        f"A stat block has no place for its {listing(left_out)}: use {code('format:json')}." if left_out else None,
+        to=CALLER,
+        files=[file],
+    )
+
+
+@char.command("import", example="file:Mesmer.txt")
+async def import_character(
+    desk: Desk,
+    file: Annotated[Upload | None, Attachment("A stat block or JSON. Leave out to paste", LARGEST_SHEET_FILE)] = None,
+    name: NewName = None,
+    player: Player = None,
+    replace: Replace = False,
+) -> None:
+    """Bring in a character from a file, or paste one from a document or a spreadsheet."""
+    turn = desk.turn()
+    if file is None:
+        await desk.record(turn, _offer_form(name, player, replace=replace), "listing")
+        return
+    text = text_of(file.content)
+    is_json = file.name.lower().endswith(".json") or text.lstrip().startswith("{")
+    imported = read_json(turn, text) if is_json else read_text(turn, text, name)
+    called = name or imported.name or PurePath(file.name).stem.replace("_", " ")
+    await desk.record(turn, _bring_in(turn, imported, called, player, replace=replace), "command")
+
+
+def _offer_form(name: str | None, player: str | None, *, replace: bool) -> Reply:
+    fields = [
+        FormField(option="name", label="Name", value=name or ""),
+        FormField(option="stats", label="Stat block", long=True),
+    ]
+    form = Form(title="Paste a character", fields=fields)
+    paste = Button("Paste", "char paste", {"player": player, "replace": replace}, CALLER, primary=True, form=form)
+    advice = f"Paste a stat block from a document or a spreadsheet, or attach one with {code('file:')}."
+    return say("Import a character", advice, to=CALLER, buttons=[paste])
+
+
+@char.command("paste", listed=False)
+def paste_character(
+    turn: Turn, stats: Stats, name: NewName = None, player: Player = None, replace: Replace = False
+) -> Reply:
+    imported = read_text(turn, stats, name)
+    return _bring_in(turn, imported, name or imported.name or "", player, replace=replace)
+
+
+def _bring_in(turn: Turn, imported: Imported, name: str, player: str | None, *, replace: bool) -> Reply:
+    roster = turn.roster(Character)
+    if not replace:
+        if (namesake := roster.named(name)) and roster.plays(namesake):
+            advice = f"Give another {code('name:')}, or overwrite that sheet with {code('replace:true')}."
+            raise Refusal(f"{namesake.name} is at this table already. {advice}")
+        character = admit(turn, name, player)
+        _copy_sheet(imported.sheet, character)
+        return introduce(turn, character, imported.remarks)
+    if player:
+        raise Refusal(f"A replaced sheet keeps its player. Leave out {code('player:')}.")
+    character = roster.require_played(roster.known(name))
+    _copy_sheet(imported.sheet, character)
+    lines = [*sheet_lines(turn, character), *imported.remarks]
+    return say(
+        f"{character}'s sheet is replaced", *lines, to=sheet_audience(character), facts=sheet_facts(turn, character)
+    )
+
+
+def _copy_sheet(source: Character, character: Character) -> None:
+    """Its place at the table and its conditions stay as they are."""
+    kept = set(Character.model_fields) - {"dr", "dr_spent", "auto_defend", "masked"}
+    for field in set(type(source).model_fields) - kept:
+        setattr(character, field, getattr(source, field))

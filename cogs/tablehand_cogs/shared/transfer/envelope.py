@@ -1,0 +1,34 @@
+"""What every exported JSON file starts with."""
+
+from typing import Any, ClassVar, TypeVar
+
+from tablehand.rules.document import Stored
+from tablehand.text import code
+from tablehand_cogs.shared.transfer.faults import Fault, validated
+
+VERSION = 1
+_IMPORTED_BY = {"tablehand.table": "/table import", "tablehand.character": "/char import"}
+
+
+class Envelope(Stored):
+    FORMAT: ClassVar[str]
+
+    format: str
+    version: int
+    system: str
+
+
+E = TypeVar("E", bound=Envelope)
+
+
+def unwrap(kind: type[E], data: Any) -> E:
+    """The format and the version are checked first, since they explain any other fault."""
+    found = str(data.get("format")) if isinstance(data, dict) else ""
+    if found not in _IMPORTED_BY:
+        made_by = code(_IMPORTED_BY[kind.FORMAT].replace("import", "export"))
+        raise Fault(f"This is not a file that {made_by} made.")
+    if found != kind.FORMAT:
+        raise Fault(f"This file is for {code(_IMPORTED_BY[found])}.", "format")
+    if isinstance(version := data.get("version"), int) and version != VERSION:
+        raise Fault(f"This bot reads version {VERSION}. A later version needs a newer Tablehand.", "version")
+    return validated(kind, data)

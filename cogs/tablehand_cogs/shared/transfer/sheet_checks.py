@@ -1,0 +1,93 @@
+"""Checks an imported sheet by putting it through the system's own commands' code."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from tablehand.engine.context import Context
+from tablehand.engine.roster import MAX_NAME
+from tablehand.refusal import Refusal
+from tablehand.rules.character import MAX_EFFECTS, Character
+from tablehand.text import code, shorten
+from tablehand_cogs.shared.stat_blocks import apply_items, blank_sheet, stat_block
+from tablehand_cogs.shared.transfer.faults import Fault, blame, refuse_untypable, validated
+from tablehand_grammar.reading import ReadError
+from tablehand_grammar.stat_block import parse_items
+
+_LONGEST_EFFECT = 100
+_MOST_ROUNDS = 1_000_000
+_LARGEST_AMOUNT = 9_999
+_IDENTITY = ("id", "name", "player", "lent_to", "masked")
+
+
+@contextmanager
+def trying_out() -> Iterator[None]:
+    """The rules trust what is stored, so a value that they have no place for shows up as one of these errors."""
+    try:
+        yield
+    except (LookupError, ValueError, ArithmeticError, TypeError, AttributeError) as error:
+        if isinstance(error, ReadError):
+            raise Refusal(str(error)) from None
+        raise Refusal("The rules of this game cannot use that value.") from error
+
+
+def checked_sheet(context: Context, fields: dict[str, Any]) -> Character:
+    """The sheet, if commands could have made it."""
+    refuse_untypable(fields)
+    sheet: Character = validated(context.system.sheet, fields)
+    _check_shared_fields(sheet)
+    try:
+        _try_out(context, sheet)
+    except Refusal as refusal:
+        raise Fault(str(refusal), *blame(fields, lambda fewer: _passes(context, fewer))) from None
+    return sheet
+
+
+def rebuilt(context: Context, sheet: Character) -> Character:
+    """What the sheet's stat block alone would make."""
+    copy = blank_sheet(context)
+    apply_items(context, copy, parse_items(", ".join(stat_block(context, sheet, current=False))))
+    return copy
+
+
+def _check_shared_fields(sheet: Character) -> None:
+    if sheet.dr_spent < 0:
+        raise Fault("It cannot be below 0.", "dr_spent")
+    if len(sheet.group or "") > MAX_NAME:
+        raise Fault(f"A name has at most {MAX_NAME} characters.", "group")
+    if len(sheet.effects) > MAX_EFFECTS:
+        raise Fault(f"A character has at most {MAX_EFFECTS} conditions.", "effects")
+    for place, effect in enumerate(sheet.effects):
+        if not effect.name.strip() or len(effect.name) > _LONGEST_EFFECT:
+            raise Fault(f"It has from 1 to {_LONGEST_EFFECT} characters.", "effects", place, "name")
+        if not 0 <= (effect.rounds or 0) <= _MOST_ROUNDS:
+            raise Fault(f"It can be from 0 to {_MOST_ROUNDS:,}.", "effects", place, "rounds")
+        if abs(effect.amount) > _LARGEST_AMOUNT:
+            raise Fault(f"It cannot be beyond {_LARGEST_AMOUNT:,}.", "effects", place, "amount")
+    for field in _IDENTITY:
+        if field in sheet.masked:
+            raise Fault("That cannot be changed in secret.", "masked", field)
+
+
+def _try_out(context: Context, sheet: Character) -> None:
+    system = context.system
+    with trying_out():
+        written = stat_block(context, sheet, current=False)
+        if unread := sorted(set(written) - set(stat_block(context, rebuilt(context, sheet), current=False))):
+            example = code(shorten(unread[0], 80))
+            raise Refusal(f"No stat block gives {example}. Write names in lower case, and each one once.")
+        if current := [item for item in stat_block(context, sheet, current=True) if item not in written]:
+            apply_items(context, sheet.model_copy(deep=True), parse_items(", ".join(current)))
+        for shown in (sheet, *([sheet.model_validate(sheet.model_dump() | sheet.masked)] if sheet.masked else ())):
+            system.card(context, shown)
+            system.values(context, shown)
+            system.health(context, shown)
+        system.check_import(context, sheet)
+
+
+def _passes(context: Context, fields: dict[str, Any]) -> bool:
+    try:
+        _try_out(context, validated(context.system.sheet, fields))
+    except Refusal:
+        return False
+    return True

@@ -1,0 +1,211 @@
+"""A whole table as JSON, both ways."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field
+
+from tablehand import names
+from tablehand.dice.source import RANDOM
+from tablehand.engine.context import Context
+from tablehand.engine.fight import MAX_FIGHTERS, Fight
+from tablehand.engine.rolls import RollBook
+from tablehand.engine.roster import MAX_CHARACTERS
+from tablehand.engine.state import State, key_of
+from tablehand.engine.system import System
+from tablehand.engine.table import Seat, SharedSettings, Table
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.rules.document import Document, Settings
+from tablehand.store.rows import Body, Documents
+from tablehand.text import clean, listing
+from tablehand_cogs.shared.sample_party import SampleParty
+from tablehand_cogs.shared.stat_blocks import blank_sheet
+from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
+from tablehand_cogs.shared.transfer.faults import Fault, at, opened, refuse_untypable, validated
+from tablehand_cogs.shared.transfer.sheet_checks import checked_sheet, trying_out
+
+MAX_DOCUMENTS = 20_000
+
+_CHARACTER_ID = re.compile(r"\b[0-9a-f]{10}\b")
+_DISCORD_ID = re.compile(r"[0-9]{1,20}")
+_LONGEST_USER = 40
+
+
+class TableFile(Envelope):
+    FORMAT: ClassVar[str] = "tablehand.table"
+
+    session: Annotated[int, Field(ge=1, le=1_000_000)] = 1
+    channel: str = ""
+    """Where it was exported. That channel's fight moves to the one that imports it."""
+    characters: Annotated[list[dict[str, Any]], Field(max_length=MAX_CHARACTERS)] = []
+    documents: Annotated[dict[str, dict[str, Any]], Field(max_length=MAX_DOCUMENTS)] = {}
+
+
+@dataclass(frozen=True)
+class Restored:
+    system: System[Any]
+    documents: Documents
+    unplayed: list[str]
+    """The names of characters whose players were left behind."""
+
+
+def exported_kinds(system: System[Any]) -> dict[str, type[Document]]:
+    kinds: list[type[Document]] = [SharedSettings, Seat, Fight, SampleParty, system.settings, *system.documents]
+    return {kind.kind: kind for kind in kinds}
+
+
+def table_data(context: Context) -> dict[str, Any]:
+    state = context.workspace.state
+    documents = {
+        key.removesuffix("/"): body for kind in exported_kinds(context.system) for key, body in state.bodies(kind).items()
+    }
+    if len(documents) > MAX_DOCUMENTS:
+        raise Refusal(f"A table's file holds at most {MAX_DOCUMENTS:,} records beside its characters.")
+    characters = sorted(state.bodies(Character.kind).values(), key=lambda fields: fields["name"].casefold())
+    return {
+        "format": TableFile.FORMAT,
+        "version": VERSION,
+        "system": context.system.name,
+        "session": context.session,
+        "channel": context.place.channel,
+        "characters": characters,
+        "documents": documents,
+    }
+
+
+def read_table(context: Context, text: str, *, keep_players: bool) -> Restored:
+    """Check a file whole, against a table that exists only in memory."""
+    with opened(text) as data:
+        file = unwrap(TableFile, data)
+        with at("system"):
+            refuse_untypable(file.system)
+            system = names.pick(file.system, context.catalogue.systems, "game")
+        state = State("", {}, "", {})
+        table = Table(system=system.name, gms=[context.caller.id], session=file.session)
+        state.patch(key_of(Table), _body(table))
+        # Names are tried against an empty table, as trying each against all the others would take seconds.
+        empty = _turn(context, State("", {}, "", {}))
+        with at("characters"):
+            _load_characters(empty, system, state, data.get("characters", []))
+        with at("documents"):
+            _load_documents(system, state, data.get("documents", {}))
+        _move_channel(state, file.channel, context.place.channel)
+        with at("documents"), trying_out():
+            _forget_missing_characters(_turn(context, state))
+        _try_out(_turn(context, state), data)
+    unplayed = _seat_players(context, state, keep=keep_players)
+    return Restored(system, {key: body for key, body in state.written.items() if body}, unplayed)
+
+
+def _turn(context: Context, state: State) -> Turn:
+    return Turn(context.catalogue, state, context.caller, context.place, RollBook(RANDOM, {}))
+
+
+def _body(document: Document) -> Body:
+    return document.model_dump(mode="json", exclude_defaults=True)
+
+
+def _load_characters(empty: Context, system: System[Any], state: State, characters: list[dict[str, Any]]) -> None:
+    taken: set[str] = set()
+    for place, fields in enumerate(characters):
+        with at(place):
+            refuse_untypable(fields)
+            sheet: Character = validated(system.sheet, fields)
+            if not _CHARACTER_ID.fullmatch(sheet.id) or state.body(key_of(Character, sheet.id)):
+                raise Fault("Each character has an id of its own: ten of the characters 0 to 9 and a to f.", "id")
+            with at("name"):
+                sheet.name = empty.roster(Character).checked_name(sheet.name)
+            if names.key(sheet.name) in taken:
+                raise Fault(f"Two characters are called {sheet.name}.", "name")
+            for field in ("player", "lent_to"):
+                if (user := getattr(sheet, field)) is not None and not 0 < len(user.strip()) <= _LONGEST_USER:
+                    raise Fault("Give a user's id, or take the line out.", field)
+            if sheet.is_npc and sheet.lent_to:
+                raise Fault("An NPC cannot be lent.", "lent_to")
+        taken.add(names.key(sheet.name))
+        state.patch(key_of(Character, sheet.id), _body(sheet))
+
+
+def _load_documents(system: System[Any], state: State, documents: dict[str, dict[str, Any]]) -> None:
+    kinds = exported_kinds(system)
+    for key, fields in documents.items():
+        with at(key):
+            refuse_untypable(key)
+            refuse_untypable(fields)
+            name, _, id = key.partition("/")
+            if (kind := kinds.get(name)) is None or (id and issubclass(kind, Settings)):
+                raise Fault(f"This game keeps no such record. It keeps {listing(kinds)}.")
+            document = validated(kind, fields)
+            if isinstance(document, Fight):
+                _check_fight(document)
+        state.patch(key_of(kind, id), _body(document))
+
+
+def _check_fight(fight: Fight) -> None:
+    if not fight.started:
+        raise Fault("A fight needs the mark that its export gave it.", "started")
+    if fight.round < 0:
+        raise Fault("It cannot be below 0.", "round")
+    if not 0 <= fight.turn <= len(fight.order):
+        raise Fault("It is a place in the order, counted from 0.", "turn")
+    if len(set(fight.fighters)) != len(fight.fighters) or len(fight.fighters) > MAX_FIGHTERS:
+        raise Fault(f"A fight has at most {MAX_FIGHTERS} fighters, each in it once.", "order")
+
+
+def _move_channel(state: State, old: str, new: str) -> None:
+    """Other channels' fights wait under their own ids, for when those channels are linked again."""
+    ids = {key: key.partition("/")[2] for key in state.written}
+    if not old or state.body(key_of(Fight, new)):
+        return
+    for key, id in ids.items():
+        if id == old and not key.startswith((key_of(Character), key_of(Seat))):
+            state.written[key.removesuffix(old) + new] = state.written.pop(key)
+
+
+def _forget_missing_characters(turn: Turn) -> None:
+    """A character taken out of the file is let go of as /char delete would."""
+    present = turn.workspace.peek(Character)
+    mentioned = {id for key, body in turn.workspace.state.written.items() for id in _ids_in(key, body)}
+    missing = sorted(id for id in mentioned if key_of(Character, id) not in present)
+    if len(missing) > MAX_CHARACTERS:
+        raise Refusal(f"The file refers to more than {MAX_CHARACTERS:,} characters that are not in it.")
+    for id in missing:
+        ghost = turn.workspace.put(key_of(Character, id), blank_sheet(turn).model_copy(update={"id": id}))
+        turn.system.before_deleting(turn, ghost)
+        turn.roster(Character).delete(ghost)
+    turn.workspace.save()
+
+
+def _ids_in(key: str, body: Body) -> Iterator[str]:
+    yield from _CHARACTER_ID.findall(f"{key} {body}")
+
+
+def _try_out(turn: Turn, data: dict[str, Any]) -> None:
+    for place, fields in enumerate(data.get("characters", [])):
+        with at("characters", place):
+            if settled := turn.workspace.state.body(key_of(Character, fields["id"])):
+                checked_sheet(turn, settled)
+
+
+def _seat_players(context: Context, state: State, *, keep: bool) -> list[str]:
+    """The terminal knows users by name, and Discord could do nothing with those."""
+    on_discord = _DISCORD_ID.fullmatch(context.caller.id)
+
+    def stays(user: str | None) -> bool:
+        return keep and bool(user) and not (on_discord and not _DISCORD_ID.fullmatch(user or ""))
+
+    unplayed = []
+    for key, fields in state.bodies(Character.kind).items():
+        if fields.get("player") and not stays(fields["player"]):
+            state.patch(key, {"revealed": True}, {"player", "lent_to"})
+            unplayed.append(clean(fields["name"]))
+        elif not stays(fields.get("lent_to")):
+            state.patch(key, {}, {"lent_to"})
+    for key in state.bodies(Seat.kind):
+        if not stays(key.partition("/")[2]):
+            state.written[key] = {}
+    return unplayed

@@ -1,0 +1,79 @@
+"""/table export and /table import."""
+
+import asyncio
+from datetime import UTC, datetime
+from typing import Annotated
+
+from tablehand.engine.context import View
+from tablehand.engine.desk import Desk
+from tablehand.engine.errand import Errand
+from tablehand.engine.options import Attachment, Flag
+from tablehand.engine.outcome import Outcome
+from tablehand.engine.reply import CALLER, Reply, Tone, say
+from tablehand.engine.request import Upload
+from tablehand.rules.character import Character
+from tablehand.text import code, listing, mention, plural, shorten
+from tablehand_cogs.shared.attachments import LARGEST_FILE, json_file, text_of, unpacked
+from tablehand_cogs.shared.table import open_table, table
+from tablehand_cogs.shared.transfer.table_file import Restored, read_table, table_data
+
+_LONGEST_LISTING = 1_000
+
+
+@table.command("export", needs="gm")
+async def export_table(view: View) -> Reply:
+    """Save the whole table as a file, which only you see.
+
+    It holds settings, sheets, macros and fights, but not history, waiting answers or the list of GMs.
+    """
+    data, waiting = table_data(view), len(view.questions())
+    file = await asyncio.to_thread(json_file, f"table-{view.system.name}-{datetime.now(UTC).date()}", data)
+    return say(
+        f"This table, with {plural(len(data['characters']), 'character')}",
+        f"{code('/table import')} restores it in any channel. It holds every NPC's sheet, so keep it from the players.",
+        f"Left out: {plural(waiting, 'answer')} still waiting in {code('/pending')}." if waiting else None,
+        f"History is saved apart, by {code('/history export:log')}.",
+        to=CALLER,
+        facts={"characters": len(data["characters"])},
+        files=[file],
+    )
+
+
+@table.command("import", needs="nothing", example="file:table.json")
+async def import_table(
+    errand: Errand,
+    file: Annotated[Upload, Attachment("A file from /table export", LARGEST_FILE)],
+    players: Annotated[bool, Flag("False makes every character an NPC, for a new group")] = True,
+) -> Outcome:
+    """Restore an exported table in this channel, with you as its GM.
+
+    The file is checked whole before anything changes. The channel must have no table of its own.
+    """
+    restored = await asyncio.to_thread(lambda: read_table(errand, text_of(unpacked(file)), keep_players=players))
+
+    async def restore(desk: Desk) -> None:
+        open_table(desk, restored.system.name)
+        desk.state.written |= restored.documents
+        await desk.record(desk.turn(), _announcement(desk.caller.id, restored))
+        # Anyone can open a file that was attached to a command with a public answer.
+        desk.outcome.discreet = True
+
+    return await errand.at_desk(restore)
+
+
+def _announcement(gm: str, restored: Restored) -> Reply:
+    characters = [body for key, body in restored.documents.items() if key.startswith(f"{Character.kind}/")]
+    played = [body["name"] for body in characters if body.get("player")]
+    unplayed = shorten(listing(restored.unplayed), _LONGEST_LISTING)
+    return say(
+        f"This channel now plays {restored.system.title}",
+        f"Restored from a file. GM: {mention(gm)}",
+        f"Players' characters: {shorten(listing(played), _LONGEST_LISTING)}" if played else None,
+        tone=Tone.GOOD,
+    ) + say(
+        f"{plural(len(characters), 'character')} restored",
+        f"Without a player for now: {unplayed}. Hand them out with {code('/char give')}." if unplayed else None,
+        f"Add any other GMs with {code('/table gm-add')}, and other channels with {code('/table link')}.",
+        to=CALLER,
+        facts={"system": restored.system.name, "characters": len(characters)},
+    )
