@@ -27,10 +27,12 @@ class Sweeper(Reader):
         async for rows in self._sweep("id", "? IN (scope, server)", scope):
             yield [entry for (entry,) in rows]
 
-    async def entries_holding(self, texts: Sequence[str], after: int = 0) -> AsyncIterator[list[EntryRow]]:
+    async def entries_holding(
+        self, texts: Sequence[str], after: int = 0, *, or_undos: bool = False
+    ) -> AsyncIterator[list[EntryRow]]:
         """Entries in which any of the texts is stored, oldest first."""
         test = "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(body, value))"
-        wanted = json.dumps([_as_stored(text) for text in texts])
+        wanted = json.dumps([*map(_as_stored, texts), *['"kind":"undo"'] * or_undos])
         async for rows in self._sweep("position, status, body", test, wanted, after=after):
             yield [EntryRow(*row) for row in rows]
 

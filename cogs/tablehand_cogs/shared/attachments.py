@@ -52,4 +52,6 @@ def text_of(content: bytes) -> str:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise Refusal(f"Line {line} is not UTF-8 text. Save the file as plain text, with UTF-8 as its encoding.") from None
+        raise Refusal(
+            f"Line {line} is not UTF-8 text. Save the file as plain text, with UTF-8 as its encoding."
+        ) from None

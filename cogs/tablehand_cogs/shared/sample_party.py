@@ -59,7 +59,9 @@ def first_contest(context: Context, by: Character) -> tuple[str, Button]:
     """The party's first contest as it is typed, and as a button."""
     line = party_of(context).first_contest
     name, *pieces = re.split(r"\s+(\w+):", line.removeprefix("/"))
-    options: dict[str, object] = {option: value.strip('"') for option, value in zip(pieces[::2], pieces[1::2], strict=True)}
+    options: dict[str, object] = {
+        option: value.strip('"') for option, value in zip(pieces[::2], pieces[1::2], strict=True)
+    }
     if "by" in context.catalogue.commands[name].options and "by" not in options:
         line, options["by"] = f"{line} by:{by.name}", ref(by)
     return line, Button("Try it", name, options, primary=True)

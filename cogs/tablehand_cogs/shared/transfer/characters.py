@@ -15,6 +15,7 @@ from tablehand.text import code, listing
 from tablehand_cogs.shared.attachments import file_name, json_file, text_of
 from tablehand_cogs.shared.characters import Own, Stats, admit, char, introduce, sheet_facts, sheet_lines
 from tablehand_cogs.shared.common import sheet_audience
+from tablehand_cogs.shared.stat_blocks import apply_items, edits, stat_block
 from tablehand_cogs.shared.transfer.character_file import (
     Imported,
     character_data,
@@ -42,7 +43,9 @@ async def export_character(
     else:
         file, copy = File(file_name(name.name, "txt"), character_text(view, name).encode()), rebuilt(view, name)
         left_out = sorted(
-            field.replace("_", " ") for field in own_fields(type(name)) if getattr(name, field) and not getattr(copy, field)
+            field.replace("_", " ")
+            for field in own_fields(type(name))
+            if getattr(name, field) and not getattr(copy, field)
         )
     return say(
         f"{name}'s sheet",
@@ -99,20 +102,21 @@ def _bring_in(turn: Turn, imported: Imported, name: str, player: str | None, *, 
             advice = f"Give another {code('name:')}, or overwrite that sheet with {code('replace:true')}."
             raise Refusal(f"{namesake.name} is at this table already. {advice}")
         character = admit(turn, name, player)
-        _copy_sheet(imported.sheet, character)
+        _copy_sheet(turn, imported.sheet, character)
         return introduce(turn, character, imported.remarks)
     if player:
         raise Refusal(f"A replaced sheet keeps its player. Leave out {code('player:')}.")
     character = roster.require_played(roster.known(name))
-    _copy_sheet(imported.sheet, character)
+    _copy_sheet(turn, imported.sheet, character)
+    character.masked = {}
     lines = [*sheet_lines(turn, character), *imported.remarks]
     return say(
         f"{character}'s sheet is replaced", *lines, to=sheet_audience(character), facts=sheet_facts(turn, character)
     )
 
 
-def _copy_sheet(source: Character, character: Character) -> None:
-    """Its place at the table and its conditions stay as they are."""
-    kept = set(Character.model_fields) - {"dr", "dr_spent", "auto_defend", "masked"}
-    for field in set(type(source).model_fields) - kept:
+def _copy_sheet(turn: Turn, source: Character, character: Character) -> None:
+    """It goes by way of an edit, so that the system lets go of whatever hung on an item that is gone."""
+    apply_items(turn, character, edits(turn, character, "\n".join(stat_block(turn, source, current=True))))
+    for field in own_fields(type(source)):
         setattr(character, field, getattr(source, field))

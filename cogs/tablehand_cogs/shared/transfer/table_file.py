@@ -61,7 +61,9 @@ def exported_kinds(system: System[Any]) -> dict[str, type[Document]]:
 def table_data(context: Context) -> dict[str, Any]:
     state = context.workspace.state
     documents = {
-        key.removesuffix("/"): body for kind in exported_kinds(context.system) for key, body in state.bodies(kind).items()
+        key.removesuffix("/"): body
+        for kind in exported_kinds(context.system)
+        for key, body in state.bodies(kind).items()
     }
     if len(documents) > MAX_DOCUMENTS:
         raise Refusal(f"A table's file holds at most {MAX_DOCUMENTS:,} records beside its characters.")

@@ -1,0 +1,85 @@
+"""Writes the command reference from the definitions: `python -m tablehand_cogs.reference > docs/commands.md`."""
+
+import sys
+from collections.abc import Iterator
+
+from tablehand.engine.catalogue import Catalogue
+from tablehand.engine.character_options import Several, Someone
+from tablehand.engine.command import Command
+from tablehand.engine.options import Attachment, Channel, Choice, Flag, Kind, Text, User, Whole
+from tablehand.engine.table import SharedSettings
+from tablehand.rules.document import Settings
+from tablehand_cogs import catalogue
+from tablehand_cogs.shared.settings import written
+
+_INTRODUCTION = """# Commands
+
+`python -m tablehand_cogs.reference > docs/commands.md` writes this page from the command definitions. `/help` shows the
+same in Discord. Options in **bold** are required.
+"""
+_NEEDS = {"nothing": "Works without a table.", "table": "", "gm": "GMs only."}
+_PLAIN_KINDS = {
+    Several: "characters",
+    Someone: "a character",
+    User: "a user",
+    Channel: "a channel",
+    Flag: "true, false",
+}
+
+
+def _takes(kind: Kind) -> str:
+    if plain := next((words for each, words in _PLAIN_KINDS.items() if isinstance(kind, each)), None):
+        return plain
+    match kind:
+        case Whole():
+            return f"{kind.low:,} to {kind.high:,}"
+        case Choice():
+            return ", ".join(kind.words)
+        case Attachment():
+            return f"a file, up to {kind.most_bytes // 1024:,} KiB"
+        case Text():
+            return f"text, up to {kind.longest:,} characters"
+    return "text"
+
+
+def _row(*cells: str) -> str:
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def _command(command: Command) -> Iterator[str]:
+    yield f"### /{command.name}\n"
+    yield " ".join(filter(None, (f"{command.description}.", command.details, _NEEDS[command.needs]))) + "\n"
+    if command.example:
+        yield f"`/{command.name} {command.example}`\n"
+    if command.options:
+        yield "| Option | Takes | Meaning |\n|---|---|---|"
+        for name, option in command.options.items():
+            yield _row(f"**{name}**" if option.required else name, _takes(option.kind), option.kind.description)
+        yield ""
+
+
+def _settings(kind: type[Settings]) -> Iterator[str]:
+    yield "| Setting for `/table set` | Default | Meaning |\n|---|---|---|"
+    for name, field in kind.model_fields.items():
+        yield _row(f"`{name}`", written(field.get_default()), field.description or "")
+    yield ""
+
+
+def _section(known: Catalogue, title: str, system: str | None, settings: type[Settings]) -> Iterator[str]:
+    commands = [command for _, command in sorted(known.listed.items()) if command.system == system]
+    yield f"## {title}\n"
+    yield " · ".join(f"[/{each.name}](#{each.name.replace(' ', '-')})" for each in commands) + "\n"
+    yield from _settings(settings)
+    for command in commands:
+        yield from _command(command)
+
+
+def reference(known: Catalogue) -> str:
+    lines = [_INTRODUCTION, *_section(known, "Any game", None, SharedSettings)]
+    for system in known.systems.values():
+        lines += _section(known, system.title, system.name, system.settings)
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(reference(catalogue()).encode())

@@ -1,0 +1,67 @@
+"""The one thing to do next, from an empty channel to a first contest."""
+
+from tablehand.engine.context import Context
+from tablehand.engine.reply import CALLER, Button, Reply, say
+from tablehand.rules.character import Character
+from tablehand.text import code
+from tablehand_cogs.shared.sample_party import first_contest, party_of, take_buttons
+
+
+def next_step(context: Context) -> Reply:
+    if not context.has_table:
+        return _choose_a_game(context)
+    roster = context.roster(Character)
+    if not roster.names(played=True):
+        return _cast_the_game(context) if context.is_gm else _get_a_character(context)
+    party = [roster.named(member.name) for member in party_of(context).character]
+    if (first := party[0]) and roster.plays(first) and all(each and roster.knows(each) for each in party):
+        line, try_it = first_contest(context, first)
+        return say("Step 3 of 3: a first contest", code(line), *_in_play(context), to=CALLER, buttons=[try_it])
+    return say(f"This table plays {context.system.title}", *_in_play(context), to=CALLER)
+
+
+def _choose_a_game(context: Context) -> Reply:
+    games = context.catalogue.systems.values()
+    return say(
+        "Step 1 of 3: choose a game",
+        f"Press one to start a table here with you as its GM, or use {code('/table setup')}.",
+        f"Only here for dice? {code('/roll 2d6+1')} works anywhere.",
+        to=CALLER,
+        buttons=[Button(game.title, "table setup", {"system": game.name}, CALLER) for game in games],
+    )
+
+
+def _new_character(context: Context) -> str:
+    return code(f"/char new name:Alex stats:{context.system.example}")
+
+
+def _cast_the_game(context: Context) -> Reply:
+    return say(
+        "Step 2 of 3: add characters",
+        f"The quickest way is the sample party ({code('/table sample')}), which comes with a contest to try.",
+        f"Or make your own: {_new_character(context)}",
+        "A GM's characters are hidden NPCs. Players make theirs the same way.",
+        to=CALLER,
+        buttons=[Button("Sample party", "table sample", audience=CALLER, primary=True)],
+    )
+
+
+def _get_a_character(context: Context) -> Reply:
+    free = take_buttons(context)
+    return say(
+        f"This table plays {context.system.title}",
+        "Take a ready-made character below." if free else None,
+        f"{'Or make' if free else 'Make'} your own: {_new_character(context)}",
+        f"{code('/char import')} reads one from a file or a paste.",
+        to=CALLER,
+        buttons=free,
+    )
+
+
+def _in_play(context: Context) -> list[str]:
+    if context.is_gm:
+        return [
+            f"{code('by:')} acts as any character, {code('/fight start')} keeps turns, and {code('/undo')} mends a slip.",
+            f"{code('/rule')} explains any rule.",
+        ]
+    return [f"{code('/char show')} is your sheet, {code('/dr')} re-rolls, and {code('/rule')} explains any rule."]

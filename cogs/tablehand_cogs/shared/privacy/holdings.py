@@ -1,0 +1,55 @@
+"""Finds a user's place at every table."""
+
+from dataclasses import dataclass
+
+from tablehand.dice.source import RANDOM
+from tablehand.engine.errand import Errand
+from tablehand.engine.rolls import RollBook
+from tablehand.engine.state import State, key_of
+from tablehand.engine.table import Seat
+from tablehand.engine.turn import Turn
+from tablehand.rules.character import Character
+from tablehand.store.reader import Reader
+
+
+@dataclass(frozen=True)
+class Holding:
+    """One table, as the caller stands at it."""
+
+    scope: str
+    turn: Turn
+
+    @classmethod
+    async def load(cls, errand: Errand, reader: Reader, scope: str) -> "Holding":
+        state = State("", {}, "", {})
+        state.use_table(scope, await reader.documents(scope))
+        return cls(scope, Turn(errand.catalogue, state, errand.caller, errand.place, RollBook(RANDOM, {})))
+
+    @property
+    def characters(self) -> list[Character]:
+        return self.turn.roster(Character).where("player", self.turn.caller.id)
+
+    @property
+    def borrowed(self) -> list[Character]:
+        return self.turn.roster(Character).where("lent_to", self.turn.caller.id)
+
+    @property
+    def is_only_gm(self) -> bool:
+        return self.turn.gms == [self.turn.caller.id]
+
+    @property
+    def is_theirs_alone(self) -> bool:
+        """Nobody else is a GM there or has a character."""
+        players = {fields.get("player") for fields in self.turn.workspace.peek(Character).values()}
+        return self.is_only_gm and players <= {None, self.turn.caller.id}
+
+    @property
+    def is_anything(self) -> bool:
+        has_seat = self.turn.workspace.exists(key_of(Seat, self.turn.caller.id))
+        return bool(self.turn.is_gm or has_seat or self.characters or self.borrowed)
+
+
+async def holdings(errand: Errand) -> list[Holding]:
+    scopes = await errand.database.sweeper.scopes_holding(errand.caller.id)
+    found = [await Holding.load(errand, errand.reader, scope) for scope in scopes if scope.startswith("table:")]
+    return [holding for holding in found if holding.is_anything]
