@@ -5,7 +5,7 @@ The first parameter says what kind of command it is:
 - `def f(turn: Turn, ...) -> Reply` rolls or changes state, and is recorded.
 - `async def f(view: View, ...) -> Reply` only reads, outside the write lock.
 - `async def f(desk: Desk, ...) -> None` works on the journal itself, as DR and undo do, and records its own entries.
-- `async def f(errand: Errand, ...) -> Outcome` does long work outside the lock before it writes, as an import does.
+- `async def f(errand: Errand, ...) -> Reply | Outcome` does long work outside the lock, and may then write.
 """
 
 from __future__ import annotations

@@ -104,10 +104,8 @@ class Engine:
     async def _send_on_errand(self, request: Request, command: Command, typed: Mapping[str, Any]) -> Outcome:
         state = await State.load(self.database.reader, request.caller.id, request.place)
         errand = Errand(self._services, self.database, request, state, command.name)
-        outcome: Outcome = await command.function(
-            errand, **command.signature.load(errand, command.parse(errand, typed))
-        )
-        return outcome
+        answer = await command.function(errand, **command.signature.load(errand, command.parse(errand, typed)))
+        return answer if isinstance(answer, Outcome) else _shown(errand, answer)
 
     async def _press_stored(
         self, transaction: Transaction, request: Request, key: str, values: Mapping[str, Any] | None
@@ -141,22 +139,26 @@ class Engine:
         state = await State.load(reader, request.caller.id, request.place)
         view = View(self.catalogue, state, request.caller, request.place, reader)
         reply: Reply = await command.function(view, **command.signature.load(view, command.parse(view, typed)))
-        outcome = Outcome(request.place.channel, state.table_scope, facts=dict(reply.facts))
-        if reply.opens and reply.opens.form:
-            outcome.form = (_inline_key(reply.opens).id, reply.opens.form)
-            return outcome
-        seen = address(reply.parts, Visibility.PUBLIC, view.caller.id, view.gms)
-        # A view sends no notes: the GMs' part is seen only by a GM who asked.
-        private = [*(seen.gms if view.is_gm else ()), *seen.users.get(view.caller.id, ())]
-        keys = [(_inline_key(button), button.audience.table and bool(seen.public)) for button in reply.buttons]
-        if seen.public:
-            outcome.public.append(Message(cards=seen.public, keys=[key for key, public in keys if public]))
-        if private:
-            outcome.private.append(Message(cards=private, keys=[key for key, public in keys if not public]))
-        outcome.public_files = [file for file in reply.files if file.audience.table]
-        outcome.private_files = [file for file in reply.files if not file.audience.table]
-        outcome.discreet = bool(private)
+        return _shown(view, reply)
+
+
+def _shown(view: View, reply: Reply) -> Outcome:
+    outcome = Outcome(view.place.channel, view.workspace.state.table_scope, facts=dict(reply.facts))
+    if reply.opens and reply.opens.form:
+        outcome.form = (_inline_key(reply.opens).id, reply.opens.form)
         return outcome
+    seen = address(reply.parts, Visibility.PUBLIC, view.caller.id, view.gms)
+    # A view sends no notes: the GMs' part is seen only by a GM who asked.
+    private = [*(seen.gms if view.is_gm else ()), *seen.users.get(view.caller.id, ())]
+    keys = [(_inline_key(button), button.audience.table and bool(seen.public)) for button in reply.buttons]
+    if seen.public:
+        outcome.public.append(Message(cards=seen.public, keys=[key for key, public in keys if public]))
+    if private:
+        outcome.private.append(Message(cards=private, keys=[key for key, public in keys if not public]))
+    outcome.public_files = [file for file in reply.files if file.audience.table]
+    outcome.private_files = [file for file in reply.files if not file.audience.table]
+    outcome.discreet = bool(private)
+    return outcome
 
 
 def _inline_key(button: Button) -> Key:

@@ -61,7 +61,7 @@ def _get_a_character(context: Context) -> Reply:
 def _in_play(context: Context) -> list[str]:
     if context.is_gm:
         return [
-            f"{code('by:')} acts as any character, {code('/fight start')} keeps turns, and {code('/undo')} mends a slip.",
-            f"{code('/rule')} explains any rule.",
+            f"{code('by:')} acts as any character, and {code('/fight start')} keeps the turn order.",
+            f"{code('/undo')} mends a slip, and {code('/rule')} explains any rule.",
         ]
     return [f"{code('/char show')} is your sheet, {code('/dr')} re-rolls, and {code('/rule')} explains any rule."]

@@ -52,10 +52,12 @@ async def setup(desk: Desk, system: Annotated[str, Text("The game to play", 40, 
     reply = say(
         f"This channel now plays {game.title}",
         f"GM: {mention(desk.caller.id)}",
-        f"Make a character: {code(f'/char new name:Alex stats:{game.example}')}",
+        f"To try it at once, add the sample party ({code('/table sample')}).",
+        f"Or make a character: {code(f'/char new name:Alex stats:{game.example}')}",
         f"A GM's characters are hidden NPCs. {code('/help')} shows what comes next.",
         tone=Tone.GOOD,
         facts={"system": game.name},
+        buttons=[Button("Sample party", "table sample", primary=True)],
     )
     await desk.record(desk.turn(), reply)
 

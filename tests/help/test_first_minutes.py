@@ -1,0 +1,52 @@
+import pytest
+
+import tablehand_data
+from tablehand_cogs import SYSTEMS, catalogue
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_help_leads_from_nothing_to_a_first_contest_by_buttons_alone(bot, system):
+    for step, button in enumerate([catalogue().systems[system].title, "Sample party", "Try it"], 1):
+        guide = bot("/help")
+        assert f"Step {step} of 3" in guide.private["GM"]
+        assert len(guide.private["GM"]) < 1_000
+        answer = bot(f"press {button}")
+    assert answer.rolls
+    assert answer.public
+
+
+@pytest.mark.parametrize("player", ["GM", "Ana"])
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_first_contest_runs_as_typed(new_table, system, player):
+    table, party = new_table(system), tablehand_data.party(system)
+    table("press Sample party")
+    if player != "GM":
+        table(f"press Play {party['character'][0]['name']}", user=player)
+    assert table(party["first_contest"], user=player).rolls
+
+
+def test_a_sample_character_goes_to_the_first_who_asks(tristat):
+    first, *others, foe = tristat("/table sample")["names"]
+    assert f"Play {first}" in tristat("/help", user="Ana").buttons
+    tristat(f"/char take name:{first}", user="Ana")
+    assert tristat("/char show", user="Ana")["name"] == first
+    assert "not free" in tristat.refuses(f"/char take name:{first}", user="Ben")
+    assert "not free" in tristat.refuses(f"/char take name:{foe}", user="Ben")
+    assert first not in tristat.suggestions("char take", "name", user="Ben")
+    assert others[0] in tristat.suggestions("char take", "name", user="Ben")
+
+
+def test_only_a_gm_adds_the_party_and_only_once(tristat):
+    assert "Only a GM" in tristat.refuses("press Sample party", user="Ana")
+    tristat("/table sample")
+    assert "here already" in tristat.refuses("/table sample")
+    tristat("/undo")
+    assert tristat("/char list")["names"] == []
+
+
+def test_every_command_and_group_has_help(bot):
+    known = catalogue()
+    everything = bot("/help all").private["GM"]
+    for name in [*known.groups, *known.listed]:
+        assert f"/{name.split()[0]}`" in everything
+        assert f"/{name}" in bot(f"/help topic:{name}").private["GM"]

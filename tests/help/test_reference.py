@@ -1,0 +1,80 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from tablehand.engine.character_options import Someone
+from tablehand.engine.context import Context
+from tablehand.engine.options import Attachment
+from tablehand.engine.request import Caller, Place
+from tablehand.engine.state import State
+from tablehand.terminal.lines import read_options
+from tablehand_cogs import SYSTEMS, catalogue
+from tablehand_cogs.reference import reference
+from tablehand_cogs.shared.rule import topics
+from tablehand_cogs.shared.settings import homes
+
+KNOWN = catalogue()
+
+
+def test_the_command_reference_is_up_to_date():
+    page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
+    is_current = page == reference(KNOWN)
+    assert is_current, "Regenerate it: python -m tablehand_cogs.reference > docs/commands.md"
+
+
+@pytest.mark.parametrize("name", [name for name, command in KNOWN.listed.items() if command.options])
+def test_each_example_parses(name):
+    command = KNOWN.commands[name]
+    given = read_options(command.example, command.options)
+    assert {option.name for option in command.options.values() if option.required} <= set(given)
+    context = Context(KNOWN, State("", {}, "", {}), Caller("GM", "GM"), Place("table"))
+    for option, value in given.items():
+        # Characters and files are the reader's own.
+        if not isinstance(kind := command.options[option].kind, Someone | Attachment):
+            assert kind.parse(context, option, value) is not None
+        assert not re.search(r"\s(by|target|name):", value), "This option does not exist"
+
+
+def mistakes_in(topic, text):
+    """Commands, options and settings that a rule names but that do not exist."""
+    yield from (name for name in topic.rule.commands if name not in KNOWN.listed and name not in KNOWN.groups)
+    yield from set(topic.rule.settings) - set(homes(*[topic.system.settings] if topic.system else ()))
+    for line in re.findall(r"`/([^`]+)`", text):
+        words = line.split()
+        name = " ".join(words[:2]) if words[0] in KNOWN.groups else words[0]
+        if name in KNOWN.listed:
+            yield from set(re.findall(r" (\w+):(?! )", line)) - set(KNOWN.listed[name].options)
+        elif name not in KNOWN.groups:
+            yield line
+
+
+@pytest.mark.parametrize("system", [None, *SYSTEMS])
+def test_every_rule_renders_and_names_only_what_exists(new_table, system):
+    table, mistakes = new_table(system), {}
+    for topic in topics(KNOWN):
+        if (topic.system and topic.system.name) == system:
+            answer = table(f'/rule query:"{topic.label}"')
+            text = answer.seen_by("GM")
+            assert answer["title"] == topic.rule.title
+            assert len(text) < 4_000, topic.label
+            assert not re.search(r"[{}]|\['|\bNone\b(?! of)", text), topic.label
+            mistakes[topic.label] = list(mistakes_in(topic, text))
+    assert mistakes
+    assert {label: names for label, names in mistakes.items() if names} == {}
+
+
+def test_every_rule_can_be_read_without_a_table(bot):
+    for topic in topics(KNOWN):
+        if not topic.rule.gm_only:
+            assert bot(f'/rule query:"{topic.label}"')["title"] == topic.rule.title
+
+
+def test_no_two_rules_of_a_game_share_a_title():
+    labels = [topic.label for topic in topics(KNOWN)]
+    assert [label for label in labels if labels.count(label) > 1] == []
+
+
+@pytest.mark.parametrize(("query", "found"), [("exorcisible", "exorcisable"), ("REROLL", "Divine Relationship")])
+def test_look_up_forgives_spelling(bot, query, found):
+    assert found.lower() in bot(f"/rule query:{query}").public.lower()
