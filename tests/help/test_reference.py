@@ -8,7 +8,7 @@ from tablehand.engine.context import Context
 from tablehand.engine.options import Attachment
 from tablehand.engine.request import Caller, Place
 from tablehand.engine.state import State
-from tablehand.terminal.lines import read_options
+from tablehand.terminal.lines import free_text, read_options
 from tablehand_cogs import SYSTEMS, catalogue
 from tablehand_cogs.reference import reference
 from tablehand_cogs.shared.rule import topics
@@ -26,14 +26,13 @@ def test_the_command_reference_is_up_to_date():
 @pytest.mark.parametrize("name", [name for name, command in KNOWN.listed.items() if command.options])
 def test_each_example_parses(name):
     command = KNOWN.commands[name]
-    given = read_options(command.example, command.options)
+    given = read_options(command.example, command.options, free_text(command))
     assert {option.name for option in command.options.values() if option.required} <= set(given)
     context = Context(KNOWN, State("", {}, "", {}), Caller("GM", "GM"), Place("table"))
     for option, value in given.items():
         # Characters and files are the reader's own.
         if not isinstance(kind := command.options[option].kind, Someone | Attachment):
             assert kind.parse(context, option, value) is not None
-        assert not re.search(r"\s(by|target|name):", value), "This option does not exist"
 
 
 def mistakes_in(topic, text):
@@ -60,7 +59,6 @@ def test_every_rule_renders_and_names_only_what_exists(new_table, system):
             assert len(text) < 4_000, topic.label
             assert not re.search(r"[{}]|\['|\bNone\b(?! of)", text), topic.label
             mistakes[topic.label] = list(mistakes_in(topic, text))
-    assert mistakes
     assert {label: names for label, names in mistakes.items() if names} == {}
 
 

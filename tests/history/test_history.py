@@ -20,8 +20,8 @@ def game(tristat):
     tristat("/char new name:Mesmer stats:body 4, mind 10, soul 6, mind control 5, dr 1", user="Ana")
     tristat("/char new name:Guard stats:body 6, mind 4, soul 13")
     tristat("/char new name:Lurker stats:mind 9, mind control 4")
-    tristat("/mind control target:Guard", user="Ana", dice="attack=2,3 defence=10,9")
-    tristat("/mind control by:Lurker target:Mesmer task:kneel visibility:gm", dice="attack=2,3 defence=10,9")
+    tristat("/mind control target:Guard control:1", user="Ana", dice="attack=2,3 defence=10,9")
+    tristat("/mind control by:Lurker target:Mesmer control:1 task:kneel visibility:gm", dice="attack=2,3 defence=10,9")
     tristat("/roll 1d1+7776 visibility:blind", user="Ana")
     tristat("/roll 1d1+8887 visibility:me", user="Ben")
     return tristat
@@ -79,7 +79,7 @@ def test_the_log_marks_dropped_dice_and_what_no_longer_stands(tristat):
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(1)", "＝1", "x;=1"])
 def test_no_cell_is_a_formula(bot, name):
-    bot("/roll 1d6", user=f'"{name}"' if name[0] != "@" else f"@{name}")
+    bot("/roll 1d6", user=name)
     (row,) = rows(bot, "GM")
     assert row["started_by"].replace("'", "") == name
     assert not [piece for cell in row.values() for piece in cell.split(";") if piece[0] in "=+-@＝"]

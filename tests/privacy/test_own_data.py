@@ -26,9 +26,9 @@ def game(tristat):
     tristat(f"/char lend to:{ANA}", user="Ben")
     tristat("/char new name:Lurker stats:body 87, mind 9, mind control 4")
     tristat("/fight condition name:Mesmer condition:cursed visibility:gm")
-    tristat("/mind control by:Lurker target:Mesmer task:kneel visibility:gm", dice="attack=2,3 defence=10,9")
+    tristat("/mind control by:Lurker target:Mesmer control:1 task:kneel visibility:gm", dice="attack=2,3 defence=10,9")
     tristat("/fight start name:Mesmer, Blaze")
-    tristat("/mind control target:Blaze", user=ANA, dice="attack=2,3")
+    tristat("/mind control target:Blaze control:1", user=ANA, dice="attack=2,3")
     return tristat
 
 
@@ -61,7 +61,7 @@ def test_a_copy_holds_ones_own_data_and_no_secret(game):
 
 
 def test_an_answer_does_not_hand_over_the_attackers_options(game):
-    game("/mind control by:Lurker target:Blaze bonus:13", dice="attack=2,3")
+    game("/mind control by:Lurker target:Blaze control:1 bonus:13", dice="attack=2,3")
     game("press Defend", user="Ben")
     assert b"bonus" not in attached(game("/privacy data:copy", user="Ben")).content
 

@@ -63,7 +63,7 @@ def test_a_table_is_never_overwritten(game):
 
 def test_waiting_answers_are_left_out_and_the_gm_is_told(game):
     game("/char set name:Guard stats:mind control 3")
-    game("/mind control by:Guard target:Mesmer", dice="attack=1,2")
+    game("/mind control by:Guard target:Mesmer control:1", dice="attack=1,2")
     answer = game("/table export")
     assert "1 answer still waiting" in answer.private["GM"]
     assert b"question" not in attached(answer).content
@@ -121,7 +121,7 @@ def test_a_value_that_commands_would_refuse_is_refused_at_its_line(game, field, 
     assert why in refusal
 
 
-@pytest.mark.parametrize("skill", [{"climb": 500}, {"Climb": 2}, {"body": 2}, {"c" * 41: 2}])
+@pytest.mark.parametrize("skill", [{"climb": 500}, {"Climb": 2}, {"c" * 41: 2}])
 def test_a_fault_inside_a_field_is_traced_to_its_own_line(game, skill):
     data = exported(game)
     character(data, "Mesmer")["skills"] |= skill

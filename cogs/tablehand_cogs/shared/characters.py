@@ -15,7 +15,7 @@ from tablehand.rules.character import Character
 from tablehand.rules.items import refuse_repeats
 from tablehand.text import code, listing, mention, shorten
 from tablehand_cogs.shared.common import sheet_audience
-from tablehand_cogs.shared.stat_blocks import apply_items, edits, stat_block
+from tablehand_cogs.shared.stat_blocks import apply_items, edits, read_block, stat_block
 from tablehand_grammar.stat_block import Item, parse_items
 
 char = Group("char", "Characters and their sheets")
@@ -59,14 +59,18 @@ def sheet_facts(context: Context, character: Character) -> dict[str, Any]:
         return context.system.values(context, character) | shared
 
 
-def create(turn: Turn, name: str, items: Sequence[Item], player: str | None) -> Reply:
+def admit(turn: Turn, name: str, player: str | None) -> Character:
+    """A blank sheet at the table, which becomes its player's active one."""
     if player not in (None, turn.caller.id):
         turn.require_gm("make a character for someone else")
     roster = turn.roster(Character)
     character = roster.add(name, player or (None if turn.is_gm else turn.caller.id))
-    remarks = apply_items(turn, character, items)
     if character.player:
         roster.make_active(character, character.player)
+    return character
+
+
+def introduce(turn: Turn, character: Character, remarks: Sequence[str]) -> Reply:
     title = f"{character} joins the table" if character.player else f"{character} is ready, hidden from the players"
     lines = sheet_lines(turn, character)
     return say(
@@ -79,7 +83,8 @@ def new(
     turn: Turn, name: Name, stats: Stats = "", player: Annotated[str | None, User("GMs: whose character it is")] = None
 ) -> Reply:
     """Make a character. A GM's is a hidden NPC unless it has a player."""
-    return create(turn, name, parse_items(stats), player)
+    character, block = admit(turn, name, player), read_block(turn, stats, name)
+    return introduce(turn, character, [*apply_items(turn, character, block.items), *block.remarks])
 
 
 def change(turn: Turn, character: Character, items: Sequence[Item]) -> Reply:

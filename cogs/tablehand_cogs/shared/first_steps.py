@@ -4,7 +4,7 @@ from tablehand.engine.context import Context
 from tablehand.engine.reply import CALLER, Button, Reply, say
 from tablehand.rules.character import Character
 from tablehand.text import code
-from tablehand_cogs.shared.sample_party import first_contest, party_of, take_buttons
+from tablehand_cogs.shared.sample_party import TRY_IT, first_contest, party_of, take_buttons
 
 
 def next_step(context: Context) -> Reply:
@@ -15,8 +15,8 @@ def next_step(context: Context) -> Reply:
         return _cast_the_game(context) if context.is_gm else _get_a_character(context)
     party = [roster.named(member.name) for member in party_of(context).character]
     if (first := party[0]) and roster.plays(first) and all(each and roster.knows(each) for each in party):
-        line, try_it = first_contest(context, first)
-        return say("Step 3 of 3: a first contest", code(line), *_in_play(context), to=CALLER, buttons=[try_it])
+        line = first_contest(context)
+        return say("Step 3 of 3: a first contest", code(line), *_in_play(context), to=CALLER, buttons=[TRY_IT])
     return say(f"This table plays {context.system.title}", *_in_play(context), to=CALLER)
 
 

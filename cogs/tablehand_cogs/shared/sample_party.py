@@ -9,6 +9,7 @@ import tablehand_data
 from tablehand import names
 from tablehand.engine.character_options import Someone
 from tablehand.engine.context import Context
+from tablehand.engine.desk import Desk
 from tablehand.engine.options import Typing
 from tablehand.engine.reply import Button, Reply, Tone, ref, say
 from tablehand.engine.turn import Turn
@@ -20,6 +21,8 @@ from tablehand_cogs.shared.characters import char, sheet_facts, sheet_lines
 from tablehand_cogs.shared.stat_blocks import apply_items
 from tablehand_cogs.shared.table import table
 from tablehand_grammar.stat_block import parse_items
+
+TRY_IT = Button("Try it", "table try", primary=True)
 
 
 class Member(Stored):
@@ -55,16 +58,19 @@ def take_buttons(context: Context) -> list[Button]:
     return [Button(f"Play {each.name}", "char take", {"name": ref(each)}) for each in free_characters(context)]
 
 
-def first_contest(context: Context, by: Character) -> tuple[str, Button]:
-    """The party's first contest as it is typed, and as a button."""
-    line = party_of(context).first_contest
-    name, *pieces = re.split(r"\s+(\w+):", line.removeprefix("/"))
-    options: dict[str, object] = {
-        option: value.strip('"') for option, value in zip(pieces[::2], pieces[1::2], strict=True)
-    }
-    if "by" in context.catalogue.commands[name].options and "by" not in options:
-        line, options["by"] = f"{line} by:{by.name}", ref(by)
-    return line, Button("Try it", name, options, primary=True)
+def first_contest(context: Context) -> str:
+    """The party's first contest as a GM would type it, whoever has taken the character by now."""
+    party = party_of(context)
+    return (
+        party.first_contest if " by:" in party.first_contest else f"{party.first_contest} by:{party.character[0].name}"
+    )
+
+
+@table.command("try", listed=False)
+async def try_first_contest(desk: Desk) -> None:
+    name, *pieces = re.split(r"\s+(\w+):", first_contest(desk.context()).removeprefix("/"))
+    options = {option: value.strip('"') for option, value in zip(pieces[::2], pieces[1::2], strict=True)}
+    await desk.run(desk.catalogue.command(name), options)
 
 
 @table.command("sample", needs="gm")
@@ -82,15 +88,14 @@ def add_sample_party(turn: Turn) -> Reply:
         lines.append(f"• {bold(character)}{' (NPC)' * member.npc}: {member.about}")
     turn.document(SampleParty).free = [hero.id for hero in heroes]
     roster.make_active(heroes[0], turn.caller.id)
-    contest, try_it = first_contest(turn, heroes[0])
     return say(
         "A sample party arrives",
         *lines,
         f"Players: pick a character below, or with {code('/char take')}. The GM plays the rest.",
-        f"A first contest: {code(contest)}",
+        f"A first contest: {code(first_contest(turn))}",
         tone=Tone.GOOD,
         facts={"names": [member.name for member in party.character]},
-        buttons=[*take_buttons(turn), try_it],
+        buttons=[*take_buttons(turn), TRY_IT],
     )
 
 

@@ -27,7 +27,7 @@ class Block:
 
     items: list[Item]
     name: str | None
-    game: str | None
+    is_labelled: bool
     remarks: list[str]
 
 
@@ -35,6 +35,12 @@ def blank_sheet(context: Context) -> Character:
     """A sheet that is not at the table."""
     sheet: Character = context.system.sheet(id="", name="The character")
     return sheet
+
+
+def require_own_game(context: Context, game: str) -> None:
+    system = context.system
+    if names.key(game) not in (names.key(system.name), names.key(system.title)):
+        raise Refusal(f"That sheet is for {shorten(game, 40)}, and this table plays {system.title}.")
 
 
 def read_block(context: Context, text: str, name: str | None = None) -> Block:
@@ -46,6 +52,7 @@ def read_block(context: Context, text: str, name: str | None = None) -> Block:
             if labels.setdefault(label.lower(), value.strip()) != value.strip():
                 raise Refusal(f"Line {number + 1}: that is a second {label.lower()}. Give one character at a time.")
         lines[number] = _LABELLED.sub("", line)
+    require_own_game(context, labels.get("system", context.system.name))
     called = {names.key(each) for each in (name, labels.get("name")) if each}
     titles = []
     for number in [number for number, line in enumerate(lines) if line.strip(" ,;")][:-1][:_MOST_TITLES]:
@@ -56,7 +63,7 @@ def read_block(context: Context, text: str, name: str | None = None) -> Block:
         lines[number] = ""
     named = labels.get("name") or (_TITLE_WORDS.sub("", titles[0]).partition(",")[0] if titles else None)
     remarks = [f"Read as a title, not as stats: {shorten(title, 80)}" for title in titles]
-    return Block(parse_items("\n".join(lines)), named, labels.get("system"), remarks)
+    return Block(parse_items("\n".join(lines)), named, bool(labels), remarks)
 
 
 def _is_title(context: Context, line: str) -> bool:

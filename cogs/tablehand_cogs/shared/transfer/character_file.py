@@ -3,12 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from tablehand import names
 from tablehand.engine.context import Context
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
-from tablehand.text import clean, code, shorten
-from tablehand_cogs.shared.stat_blocks import apply_items, blank_sheet, read_block, stat_block
+from tablehand.text import clean, code
+from tablehand_cogs.shared.stat_blocks import apply_items, blank_sheet, read_block, require_own_game, stat_block
 from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
 from tablehand_cogs.shared.transfer.faults import Fault, at, opened, refuse_untypable
 from tablehand_cogs.shared.transfer.sheet_checks import checked_sheet
@@ -55,16 +54,9 @@ def character_data(context: Context, character: Character) -> dict[str, Any]:
     }
 
 
-def _require_own_game(context: Context, game: str) -> None:
-    system = context.system
-    if names.key(game) not in (names.key(system.name), names.key(system.title)):
-        raise Refusal(f"That sheet is for {shorten(game, 40)}, and this table plays {system.title}.")
-
-
 def read_text(context: Context, text: str, name: str | None) -> Imported:
     block = read_block(context, clean(text), name)
-    _require_own_game(context, block.game or context.system.name)
-    if not (block.items or block.game):
+    if not (block.items or block.is_labelled):
         raise Refusal(f"I found no stats in that. A stat block looks like {code(context.system.example)}.")
     sheet = blank_sheet(context)
     return Imported(block.name, sheet, [*apply_items(context, sheet, block.items), *block.remarks])
@@ -75,7 +67,7 @@ def read_json(context: Context, text: str) -> Imported:
         file = unwrap(CharacterFile, data)
         refuse_untypable(data)
         with at("system"):
-            _require_own_game(context, file.system)
+            require_own_game(context, file.system)
         for name in file.sheet:
             if name not in own_fields(context.system.sheet):
                 raise Fault("A character's file has no such field. Check its spelling.", "sheet", name)

@@ -115,6 +115,8 @@ def validated(kind: type[M], data: Any) -> M:
         return kind.model_validate_json(json.dumps(data), strict=True)
     except ValidationError as error:
         first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            refuse_untypable(data)
         message = first["msg"].removeprefix("Value error, ").replace("Input should", "It should")
         path = (step for step in first["loc"] if step != "[key]")
         raise Fault(f"{shorten(clean(_PLAINER.get(first['type'], message)), 300).rstrip('.')}.", *path) from None

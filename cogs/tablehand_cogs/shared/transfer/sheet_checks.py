@@ -25,9 +25,9 @@ def trying_out() -> Iterator[None]:
     """The rules trust what is stored, so a value that they have no place for shows up as one of these errors."""
     try:
         yield
+    except (Refusal, ReadError) as error:
+        raise Refusal(str(error)) from None
     except (LookupError, ValueError, ArithmeticError, TypeError, AttributeError) as error:
-        if isinstance(error, ReadError):
-            raise Refusal(str(error)) from None
         raise Refusal("The rules of this game cannot use that value.") from error
 
 
