@@ -28,6 +28,10 @@ class UnknownMacro(ReadError):
         self.name = name
 
 
+class MacroLoop(ReadError):
+    """A macro that uses itself, directly or through others."""
+
+
 def macro_name(typed: str) -> str:
     """The name as it is written in a roll. None can be taken for notation, so a macro never changes what dice mean."""
     name = re.sub(r"[\s_-]+", "_", fold(typed).strip().lower())
@@ -124,7 +128,7 @@ class _Expansion:
         if (text := self._definitions(name)) is None:
             raise UnknownMacro(name)
         if name.lower() in self._open:
-            raise ReadError(f"A macro cannot use itself: {' → '.join([*self._open, name])}.")
+            raise MacroLoop(f"A macro cannot use itself: {' → '.join([*self._open, name])}.")
         if len(self._open) == MAX_NESTING:
             raise ReadError(f"Macros can use each other at most {MAX_NESTING} deep.")
         self._characters_left -= len(text)

@@ -24,13 +24,13 @@ from tablehand.store.rows import Body, Documents
 from tablehand.text import clean, listing
 from tablehand_cogs.shared.sample_party import SampleParty
 from tablehand_cogs.shared.stat_blocks import blank_sheet
+from tablehand_cogs.shared.transfer.document_checks import CHARACTER_ID, checked_documents, exported_kinds
 from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
 from tablehand_cogs.shared.transfer.faults import Fault, at, opened, refuse_untypable, validated
 from tablehand_cogs.shared.transfer.sheet_checks import checked_sheet, trying_out
 
 MAX_DOCUMENTS = 20_000
 
-_CHARACTER_ID = re.compile(r"\b[0-9a-f]{10}\b")
 _DISCORD_ID = re.compile(r"[0-9]{1,20}")
 _LONGEST_USER = 40
 
@@ -51,11 +51,6 @@ class Restored:
     documents: Documents
     unplayed: list[str]
     """The names of characters whose players were left behind."""
-
-
-def exported_kinds(system: System[Any]) -> dict[str, type[Document]]:
-    kinds: list[type[Document]] = [SharedSettings, Seat, Fight, SampleParty, system.settings, *system.documents]
-    return {kind.kind: kind for kind in kinds}
 
 
 def table_data(context: Context) -> dict[str, Any]:
@@ -94,11 +89,12 @@ def read_table(context: Context, text: str, *, keep_players: bool) -> Restored:
         with at("characters"):
             _load_characters(empty, system, state, data.get("characters", []))
         with at("documents"):
-            _load_documents(system, state, data.get("documents", {}))
-        _move_channel(state, file.channel, context.place.channel)
+            for key, document in checked_documents(system, data.get("documents", {})).items():
+                state.patch(key, _body(document))
+        _move_fight(state, file.channel, context.place.channel)
         with at("documents"), trying_out():
             _forget_missing_characters(_turn(context, state))
-        _try_out(_turn(context, state), data)
+        _check_sheets(_turn(context, state), file.characters)
     unplayed = _seat_players(context, state, keep=keep_players)
     return Restored(system, {key: body for key, body in state.written.items() if body}, unplayed)
 
@@ -117,7 +113,7 @@ def _load_characters(empty: Context, system: System[Any], state: State, characte
         with at(place):
             refuse_untypable(fields)
             sheet: Character = validated(system.sheet, fields)
-            if not _CHARACTER_ID.fullmatch(sheet.id) or state.body(key_of(Character, sheet.id)):
+            if not CHARACTER_ID.fullmatch(sheet.id) or state.body(key_of(Character, sheet.id)):
                 raise Fault("Each character has an id of its own: ten of the characters 0 to 9 and a to f.", "id")
             with at("name"):
                 sheet.name = empty.roster(Character).checked_name(sheet.name)
@@ -132,46 +128,16 @@ def _load_characters(empty: Context, system: System[Any], state: State, characte
         state.patch(key_of(Character, sheet.id), _body(sheet))
 
 
-def _load_documents(system: System[Any], state: State, documents: dict[str, dict[str, Any]]) -> None:
-    kinds = exported_kinds(system)
-    for key, fields in documents.items():
-        with at(key):
-            refuse_untypable(key)
-            refuse_untypable(fields)
-            name, _, id = key.partition("/")
-            if (kind := kinds.get(name)) is None or (id and issubclass(kind, Settings)):
-                raise Fault(f"This game keeps no such record. It keeps {listing(kinds)}.")
-            document = validated(kind, fields)
-            if isinstance(document, Fight):
-                _check_fight(document)
-        state.patch(key_of(kind, id), _body(document))
-
-
-def _check_fight(fight: Fight) -> None:
-    if not fight.started:
-        raise Fault("A fight needs the mark that its export gave it.", "started")
-    if fight.round < 0:
-        raise Fault("It cannot be below 0.", "round")
-    if not 0 <= fight.turn <= len(fight.order):
-        raise Fault("It is a place in the order, counted from 0.", "turn")
-    if len(set(fight.fighters)) != len(fight.fighters) or len(fight.fighters) > MAX_FIGHTERS:
-        raise Fault(f"A fight has at most {MAX_FIGHTERS} fighters, each in it once.", "order")
-
-
-def _move_channel(state: State, old: str, new: str) -> None:
+def _move_fight(state: State, old: str, new: str) -> None:
     """Other channels' fights wait under their own ids, for when those channels are linked again."""
-    ids = {key: key.partition("/")[2] for key in state.written}
-    if not old or state.body(key_of(Fight, new)):
-        return
-    for key, id in ids.items():
-        if id == old and not key.startswith((key_of(Character), key_of(Seat))):
-            state.written[key.removesuffix(old) + new] = state.written.pop(key)
+    if not state.body(key_of(Fight, new)):
+        state.written[key_of(Fight, new)] = state.written.pop(key_of(Fight, old), {})
 
 
 def _forget_missing_characters(turn: Turn) -> None:
     """A character taken out of the file is let go of as /char delete would."""
     present = turn.workspace.peek(Character)
-    mentioned = {id for key, body in turn.workspace.state.written.items() for id in _ids_in(key, body)}
+    mentioned = {id for key, body in turn.workspace.state.written.items() for id in CHARACTER_ID.findall(f"{key} {body}")}
     missing = sorted(id for id in mentioned if key_of(Character, id) not in present)
     if len(missing) > MAX_CHARACTERS:
         raise Refusal(f"The file refers to more than {MAX_CHARACTERS:,} characters that are not in it.")
@@ -182,12 +148,8 @@ def _forget_missing_characters(turn: Turn) -> None:
     turn.workspace.save()
 
 
-def _ids_in(key: str, body: Body) -> Iterator[str]:
-    yield from _CHARACTER_ID.findall(f"{key} {body}")
-
-
-def _try_out(turn: Turn, data: dict[str, Any]) -> None:
-    for place, fields in enumerate(data.get("characters", [])):
+def _check_sheets(turn: Turn, characters: list[dict[str, Any]]) -> None:
+    for place, fields in enumerate(characters):
         with at("characters", place):
             if settled := turn.workspace.state.body(key_of(Character, fields["id"])):
                 checked_sheet(turn, settled)
@@ -204,7 +166,7 @@ def _seat_players(context: Context, state: State, *, keep: bool) -> list[str]:
     for key, fields in state.bodies(Character.kind).items():
         if fields.get("player") and not stays(fields["player"]):
             state.patch(key, {"revealed": True}, {"player", "lent_to"})
-            unplayed.append(clean(fields["name"]))
+            unplayed.append(fields["name"])
         elif not stays(fields.get("lent_to")):
             state.patch(key, {}, {"lent_to"})
     for key in state.bodies(Seat.kind):
