@@ -8,7 +8,7 @@ from tablehand.rules.character import Character
 from tablehand.rules.document import Document
 from tablehand_cogs import catalogue
 from tablehand_cogs.shared import attachments
-from tablehand_cogs.shared.transfer.table_file import exported_kinds
+from tablehand_cogs.shared.transfer.document_checks import exported_kinds
 from tests.support.files import attached, exported, line_of, saved
 
 
@@ -22,6 +22,8 @@ def game(tristat):
     tristat("/mind control target:Guard control:2", user="Ana", dice="attack=2,3 defence=12,11")
     tristat("/fight start name:Mesmer, Guard")
     tristat("/fight next")
+    tristat("/macro set name:zap expression:1d1+4 scope:table")
+    tristat("/macro set name:twice expression:2*zap scope:table")
     return tristat
 
 
@@ -38,6 +40,7 @@ def test_a_table_restores_into_another_bot_and_plays_on(game, new_table):
         assert other(line, user, channel="new").seen_by(user) == game(line, user).seen_by(user)
     settings = other("/table settings", "Sam", channel="new")
     assert settings["die"] == 12
+    assert other("/roll twice", "Ben", channel="new")["total"] == 10
     assert "session 2" in settings.seen_by("Sam")
     assert other("/char show name:Guard", "Sam", channel="new")["hp"] == 20
     assert other("/mind task target:Guard control:1", "Ana", channel="new")["outcome"] == "obeyed"
@@ -101,7 +104,7 @@ def test_a_character_taken_out_of_the_file_is_let_go_of(game):
         ("body", True, "integer"),
         ("body", 10**30, "beyond"),
         ("bodie", 6, "no such field"),
-        ("hp_lost", -5, ""),
+        ("hp_lost", 10**8, "hp"),
         ("dr", 100, "from 0 to 99"),
         ("dr_spent", -1, "0"),
         ("name", "a, b", "comma"),
@@ -140,6 +143,10 @@ def test_a_fault_inside_a_field_is_traced_to_its_own_line(game, skill):
         ('"tristat.settings"', '"table"', "no such record"),
         ('"round": 1', '"turn": 9, "round": 1', "place in the order"),
         ('"body": 9', '"body": 9, "body": 8', "twice"),
+        ('"expression": "2*zap"', '"expression": "2*twice"', "cannot use itself"),
+        ('"expression": "1d1+4"', '"expression": "1d0"', "side"),
+        ('"name": "zap"', '"name": "d6"', "dice notation"),
+        ('"tristat.hold/', '"tristat.hold/0123456789:', "a character's id"),
         ('"body": 9', '"body": NaN', "beyond"),
         ('"body": 9', '"body" 9', "not JSON"),
     ],

@@ -28,6 +28,9 @@ class Document(BaseModel):
     kind: ClassVar[str]
     """Starts the document's key. Kinds that start "user." or "server." belong to one, and others to the table."""
 
+    characters_in_id: ClassVar[int] = 0
+    """For a system's document, how many characters' ids make up its own, with colons between. An import checks it."""
+
     bookkeeping: ClassVar[frozenset[str]] = frozenset()
     """Fields that no result depends on, so reading them never stands in the way of a re-roll or an undo."""
 

@@ -61,9 +61,8 @@ def take_buttons(context: Context) -> list[Button]:
 def first_contest(context: Context) -> str:
     """The party's first contest as a GM would type it, whoever has taken the character by now."""
     party = party_of(context)
-    return (
-        party.first_contest if " by:" in party.first_contest else f"{party.first_contest} by:{party.character[0].name}"
-    )
+    line = party.first_contest
+    return line if " by:" in line else f"{line} by:{party.character[0].name}"
 
 
 @table.command("try", listed=False)

@@ -46,7 +46,8 @@ def require_own_game(context: Context, game: str) -> None:
 def read_block(context: Context, text: str, name: str | None = None) -> Block:
     """Take out `Name:`, `System:` and any title. A title that is not the name is reported, in case it was a slip."""
     refuse_too_long(text)
-    lines, labels = plain_lines(text), {}
+    lines = plain_lines(text)
+    labels: dict[str, str] = {}
     for number, line in enumerate(lines):
         for label, value in _LABELLED.findall(line):
             if labels.setdefault(label.lower(), value.strip()) != value.strip():

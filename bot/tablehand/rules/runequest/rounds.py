@@ -47,6 +47,7 @@ class Fighter(Document):
     """What lasts only as long as a character is in a fight. Its id is the character's."""
 
     kind: ClassVar[str] = "runequest.fighter"
+    characters_in_id: ClassVar[int] = 1
 
     tally: Tally = Tally()
     intent: Intent | None = None

@@ -23,6 +23,7 @@ class Rite(Document):
     """An exorcist holding vulnerable creatures at bay. Its id is the exorcist's."""
 
     kind: ClassVar[str] = "tristat.rite"
+    characters_in_id: ClassVar[int] = 1
 
     repelled: list[str] = []
     room: int = 0

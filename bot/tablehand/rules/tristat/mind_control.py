@@ -19,6 +19,7 @@ class Hold(Document):
     """One mind held by another. With a Control of 0 there is no hold."""
 
     kind: ClassVar[str] = "tristat.hold"
+    characters_in_id: ClassVar[int] = 2
 
     control: NonNegativeInt = 0
     known_control: NonNegativeInt = 0

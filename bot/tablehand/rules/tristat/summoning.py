@@ -30,6 +30,7 @@ class Bestiary(Document):
     """A summoner's saved kinds, by name. Its id is the summoner's."""
 
     kind: ClassVar[str] = "tristat.bestiary"
+    characters_in_id: ClassVar[int] = 1
 
     kinds: dict[str, Kind] = {}
 
@@ -42,6 +43,7 @@ class Summons(Document):
     """What a summoner has called. Its id is the summoner's."""
 
     kind: ClassVar[str] = "tristat.summons"
+    characters_in_id: ClassVar[int] = 1
 
     present: dict[str, str] = {}
     """The kind of each creature, by its id."""

@@ -17,6 +17,7 @@ class Probed(Document):
     """What a scanner's last good probe found. The mind may have changed since."""
 
     kind: ClassVar[str] = "tristat.probed"
+    characters_in_id: ClassVar[int] = 2
 
     awareness: int | None = None
 

@@ -84,7 +84,7 @@ def _check_macros_together(macros: dict[str, TableMacro]) -> None:
 
     def definition(name: str) -> str | None:
         macro = macros.get(key_of(TableMacro, names.key(name)))
-        return macro and macro.expression
+        return macro.expression if macro else None
 
     for key, macro in macros.items():
         # Commands can leave a macro that uses a deleted or changed one, but never a loop.

@@ -1,7 +1,6 @@
 """A whole table as JSON, both ways."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
@@ -10,19 +9,17 @@ from pydantic import Field
 from tablehand import names
 from tablehand.dice.source import RANDOM
 from tablehand.engine.context import Context
-from tablehand.engine.fight import MAX_FIGHTERS, Fight
+from tablehand.engine.fight import Fight
 from tablehand.engine.rolls import RollBook
 from tablehand.engine.roster import MAX_CHARACTERS
 from tablehand.engine.state import State, key_of
 from tablehand.engine.system import System
-from tablehand.engine.table import Seat, SharedSettings, Table
+from tablehand.engine.table import Seat, Table
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
-from tablehand.rules.document import Document, Settings
+from tablehand.rules.document import Document
 from tablehand.store.rows import Body, Documents
-from tablehand.text import clean, listing
-from tablehand_cogs.shared.sample_party import SampleParty
 from tablehand_cogs.shared.stat_blocks import blank_sheet
 from tablehand_cogs.shared.transfer.document_checks import CHARACTER_ID, checked_documents, exported_kinds
 from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
@@ -137,7 +134,9 @@ def _move_fight(state: State, old: str, new: str) -> None:
 def _forget_missing_characters(turn: Turn) -> None:
     """A character taken out of the file is let go of as /char delete would."""
     present = turn.workspace.peek(Character)
-    mentioned = {id for key, body in turn.workspace.state.written.items() for id in CHARACTER_ID.findall(f"{key} {body}")}
+    mentioned = {
+        id for key, body in turn.workspace.state.written.items() for id in CHARACTER_ID.findall(f"{key} {body}")
+    }
     missing = sorted(id for id in mentioned if key_of(Character, id) not in present)
     if len(missing) > MAX_CHARACTERS:
         raise Refusal(f"The file refers to more than {MAX_CHARACTERS:,} characters that are not in it.")
