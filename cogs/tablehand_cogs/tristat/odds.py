@@ -11,18 +11,22 @@ from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat import exorcism, mind_control
 from tablehand.rules.tristat.checks import Check, Modifier, given
+from tablehand.rules.tristat.combat import strike as combat
 from tablehand.rules.tristat.combat.conditions import hindrances
-from tablehand.rules.tristat.odds import BlankDice, chance_of
+from tablehand.rules.tristat.odds import BlankDice, chance_of, strike_chances
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.sheet_items import MAX_LEVEL
 from tablehand.text import code, signed
 from tablehand_cogs.shared.common import Bonus, Penalty
-from tablehand_cogs.tristat.common import Actor, tristat
+from tablehand_cogs.tristat.combat.clock import round_now
+from tablehand_cogs.tristat.combat.declaring import Declaration, FiringMode, Situations, WeaponName
+from tablehand_cogs.tristat.combat.wording import with_weapon
+from tablehand_cogs.tristat.common import Actor, Skill, tristat
 from tablehand_cogs.tristat.exorcism import require_exorcist
 from tablehand_cogs.tristat.mind_control import require_controller
 
-Action = Literal["mind control", "exorcism"]
+Action = Literal["attack", "mind control", "exorcism"]
 
 
 @dataclass(frozen=True)
@@ -33,21 +37,35 @@ class Contest:
     attack: Check
     defence: Check
     remark: str | None = None
+    on_target: Fraction | None = None
+    """The attack's chance, where more than its check decides that."""
+    undefended: Fraction = Fraction(0)
+
+    @property
+    def attack_chance(self) -> Fraction:
+        return chance_of(self.attack) if self.on_target is None else self.on_target
 
     @property
     def chance(self) -> Fraction:
-        return chance_of(self.attack) * (1 - chance_of(self.defence))
+        return self.attack_chance - (self.attack_chance - self.undefended) * chance_of(self.defence)
 
 
 def percent(chance: Fraction) -> str:
     return f"{float(chance):.2%}".replace(".00%", "%")
 
 
-def _chance_line(label: str, check: Check) -> str:
+def _chance_line(label: str, check: Check, chance: Fraction) -> str:
     modifiers = "".join(f", {signed(amount)} {reason}" for reason, amount in check.modifiers)
-    return (
-        f"{label} succeeds {percent(chance_of(check))}: 2d{check.die}{modifiers} against {check.against} {check.value}"
-    )
+    return f"{label} succeeds {percent(chance)}: 2d{check.die}{modifiers} against {check.against} {check.value}"
+
+
+def _attack(view: View, by: Sheet, target: Sheet, declared: Declaration) -> Contest:
+    settings, swing = view.document(TriStatSettings), declared.swing(view, by)
+    strike = combat.roll_attack(BlankDice(), settings, by, swing)
+    defence = combat.roll_defence(BlankDice(), settings, target, swing, round_now(view))
+    on_target, undefended = strike_chances(strike, target)
+    remark = f"Of the whole, {percent(undefended)} allows no defence." if undefended else None
+    return Contest(f"hits {target}{with_weapon(swing.weapon)}", strike.check, defence, remark, on_target, undefended)
 
 
 def _mind_control(view: View, by: Sheet, target: Sheet, control: int, modifiers: list[Modifier]) -> Contest:
@@ -81,14 +99,17 @@ def _as_seen(view: View, target: Sheet) -> Sheet:
 
 
 def _told(view: View, by: Sheet, target: Sheet, contest: Contest) -> Reply:
-    attack, facts = _chance_line("The attack", contest.attack), {"attack": float(chance_of(contest.attack))}
+    attack, facts = (
+        _chance_line("The attack", contest.attack, contest.attack_chance),
+        {"attack": float(contest.attack_chance)},
+    )
     if target.is_npc and not view.is_gm:
-        title = f"{percent(chance_of(contest.attack))} that {by} makes {target} defend"
+        title = f"{percent(contest.attack_chance)} that {by} makes {target} defend"
         return say(title, attack, "An NPC's chance to defend is for the GMs alone.", to=CALLER, facts=facts)
     return say(
         f"{percent(contest.chance)} that {by} {contest.aim}",
         attack,
-        _chance_line("The defence", contest.defence),
+        _chance_line("The defence", contest.defence, chance_of(contest.defence)),
         contest.remark,
         to=CALLER,
         facts={"chance": float(contest.chance), **facts, "defence": float(chance_of(contest.defence))},
@@ -99,7 +120,11 @@ def _told(view: View, by: Sheet, target: Sheet, contest: Contest) -> Reply:
 async def odds(
     view: View,
     target: Annotated[Sheet, Someone("Against whom")],
-    action: Annotated[Action, Choice("What is tried")],
+    action: Annotated[Action, Choice("What is tried, if not an attack")] = "attack",
+    weapon: WeaponName = None,
+    skill: Skill = None,
+    mode: FiringMode = None,
+    situation: Situations = None,
     control: Annotated[int | None, Whole("For mind control: the Control level", 1, MAX_LEVEL)] = None,
     bonus: Bonus = 0,
     penalty: Penalty = 0,
@@ -112,6 +137,11 @@ async def odds(
     """
     if (control is None) == (action == "mind control"):
         raise Refusal(f"{code('control:')} goes with mind control, and with nothing else.")
+    if action == "attack":
+        declared = Declaration(weapon, None, None, mode, skill, situation, None, tuple(given(bonus, penalty)))
+        return _told(view, by, target, _attack(view, by, _as_seen(view, target), declared))
+    if weapon or skill or mode or situation:
+        raise Refusal(f"A weapon, skill, mode or situation would do nothing for {action}. Leave it out.")
     modifiers = [*hindrances(by), *given(bonus, penalty)]
     if control is None:
         require_exorcist(by, target)

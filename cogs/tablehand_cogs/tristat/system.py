@@ -5,7 +5,7 @@ from typing import Any
 
 from tablehand.engine.context import Context
 from tablehand.engine.reply import Line, Reply, veil
-from tablehand.engine.system import Initiative, System
+from tablehand.engine.system import Initiative, Rule, System
 from tablehand.engine.turn import Turn
 from tablehand.rules.character import Effect
 from tablehand.rules.tristat import power_items, sheet_items
@@ -15,10 +15,12 @@ from tablehand.rules.tristat.exorcism import is_exorcised
 from tablehand.rules.tristat.mind_control import SCALE
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet, Stat
+from tablehand.rules.tristat.specials import items as special_items
 from tablehand.text import bold
 from tablehand_cogs.tristat import powers, shelter
 from tablehand_cogs.tristat.combat import rounds
 from tablehand_cogs.tristat.combat.wording import health_words
+from tablehand_cogs.tristat.specials.reference import generated_rules
 from tablehand_grammar.stat_block import Item
 
 _STATS: tuple[Stat, ...] = ("body", "mind", "soul")
@@ -58,6 +60,7 @@ class TriStat(System[Sheet]):
             " · ".join(attributes),
             *power_items.card_lines(sheet),
             *combat_items.card_lines(sheet),
+            special_items.card_line(sheet),
             f"Skills: {', '.join(f'{name} {level}' for name, level in sheet.skills.items())}" if sheet.skills else "",
             f"Tags: {', '.join(sheet.tags)}" if sheet.tags else "",
         ]
@@ -107,6 +110,9 @@ class TriStat(System[Sheet]):
 
     def figures(self, context: Context) -> Mapping[str, Any]:
         return {"control_scale": "\n".join(scale_lines()), "top_roll": 2 * context.document(TriStatSettings).die}
+
+    def generated_rules(self) -> list[Rule]:
+        return generated_rules()
 
 
 SYSTEM = TriStat()

@@ -4,6 +4,8 @@ from fractions import Fraction
 from itertools import product
 
 from tablehand.rules.tristat.checks import Check
+from tablehand.rules.tristat.combat.strike import Strike, bar_to_defence
+from tablehand.rules.tristat.sheet import Sheet
 
 
 class BlankDice:
@@ -13,7 +15,17 @@ class BlankDice:
         return [lowest] * count
 
 
+def _every_throw(check: Check) -> list[Check]:
+    return [check.model_copy(update={"faces": list(faces)}) for faces in product(range(1, check.die + 1), repeat=2)]
+
+
 def chance_of(check: Check) -> Fraction:
     """The chance that a check like this one succeeds, whatever its own faces were."""
-    throws = product(range(1, check.die + 1), repeat=2)
-    return Fraction(sum(check.model_copy(update={"faces": list(faces)}).succeeded for faces in throws), check.die**2)
+    return Fraction(sum(throw.succeeded for throw in _every_throw(check)), check.die**2)
+
+
+def strike_chances(strike: Strike, target: Sheet) -> tuple[Fraction, Fraction]:
+    """The chance that an attack like this one is on target, and the part of that which allows no defence."""
+    strikes = (strike.model_copy(update={"check": throw}) for throw in _every_throw(strike.check))
+    landing, throws = [each for each in strikes if each.on_target], strike.check.die**2
+    return Fraction(len(landing), throws), Fraction(sum(bool(bar_to_defence(each, target)) for each in landing), throws)

@@ -8,6 +8,7 @@ from tablehand.rules.tristat import power_items
 from tablehand.rules.tristat.combat import items as combat_items
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.specials import items as special_items
 from tablehand.text import code
 from tablehand_grammar.stat_block import Item
 
@@ -57,7 +58,9 @@ KNOWN = (*NUMBERS, *WORD_LISTS, *CURRENT, *power_items.NAMES, *combat_items.NAME
 
 
 def apply_items(sheet: Sheet, items: Sequence[Item], settings: TriStatSettings) -> list[str]:
-    named = [(reading.recognise(item, KNOWN, ALIASES), item) for item in items]
+    specials = [item for item in items if special_items.is_special(sheet, item)]
+    special_items.apply_items(sheet, specials, settings)
+    named = [(reading.recognise(item, KNOWN, ALIASES), item) for item in items if item not in specials]
     new_skills = []
     # Current values go last, because they depend on maximums that the same block may change.
     for name, item in sorted(named, key=lambda each: each[0] in CURRENT):
@@ -74,7 +77,7 @@ def apply_items(sheet: Sheet, items: Sequence[Item], settings: TriStatSettings) 
                 setattr(sheet, WORD_LISTS[name], [] if item.removed else _words(item))
             elif name in power_items.NAMES:
                 power_items.apply_item(sheet, name, item)
-            elif name in combat_items.NAMES:
+            elif name and name in combat_items.NAMES:
                 combat_items.apply_item(sheet, name, item, settings.die)
             elif name in CURRENT:
                 _set_current(sheet, name, item)
@@ -129,5 +132,6 @@ def stat_block(sheet: Sheet, *, current: bool) -> list[str]:
     items += [
         f"{reading.skill_item(name, [*KNOWN, *ALIASES], sheet.skills)} {level}" for name, level in sheet.skills.items()
     ]
+    items += special_items.stat_block(sheet)
     lowered = [name for name in CURRENT if current and getattr(sheet, f"{name}_lost") > 0]
     return items + [f"{name} {getattr(sheet, name)}" for name in lowered]

@@ -31,7 +31,8 @@ class Landing:
     weapon: Weapon
 
     def take(self, pool: Pool, amount: int) -> int:
-        lingers = pool in ("hp", "energy") or self.weapon["no_healing_drains"]
+        facet: TraitName = "no_healing_break" if pool in ("armor", "force_field") else "no_healing_drains"
+        lingers = pool in ("hp", "energy") or self.weapon[facet]
         no_healing = self.weapon["no_healing"] if lingers else 0
         return wounds.lose(self.target, pool, amount, stun=bool(self.weapon["stun"]), no_healing=no_healing)
 
@@ -53,7 +54,7 @@ class Landing:
         broken: dict[Pool, int] = {"force_field": field, "armor": armor}
         for pool, amount in broken.items():
             if amount:
-                yield change_line(self.target, pool, -wounds.lose(self.target, pool, amount))
+                yield change_line(self.target, pool, -self.take(pool, amount))
 
     def _drain(self, pool: Pool, amount: int) -> Iterator[Line]:
         if amount:

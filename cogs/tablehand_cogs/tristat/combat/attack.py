@@ -19,7 +19,7 @@ from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code, listing, plural
 from tablehand_cogs.shared.common import Bonus, Penalty, sheet_audience
 from tablehand_cogs.shared.fight.card import slot_name
-from tablehand_cogs.tristat.combat.charging import charge_up, drop_other_charges
+from tablehand_cogs.tristat.combat.charging import charge_up, drop_other_charges, require_unsummoned
 from tablehand_cogs.tristat.combat.clock import round_for, round_now
 from tablehand_cogs.tristat.combat.declaring import (
     Damage,
@@ -83,6 +83,7 @@ def _require_ready(turn: Turn, action: Action, *, free: bool) -> None:
     for swing, targets in action.swings:
         if bar := readiness.bar_to_firing(turn.document(TriStatSettings), attacker, swing.weapon, now):
             raise Refusal(bar)
+        require_unsummoned(turn, attacker, swing.weapon)
         for target in targets:
             require_unsheltered(turn, attacker, target)
 
@@ -172,4 +173,5 @@ def attack(
     typed |= {"bonus": bonus, "penalty": penalty, "specialised": specialised, "offhand": offhand, "then": then}
     again = {name: value for name, value in typed.items() if value or (name == "damage" and value == 0)}
     who = {"target": [ref(each) for each in target], "by": [ref(each) for each in by], "visibility": turn.visibility}
-    return _together(turn, actions, free=free) + Reply(buttons=(Button("Again", "tristat attack", again | who),))
+    button = Button("Again", "tristat attack", again | who, sheet_audience(by[0]))
+    return _together(turn, actions, free=free) + Reply(buttons=(button,))

@@ -1,14 +1,17 @@
-"""Spending an attack action on a Slow or Chargeable weapon."""
+"""Charging a Slow or Chargeable weapon, and telling how ready a weapon is."""
 
 from collections.abc import Sequence
 
+from tablehand.engine.context import Context
 from tablehand.engine.reply import Reply, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
 from tablehand.rules.tristat.combat import readiness
 from tablehand.rules.tristat.combat.arsenal import weapon_named
 from tablehand.rules.tristat.combat.weapon import Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.summoning import Summons
 from tablehand.text import plural
 from tablehand_cogs.shared.common import sheet_audience
 from tablehand_cogs.tristat.combat.clock import round_for
@@ -21,6 +24,17 @@ def charge_words(weapon: Weapon, actions: int) -> str:
     extra = readiness.charged_damage(weapon, actions)
     full = ", fully charged" if weapon["charge"] and actions >= readiness.full_charge(weapon) else ""
     return f"Ready to fire{f' with {extra} more damage' * bool(extra)}{full}"
+
+
+def readiness_words(context: Context, sheet: Sheet, weapon: Weapon) -> str:
+    held = readiness.charge_held(sheet, weapon, round_for(context, sheet))
+    shots = f"{readiness.shots_left(sheet, weapon)}/{weapon['shots']} shots" if weapon["shots"] else ""
+    return " · ".join(filter(None, (shots, charge_words(weapon, held) if held else "")))
+
+
+def require_unsummoned(turn: Turn, sheet: Sheet, weapon: Weapon) -> None:
+    if weapon["self_destruct"] and any(sheet.id in each.present for each in turn.documents(Summons).values()):
+        raise Refusal(f"{sheet.name} is a summoned creature, and so cannot have Self-Destruct.")
 
 
 def charge_up(turn: Turn, sheet: Sheet, weapon: Weapon) -> Reply:

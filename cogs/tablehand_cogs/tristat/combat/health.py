@@ -83,7 +83,7 @@ def heal(
         ]
         if any(wound.no_healing and wound.pool in pools for wound in sheet.wounds):
             lines.append(veil("", "No Healing holds some back", sheet))
-        facts = {"healed": healed[pools[0]], **{pool: wounds.left(sheet, pool) for pool in pools}}
+        facts = {"healed": healed[pools[0]]} | {str(pool): wounds.left(sheet, pool) for pool in pools}
         results.append((sheet, joined(*lines, between=" · "), facts))
     return _one_card(f"Healing for {listing(target)}", results, Tone.GOOD)
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import ClassVar, Literal
 
+from pydantic import Field, NonNegativeInt
+
 from tablehand.rules.character import Character
 from tablehand.rules.document import Stored
 from tablehand.rules.tristat.checks import Modifier
@@ -12,6 +14,9 @@ from tablehand.rules.tristat.combat.weapon import Weapon
 Pool = Literal["hp", "energy", "body", "mind", "soul", "armor", "force_field"]
 """What can be lost and regained. The sheet counts each loss in a field such as `hp_lost`."""
 Way = Literal["points", "slots"]
+
+MAX_SPECIALS = 30
+MAX_SIZE = 2_000
 
 
 class Round(Stored):
@@ -27,7 +32,7 @@ class Tally(Stored):
     """A count that lasts one round."""
 
     round: Round | None = None
-    count: int = 0
+    count: NonNegativeInt = 0
 
     def during(self, now: Round | None) -> int:
         return self.count if now and now == self.round else 0
@@ -39,7 +44,7 @@ class Tally(Stored):
 class Training(Stored):
     """A combat technique's levels. Only Two-Weapon Fighting has several: one for each attack of a round."""
 
-    levels: list[int]
+    levels: list[NonNegativeInt] = Field(min_length=1)
     sense: str = ""
 
 
@@ -47,7 +52,7 @@ class Taken(Stored):
     """A feature as it was bought. An option's figure is how many times it was taken."""
 
     name: str
-    level: float = 1
+    level: float = Field(1, ge=0, le=999)
     options: dict[str, int] = {}
     words: list[str] = []
 
@@ -57,7 +62,7 @@ class Special(Stored):
 
     name: str
     way: Way
-    size: int
+    size: int = Field(ge=1, le=MAX_SIZE)
     features: list[Taken] = []
     follows: str | None = None
 
@@ -65,9 +70,9 @@ class Special(Stored):
 class Readiness(Stored):
     """What use has done to one weapon."""
 
-    shots_fired: int = 0
+    shots_fired: NonNegativeInt = 0
     fired: Round | None = None
-    charge: int = 0
+    charge: NonNegativeInt = 0
     charged: Round | None = None
 
 
@@ -75,9 +80,9 @@ class Wound(Stored):
     """A part of a loss that heals faster or slower than usual."""
 
     pool: Pool
-    amount: int
+    amount: NonNegativeInt
     stun: bool = False
-    no_healing: int = 0
+    no_healing: int = Field(0, ge=0, le=4)
 
 
 class Swing(Stored):
@@ -127,8 +132,8 @@ class Fighter(Character):
     techniques: dict[str, Training] = {}
     specials: list[Special] = []
 
-    armor_lost: int = 0
-    force_field_lost: int = 0
+    armor_lost: NonNegativeInt = 0
+    force_field_lost: NonNegativeInt = 0
     wounds: list[Wound] = []
     readiness: dict[str, Readiness] = {}
     in_flight: list[Flight] = []

@@ -22,8 +22,8 @@ ModeTrait = Literal[
 ]  # fmt: skip
 DamageTrait = Literal[
     "max_hits", "bonus_hits", "muscle", "enveloping", "targeted", "targeted_facets", "class", "spares", "stopped_by",
-    "vampiric", "feeds_on", "overflow", "energy_drain", "acv_to", "stun", "no_healing", "no_healing_drains", "mental",
-    "mental_health",
+    "vampiric", "feeds_on", "overflow", "energy_drain", "acv_to", "stun", "no_healing", "no_healing_drains",
+    "no_healing_break", "mental", "mental_health",
 ]  # fmt: skip
 BarrierTrait = Literal[
     "pierce_armor", "pierce_field", "pierce_either", "low_penetration", "incorporeal", "passes", "touches",

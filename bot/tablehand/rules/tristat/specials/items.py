@@ -1,0 +1,120 @@
+"""A sheet's special attacks: keeping them, and writing them in a stat block.
+
+There one reads `special rifle (points 12, Auto-Fire 2, Hand-Held)`, with `level 3` for one built with slots.
+"""
+
+import re
+from collections.abc import Sequence
+from string import capwords
+
+from tablehand import names
+from tablehand.refusal import Refusal
+from tablehand.rules import items as reading
+from tablehand.rules.tristat.combat.fighter import MAX_SIZE, MAX_SPECIALS, Special, Taken, Way
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.specials.bill import cost, find
+from tablehand.rules.tristat.specials.features import feature_of
+from tablehand.rules.tristat.specials.legality import require_legal
+from tablehand.rules.tristat.specials.reading import MAX_FEATURES, read_features, written
+from tablehand.text import code, listing
+from tablehand_grammar.stat_block import Item
+
+LONGEST_NAME = 30
+UNARMED, NONE = "unarmed", "none"
+_PREFIX = "special "
+_SIZES: dict[str, Way] = {"points": "points", "level": "slots"}
+
+
+def design(name: str, way: Way, size: int, features: list[Taken], follows: str | None) -> Special:
+    """One that follows another is Chained unless it says otherwise."""
+    if len(name) > LONGEST_NAME or not re.fullmatch(r"[^\W_]+([ '-][^\W_]+)*", name):
+        raise Refusal(f"An attack's name has up to {LONGEST_NAME} letters, digits, spaces and hyphens.")
+    if names.key(name) in (UNARMED, NONE):
+        raise Refusal(f"An attack cannot be called {name}, which means no special attack. Choose another name.")
+    if follows and not any(feature_of(taken, way).link for taken in features):
+        features = [*features, Taken(name="Chained")]
+    reading.within_limit(features, MAX_FEATURES, "features in one attack")
+    return Special(name=name, way=way, size=size, features=features, follows=follows)
+
+
+def revised(arsenal: Sequence[Special], added: Sequence[Special], removed: Sequence[str] = ()) -> list[Special]:
+    """An attack replaces the one of its name, and takes over that one's place, spelling and followers."""
+    kept = {names.key(each.name): each for each in arsenal if each.name not in removed}
+    for special in added:
+        earlier = kept.get(names.key(special.name), special)
+        kept[names.key(special.name)] = special.model_copy(update={"name": earlier.name})
+    reading.within_limit(kept, MAX_SPECIALS, "special attacks")
+    for name in removed:
+        if orphans := [each.name for each in kept.values() if each.follows == name]:
+            raise Refusal(f"{name} is followed by {listing(orphans)}. Delete or rebuild what follows it first.")
+    found = list(kept.values())
+    return [each.model_copy(update={"follows": each.follows and find(each.follows, found).name}) for each in found]
+
+
+def keep(sheet: Sheet, settings: TriStatSettings, added: Sequence[Special], removed: Sequence[str] = ()) -> None:
+    arsenal = revised(sheet.specials, added, removed)
+    require_legal(arsenal, [find(each.name, arsenal) for each in added], settings)
+    sheet.specials = arsenal
+    if removed:
+        sheet.readiness = {name: state for name, state in sheet.readiness.items() if name not in removed}
+
+
+def is_special(sheet: Sheet, item: Item) -> bool:
+    """Without brackets it is a skill, such as `special movement 2`."""
+    saved = names.key(item.name.removeprefix(_PREFIX)) in (names.key(each.name) for each in sheet.specials)
+    return item.name.startswith(_PREFIX) and (saved if item.removed else bool(item.details))
+
+
+def _read(item: Item) -> Special:
+    terms: dict[str, str] = {}
+    features = []
+    for detail in item.details:
+        if found := re.fullmatch(r"(?i)(points|level|follows|called)\b[:= ]*(.+)", detail):
+            terms[found[1].lower()] = found[2]
+        else:
+            features.append(detail)
+    sizes = [term for term in _SIZES if term in terms]
+    if len(sizes) != 1 or item.value:
+        raise Refusal(
+            f"Give its points, or its level for slots, in the brackets: {code(f'{item.name} (points 8, stun)')}."
+        )
+    name = capwords(item.name.removeprefix(_PREFIX))
+    if names.key(spelling := terms.get("called", name)) != names.key(name):
+        raise Refusal(f"{code('called:')} only sets the capitals of {name}.")
+    way, size = _SIZES[sizes[0]], reading.whole_number(Item(sizes[0], terms[sizes[0]]), 1, MAX_SIZE)
+    return design(spelling, way, size, read_features(", ".join(features), way), terms.get("follows"))
+
+
+def apply_items(sheet: Sheet, items: Sequence[Item], settings: TriStatSettings) -> None:
+    """They are checked together, so an attack may come before the one that it follows."""
+    added: dict[str, Special] = {}
+    for item in (each for each in items if not each.removed):
+        with reading.reading(item):
+            if names.key(item.name) in added:
+                raise Refusal(f"{item.name} is given twice. Keep one.")
+            added[names.key(item.name)] = _read(item)
+    removed = [find(item.name.removeprefix(_PREFIX), sheet.specials).name for item in items if item.removed]
+    if items:
+        keep(sheet, settings, list(added.values()), removed)
+
+
+def _item(special: Special) -> str:
+    name = _PREFIX + special.name.lower()
+    details = [f"{'points' if special.way == 'points' else 'level'} {special.size}"]
+    details += [written(taken, special.way) for taken in special.features]
+    if special.follows:
+        details.append(f"follows: {special.follows}")
+    if special.name != capwords(special.name.lower()):
+        details.append(f"called: {special.name}")
+    quote = '"' * any(letter.isnumeric() for letter in name)
+    return f"{quote}{name}{quote} ({', '.join(details)})"
+
+
+def stat_block(sheet: Sheet) -> list[str]:
+    return [_item(special) for special in sheet.specials]
+
+
+def card_line(sheet: Sheet) -> str:
+    total = sum(cost(special, sheet.specials) for special in sheet.specials)
+    return f"Special attacks ({total} CP): {', '.join(each.name for each in sheet.specials)}" if sheet.specials else ""

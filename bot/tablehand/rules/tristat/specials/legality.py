@@ -1,0 +1,147 @@
+"""The rules that a build can break, and the ones that only deserve a warning."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from math import ceil
+from typing import get_args
+
+from tablehand.refusal import Refusal
+from tablehand.rules.tristat.combat.fighter import Special
+from tablehand.rules.tristat.combat.weapon import CostTrait, ModeTrait, RollTrait, SequenceTrait
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.specials.bill import Bill, Entry, bill_for
+from tablehand.rules.tristat.specials.effects import MATERIALS, materials_passed
+from tablehand.rules.tristat.specials.features import BUILDS
+from tablehand.rules.tristat.specials.reading import PURSES, options_of
+from tablehand.text import code, listing, plural
+
+_BEFORE_THE_HIT = {
+    "max_hits",
+    *(name for kind in (RollTrait, ModeTrait, SequenceTrait, CostTrait) for name in get_args(kind)),
+}
+
+
+def _option_faults(bill: Bill, entry: Entry) -> Iterator[str]:
+    name, known = entry.feature.name, options_of(entry.feature, bill.special.way)
+    options = {each: known[each] for each in entry.taken.options}
+    for (first, one), (second, other) in combinations(options.items(), 2):
+        if one.group and one.group == other.group:
+            yield f"{name} can be {first} or {second}, but not both."
+    for each, option in options.items():
+        if option.with_option and option.with_option not in options:
+            yield f"{name} ({each}) needs {option.with_option} as well."
+        if option.needs and not bill.has(option.needs):
+            yield f"{name} ({each}) needs {option.needs}."
+    if entry.purse == "targeted" and not _BEFORE_THE_HIT.isdisjoint(entry.feature.gives):
+        yield f"Targeted pays only for what acts on a hit, which {name} does not."
+
+
+def _word_faults(entry: Entry) -> Iterator[str]:
+    name, words, given = entry.feature.name, entry.feature.words, entry.taken.words
+    if words is None:
+        return
+    if words.needed and not given:
+        yield f"{name} needs a tag in brackets, as in {code(f'{name} {entry.level:g} ({words.example})')}."
+    if len(given) > words.most:
+        yield f"{name} takes at most {plural(words.most, 'word')} in brackets."
+    if words.materials and (slots := sum(MATERIALS[each] for each in materials_passed(entry.taken))) > entry.level:
+        yield f"{name} needs level {slots} to pass through {listing(given)}."
+    if words.level_bands and given and (level := 1 + bisect_left(words.level_bands, len(given))) != entry.level:
+        yield f"{name} is level {level} when it is stopped by {plural(len(given), 'kind')} of defence."
+
+
+def _feature_faults(bill: Bill, entry: Entry) -> Iterator[str]:
+    feature = entry.feature
+    if feature.needs and not any(map(bill.has, feature.needs)):
+        yield f"{feature.name} needs {listing(feature.needs, 'or')}."
+    for other in filter(bill.has, feature.excludes):
+        yield f"{feature.name} cannot be combined with {other}."
+    if feature.level_from and entry.taken.level not in (0, entry.level):
+        why = "its place in the chain" if feature.level_from == "depth" else "the attack's damage"
+        yield f"{feature.name} is level {entry.level:g} here, from {why}. Leave its level out."
+    if feature.within_damage:
+        per_level = entry.working.figure(feature.within_damage) / entry.level
+        if entry.level > (most := ceil(max(0, bill.damage) / per_level)):
+            yield f"{feature.name} cannot negate more damage than the attack does, which allows level {most}."
+
+
+def _pair_faults(bill: Bill) -> Iterator[str]:
+    for first, second in combinations((entry.feature for entry in bill.entries), 2):
+        if first.name == second.name and not first.repeats:
+            yield f"{first.name} is given twice. Keep one."
+        elif (first.family == second.family and first.one_variant) or (first.link and second.link):
+            yield f"An attack can have {first.name} or {second.name}, but not both."
+    if len(bill.weapon.each("acv_to")) > 1:
+        yield "ACV can add to only one kind of damage."
+
+
+def _link_faults(bill: Bill, arsenal: Sequence[Special]) -> Iterator[str]:
+    link = next((entry.feature for entry in bill.entries if entry.feature.link), None)
+    if link is None or not bill.earlier:
+        if link:
+            yield f"{link.name} needs {code('follows:')}, the attack that it comes after."
+        elif bill.earlier:
+            yield f"To follow {bill.special.follows}, it needs Chained, Linked or Backup."
+        return
+    parent = bill.earlier[-1]
+    if link.parent_needs and not parent.has(link.parent_needs):
+        yield f"{link.name} can follow only an attack with {link.parent_needs}, which {parent.special.name} lacks."
+    if link.sole_link and parent.link == link.link:
+        yield f"A linked attack cannot be attached to another, and {parent.special.name} is linked."
+    siblings = [each for each in arsenal if each.follows == bill.special.follows and each.name != bill.special.name]
+    for sibling in siblings:
+        if link.sole_link and any(taken.name == link.name for taken in sibling.features):
+            yield f"A master attack has only one linked attack, and {parent.special.name} has {sibling.name}."
+    opener = bill.earlier[0]
+    if link.link == "chained" and bill.damage > (most := opener.damage + BUILDS["chain_increment"] * len(bill.earlier)):
+        yield (
+            f"A chained attack may outdo its opener by only {BUILDS['chain_increment']} for each earlier link: "
+            f"its damage can be {most} here, not {bill.damage}."
+        )
+
+
+def faults(bill: Bill, arsenal: Sequence[Special]) -> Iterator[str]:
+    yield from _pair_faults(bill)
+    yield from _link_faults(bill, arsenal)
+    for entry in bill.entries:
+        yield from _feature_faults(bill, entry)
+        yield from _option_faults(bill, entry)
+        yield from _word_faults(entry)
+    for purse in PURSES:
+        funds = sum(entry.working.figure(purse) for entry in bill.entries if entry.feature.purse == purse)
+        if (spent := bill.spent_from(purse)) > funds:
+            yield f"The abilities marked ({purse}) cost {spent}, and {purse.capitalize()} provides {funds}."
+    if bill.damage < 0:
+        unit = "level" if bill.special.way == "slots" else "point"
+        more = plural(ceil(-bill.damage / BUILDS[f"damage_per_{unit}"]), f"more {unit}")
+        yield f"Its damage would be −{-bill.damage}, and cannot be below 0. It needs {more}, or fewer abilities."
+
+
+def excess_refund(bill: Bill) -> str | None:
+    refunds = sum(entry.price for entry in bill.entries if entry.feature.side == "disability")
+    return (
+        f"Its disabilities give back {refunds}, more than its base damage of {bill.base}."
+        if refunds > bill.base
+        else None
+    )
+
+
+def warnings(bill: Bill) -> list[str]:
+    found = [excess_refund(bill)]
+    for feature in (entry.feature for entry in bill.entries):
+        found += [f"{feature.name} and {other} sit oddly together." for other in filter(bill.has, feature.opposite)]
+        found += [f"{feature.name} is meant for a {other} attack." for other in feature.suits if not bill.has(other)]
+    return [each for each in found if each]
+
+
+def require_legal(arsenal: Sequence[Special], changed: Sequence[Special], settings: TriStatSettings) -> None:
+    """Check the attacks that changed, and those that follow them."""
+    for special in sorted(arsenal, key=lambda each: each not in changed):
+        bill = bill_for(special, arsenal, settings)
+        if not any(each.special in changed for each in (bill, *bill.earlier)):
+            continue
+        if fault := next(faults(bill, arsenal), None):
+            raise Refusal(fault if [special] == list(changed) else f"{special.name}: {fault}")
+        if settings.strict_builds and special in changed and (excess := excess_refund(bill)):
+            raise Refusal(f"{excess} This table's {code('strict_builds')} forbids that.")

@@ -1,0 +1,1 @@
+"""/special: building special attacks, and readying them."""
