@@ -17,7 +17,7 @@ Definitions = Callable[[str], str | None]
 """The roll that a name stands for, if it is a macro's."""
 
 _NAME = re.compile(r"[^\W0-9_]\w*")
-_NOTATION = re.compile(rf"d[0-9f].*|d|x[0-9]*|vs[0-9]*|against[0-9]*|adv(antage)?|dis(adv(antage)?)?|({MODIFIER})+")
+_NOTATION = re.compile(rf"d[0-9f].*|d|x[0-9]*|(vs|against)(d?[0-9].*)?|adv(antage)?|dis(adv(antage)?)?|({MODIFIER})+")
 _TOO_LONG = f"With its macros written out, that roll is over {MAX_LENGTH:,} characters long. Use fewer."
 _MOST_WORDS_IN_NAME = 4
 

@@ -1,38 +1,15 @@
 """Bar charts as PNG. A phone shows one about 350 points wide, so the text is large and there is little of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from io import BytesIO
-from itertools import count
 
 from PIL import Image, ImageDraw, ImageFont
 
-# Blue and orange stay apart for people who cannot tell red from green.
-BLUE, ORANGE, GREY = "#5b9cf5", "#f0883e", "#a3a9b3"
+from tablehand.dice.panel import Panel, round_step
+
 _BACKGROUND, _GRID, _TEXT, _FAINT_TEXT = "#1e2126", "#3a3f47", "#ffffff", "#c4c9d1"
 _WIDTH, _HEIGHT, _HEIGHT_OF_SEVERAL, _MARGIN = 960, 600, 400, 32
 _HEADING_SIZE, _TEXT_SIZE = 48, 32
-
-
-@dataclass(frozen=True)
-class Series:
-    name: str
-    colour: str
-    heights: Sequence[float]
-
-
-@dataclass(frozen=True)
-class Panel:
-    """Stacked bars. The first starts at the value `start`, and each covers `step` values. The font has only ASCII."""
-
-    heading: str
-    caption: str
-    start: int
-    step: int
-    series: Sequence[Series]
-    percentages: bool
-    level: float | None = None
-    """The height of a line across the bars."""
 
 
 def draw(panels: Sequence[Panel]) -> bytes:
@@ -43,12 +20,6 @@ def draw(panels: Sequence[Panel]) -> bytes:
     png = BytesIO()
     image.save(png, "PNG")
     return png.getvalue()
-
-
-def round_step(least: float, smallest_power: int = 0) -> float:
-    """The first of 1, 2, 5, 10, 20… that is large enough."""
-    steps = (digit * 10.0**power for power in count(smallest_power) for digit in (1, 2, 5))
-    return next(step for step in steps if step >= least)
 
 
 class _Painter:

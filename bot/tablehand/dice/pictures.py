@@ -1,22 +1,17 @@
-"""The worker's jobs: the charts of /odds and /luck. Pillow is imported inside them, so the bot never loads it."""
-
-from __future__ import annotations
+"""The worker's jobs: the charts of /odds and /luck."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from math import gcd
-from typing import TYPE_CHECKING
 
 from tablehand.dice.budget import Budget
 from tablehand.dice.figures import decimal, percent
 from tablehand.dice.luck import Die, average, expected
 from tablehand.dice.odds import Odds, Spread, odds
+from tablehand.dice.panel import BLUE, GREY, ORANGE, Panel, Series, round_step
 from tablehand_grammar.roll import parse_roll
 from tablehand_grammar.roll_tree import Line
-
-if TYPE_CHECKING:
-    from tablehand.dice.chart import Panel
 
 _MOST_BARS = 100
 _MOST_FACES = 20
@@ -30,14 +25,10 @@ def odds_with_chart(expression: str, stats: Mapping[str, int] | None) -> tuple[l
         found, spread = odds(line, stats, budget)
         figures.append(found)
         panels.append(odds_panel(line, found, spread))
-    from tablehand.dice.chart import draw
-
-    return figures, draw(panels)
+    return figures, _drawn(panels)
 
 
 def odds_panel(line: Line, found: Odds, spread: Spread) -> Panel:
-    from tablehand.dice.chart import BLUE, GREY, ORANGE, Panel, Series, round_step
-
     low, high = found.minimum, found.maximum
     if high - low > _ALWAYS_WHOLE or found.cut_off:
         # Tails too thin to see would squeeze all the rest into a spike.
@@ -68,8 +59,6 @@ def odds_panel(line: Line, found: Odds, spread: Spread) -> Panel:
 
 
 def luck_chart(die: Die, name: str, faces: Counter[int]) -> bytes:
-    from tablehand.dice.chart import BLUE, Panel, Series, draw
-
     sides, lowest = die
     # Bars of one size where the sides allow it, so that one line shows what is fair for them all.
     sizes = range(-(-sides // _MOST_FACES), sides // 4 + 2)
@@ -77,7 +66,14 @@ def luck_chart(die: Die, name: str, faces: Counter[int]) -> bytes:
     heading = f"{name} average {decimal(average(faces))}, expected {decimal(expected(die))}"
     caption = f"{faces.total():,} rolled{f', in bars of {step:,}' * (step > 1)}. The line is an even share."
     series = Series("", BLUE, _gathered(faces.items(), lowest, lowest + sides - 1, step))
-    return draw([Panel(heading, caption, lowest, step, [series], False, faces.total() * step / sides)])
+    return _drawn([Panel(heading, caption, lowest, step, [series], False, faces.total() * step / sides)])
+
+
+def _drawn(panels: list[Panel]) -> bytes:
+    # Imported here, so that only the worker's process ever loads Pillow.
+    from tablehand.dice.chart import draw
+
+    return draw(panels)
 
 
 def _gathered(heights: Iterable[tuple[int, float]], low: int, high: int, step: int) -> list[float]:

@@ -71,7 +71,7 @@ def _details(line: Line, found: Odds) -> list[str]:
     spread = "Range" if found.chance is None else f"{subject} {decimal(found.mean)}, range"
     spread += f" {found.minimum:,} to {found.maximum:,}{' at the cut-off' * bool(found.cut_off)}"
     if found.usual != (found.minimum, found.maximum):
-        spread += f"; 9 in 10 are from {found.usual[0]:,} to {found.usual[1]:,}"
+        spread += f"; usually {found.usual[0]:,} to {found.usual[1]:,}"
     details.append(spread)
     if found.cut_off:
         depth, beyond = found.cut_off

@@ -19,8 +19,9 @@ from tablehand_grammar.roll_macros import MAX_NAME, Definitions, UnknownMacro, e
 from tablehand_grammar.roll_mistakes import EXAMPLES
 
 MAX_MACRO_LENGTH = 300
+# What comes before a place where a macro can stand, then the start of a name.
 _NAME_BEING_TYPED = re.compile(
-    r"(|.*[-+*/%(,;{<>=]\s*|.*\b(?:vs|against)\s+|[0-9]+#\s*)(?!d[0-9f])([^\W0-9]\w*|)", re.I
+    r"(|[0-9]+#\s*|[^#!\[]*(?:[-+*/(,;{<>=]|\b(?:vs|against)\s)\s*)(?!d[0-9f])([^\W0-9]\w*|)", re.IGNORECASE
 )
 
 Scope = Literal["personal", "table"]
