@@ -1,0 +1,173 @@
+"""A game played at random, which checks after every line what must always hold."""
+
+import json
+from collections import Counter
+from random import Random
+
+import tablehand_data
+from tablehand.engine.outcome import Card, Message, Outcome
+from tablehand.terminal.json_output import as_json
+from tablehand.terminal.session import Failure
+from tests.random_play.typist import Typist, quoted
+from tests.support.discord_limits import check_outcome
+
+PLAYERS = ("Ana", "Ben", "Cy")
+USERS = ("GM", *PLAYERS)
+CHANNELS = ("table", "table/thread")
+SECRET_NAME = "Zorvath"
+
+
+def without(documents, *fields):
+    return {key: {name: body[name] for name in body if name not in fields} for key, body in documents.items()}
+
+
+class Game:
+    def __init__(self, table, system, seed):
+        self.table, self.random, self.transcript, self.accepted = table, Random(seed), [], Counter()
+        self.commands = [each for each in table.engine.catalogue.listed.values() if each.system in (None, system)]
+        party = tablehand_data.party(system)
+        self.typist = Typist(table, self.random, party["character"], USERS, CHANNELS)
+        self.keeps_secret, self.latest = True, None
+        self.documents = {}
+        self._seat(system, party["character"])
+
+    def _seat(self, system, party):
+        self.enter(f"/table setup {system}")
+        players = iter(PLAYERS * len(party))
+        for each in party:
+            player = "" if each.get("npc") else f"player:{next(players)}"
+            assert self.enter(f"/char new name:{quoted(each['name'])} stats:{quoted(each['stats'])} {player}")
+            assert self.enter(f"/char set name:{quoted(each['name'])} stats:dr 50")
+        npcs = [each["name"] for each in party if each.get("npc")]
+        assert self.enter(f"/char copy {npcs[0]} as:{SECRET_NAME}")
+        assert self.enter(f"/char reveal {', '.join(npcs)}")
+        for _ in range(self.random.choice((0, 0, 6))):
+            self.enter(self.typist.command(self.table.engine.catalogue.commands["table set"], "GM"))
+        if self.random.random() < 0.6:
+            assert self.enter(f"/fight start {', '.join(each['name'] for each in party)}")
+
+    @property
+    def table_documents(self):
+        return {key: body for (scope, key), body in self.documents.items() if scope.startswith("table:")}
+
+    @property
+    def is_over(self):
+        """Some commands end the table, or change who may know its secrets."""
+        return self.table_documents.get("table/", {}).get("gms") != ["GM"]
+
+    def enter(self, line, user="GM", dice=None, channel="table"):
+        """The outcome, or None if the line was refused."""
+        self.transcript += [f"as {user}", f"in {channel}", *([f"dice {dice}"] if dice else ()), line]
+        journal = "SELECT position, status FROM entries UNION ALL SELECT position, state FROM notes"
+        before = self.documents, self.table.query(journal)
+        answer = self.table.attempt(line, user, dice, channel)
+        self.documents = self.table.documents()
+        written = as_json(answer, user, [])
+        json.dumps(written, allow_nan=False)
+        self._check_secret(written, line, user)
+        if isinstance(answer, Failure):
+            assert answer.kind != "internal", line
+            assert (self.documents, self.table.query(journal)) == before, line
+            check_outcome(Outcome(channel, private=[Message(cards=[Card(title="", text=answer.message)])]))
+            return None
+        check_outcome(answer)
+        assert answer.public or answer.private or answer.form or answer.private_files, f"{line} got no answer"
+        self._keep_files(answer)
+        if answer.rolls:
+            self.transcript.insert(-1, f"dice {self._faces(answer.rolls)}")
+        self.latest = written
+        return self.enter(self.typist.form(answer.form[1]), user, channel=channel) if answer.form else answer
+
+    @staticmethod
+    def _faces(rolls):
+        return " ".join(f"{label}={','.join(map(str, faces))}" for label, faces in rolls.items())
+
+    def _keep_files(self, outcome):
+        """What one command exports, another may be asked to import."""
+        for file in (*outcome.public_files, *outcome.private_files):
+            self.typist.files.append(self.table.path.with_name(file.name))
+            self.typist.files[-1].write_bytes(file.content)
+
+    def _check_secret(self, written, line, user):
+        bearers = [body for body in self.table_documents.values() if SECRET_NAME in str(body.get("name"))]
+        if self.is_over or any(body.get("revealed") or body.get("player") for body in bearers):
+            self.keeps_secret = False
+        seen = {"everyone": written.get("public"), user: written.get("error")} | written.get("private", {})
+        readers = {reader for reader, text in seen.items() if SECRET_NAME in (text or "")}
+        assert not self.keeps_secret or readers <= {"GM"}, f"{line} tells {readers} of a hidden NPC"
+
+    def step(self):
+        moves = {self.command: 10, self.press: 4, self.reroll: 1, self.undo: 1, self.round_trip: 5}
+        self.random.choices(list(moves), list(moves.values()))[0]()
+
+    def _someone(self):
+        return self.random.choice(("GM", "GM", *USERS))
+
+    def command(self, commands=None):
+        commands = commands or self.commands
+        [command] = self.random.choices(commands, [4 if each.system else 1 for each in commands])
+        return self.attempt(command, channel=self.random.choices(CHANNELS, (9, 1))[0])
+
+    def attempt(self, command, channel="table", tries=5):
+        """Like a person, it tries again after a refusal."""
+        for _ in range(tries):
+            user = self._someone()
+            if outcome := self.enter(self.typist.command(command, user), user, channel=channel):
+                self.accepted[command.name] += 1
+                return outcome
+        return None
+
+    def press(self, labels=None):
+        labels = labels or [*self.latest["buttons"] * 3, "Defend", "Take it", "Allow", "Reveal", "Next", "Options"]
+        label = self.random.choice(labels)
+        return self.enter(f"press {label}", self._someone()) or self.enter(f"press {label}")
+
+    def reroll(self):
+        user = self._someone()
+        self.enter(self.typist.command(self.table.engine.catalogue.commands["dr"], user), user)
+
+    def undo(self):
+        entries = self.table.query("SELECT number FROM entries WHERE channel = 'table' ORDER BY position DESC LIMIT 12")
+        self.enter(self.random.choice(["/undo", f"/undo {self._label(self.random.choice(entries)[0])}"]))
+
+    @staticmethod
+    def _label(number):
+        return number if number > 0 else f"H{-number}"
+
+    def round_trip(self):
+        """An action, with its answers and re-rolls, is undone. Then all is as it was, but that NPCs stay seen."""
+        before, [(start,)] = self.table_documents, self.table.query("SELECT max(position) FROM entries")
+        actions = [each for each in self.commands if each.undoable and each.signature.context_type == "Turn"]
+        if not (outcome := self.command(actions)):
+            return
+        channel = outcome.channel
+        for _ in range(self.random.randrange(4)):
+            if channel == "table" and self.latest["buttons"]:
+                outcome = self.press(self.latest["buttons"]) or outcome
+        self._reroll_alike(start, channel)
+        newest = "SELECT number, touch FROM entries WHERE position > ? AND status = 'standing' AND touch > 0"
+        while standing := self.table.query(f"{newest} AND (touch = 2 OR number > 0 OR instr(tags, 'gms'))", start):
+            number, touch = standing[-1]
+            assert self.enter("/undo" if touch == 2 else f"/undo {self._label(number)}", channel=channel)
+        assert without(self.table_documents, "revealed") == without(before, "revealed")
+
+    def _reroll_alike(self, start, channel):
+        """DR that gives the same faces again changes nothing but the payer's balance."""
+        rows = self.table.query("SELECT number, body FROM entries WHERE position > ? AND status = 'standing'", start)
+        payers = [body["name"] for body in self.table_documents.values() if body.get("dr") and body.get("player")]
+        rolls = [(number, roll) for number, body in rows for roll in json.loads(body).get("rolls", ())]
+        if not (rolls and payers):
+            return
+        number, roll = self.random.choice(rolls)
+        if any(other["label"].startswith(f"{roll['label']}.") for _, other in rolls):
+            return
+        before, faces = self.table_documents, [face for _, _, run in roll["runs"] for face in run]
+        line = f"/dr entry:{self._label(number)} roll:{roll['label']} by:{quoted(payers[0])} anyway:true"
+        if self.enter(line, dice=self._faces({roll["label"]: faces}), channel=channel):
+            assert self._settled(self.table_documents) == self._settled(before)
+
+    @staticmethod
+    def _settled(documents):
+        """Without what a re-roll always changes: the balance, requests for DR, and which entry asks a question."""
+        kept = {key: body for key, body in documents.items() if not key.endswith("/dr")}
+        return without(kept, "dr_spent", "revealed", "entry", "order")
