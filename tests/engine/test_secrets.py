@@ -74,6 +74,12 @@ def test_a_hidden_attack_asks_nobody_and_names_no_attacker(table):
     assert "no recent roll" in table.refuses("/dr", user="Ben")
 
 
+def test_a_defence_rolled_unasked_stands_in_a_reroll_after_the_attack_is_revealed(table):
+    table("/stab Bull visibility:gm", user="Ana", dice="attack=6 defence=5")
+    table("/reveal", user="Ana")
+    assert table("/dr", user="Ana", dice="attack=4")["outcome"] == "defended"
+
+
 def test_no_sheet_changes_behind_the_gms_backs(table):
     assert "GM" in table("/stab Guard visibility:me", user="Ana", dice="attack=6 defence=1 damage=3").private
 

@@ -8,13 +8,14 @@ import tablehand_data
 from tablehand.engine.outcome import Card, Message, Outcome
 from tablehand.terminal.json_output import as_json
 from tablehand.terminal.session import Failure
-from tests.random_play.typist import Typist, quoted
+from tests.random_play.typist import Typist, line_for, quoted
 from tests.support.discord_limits import check_outcome
 
 PLAYERS = ("Ana", "Ben", "Cy")
 USERS = ("GM", *PLAYERS)
 CHANNELS = ("table", "table/thread")
 SECRET_NAME = "Zorvath"
+TRIES = 4
 
 
 def without(documents, *fields):
@@ -27,7 +28,7 @@ class Game:
         self.commands = [each for each in table.engine.catalogue.listed.values() if each.system in (None, system)]
         party = tablehand_data.party(system)
         self.typist = Typist(table, self.random, party["character"], USERS, CHANNELS)
-        self.keeps_secret, self.latest = True, None
+        self.keeps_secret, self.latest, self.last_accepted = True, None, None
         self.documents = {}
         self._seat(system, party["character"])
 
@@ -42,7 +43,7 @@ class Game:
         assert self.enter(f"/char copy {npcs[0]} as:{SECRET_NAME}")
         assert self.enter(f"/char reveal {', '.join(npcs)}")
         for _ in range(self.random.choice((0, 0, 6))):
-            self.enter(self.typist.command(self.table.engine.catalogue.commands["table set"], "GM"))
+            self.attempt(self.table.engine.catalogue.commands["table set"], user="GM")
         if self.random.random() < 0.6:
             assert self.enter(f"/fight start {', '.join(each['name'] for each in party)}")
 
@@ -73,7 +74,7 @@ class Game:
         check_outcome(answer)
         assert answer.public or answer.private or answer.form or answer.private_files, f"{line} got no answer"
         self._keep_files(answer)
-        if answer.rolls:
+        if answer.rolls and not dice:
             self.transcript.insert(-1, f"dice {self._faces(answer.rolls)}")
         self.latest = written
         return self.enter(self.typist.form(answer.form[1]), user, channel=channel) if answer.form else answer
@@ -97,7 +98,15 @@ class Game:
         assert not self.keeps_secret or readers <= {"GM"}, f"{line} tells {readers} of a hidden NPC"
 
     def step(self):
-        moves = {self.command: 10, self.press: 4, self.reroll: 1, self.undo: 1, self.round_trip: 5}
+        moves = {
+            self.command: 8,
+            self.follow_up: 6,
+            self.answer: 3,
+            self.press: 3,
+            self.reroll: 1,
+            self.undo: 1,
+            self.round_trip: 5,
+        }
         self.random.choices(list(moves), list(moves.values()))[0]()
 
     def _someone(self):
@@ -108,12 +117,25 @@ class Game:
         [command] = self.random.choices(commands, [4 if each.system else 1 for each in commands])
         return self.attempt(command, channel=self.random.choices(CHANNELS, (9, 1))[0])
 
-    def attempt(self, command, channel="table", tries=5):
+    def follow_up(self):
+        """Another command of the last one's group, between the same people: a task after a hold, say."""
+        if self.last_accepted:
+            name, user, options = self.last_accepted
+            kin = [each for each in self.commands if each.name.split()[0] == name.split()[0]]
+            self.attempt(self.random.choice(kin), user=user, like=options)
+
+    def answer(self):
+        if any(key.startswith("question/") for key in self.table_documents):
+            self.attempt(self.table.engine.catalogue.commands["defend"])
+
+    def attempt(self, command, channel="table", user=None, like=None):
         """Like a person, it tries again after a refusal."""
-        for _ in range(tries):
-            user = self._someone()
-            if outcome := self.enter(self.typist.command(command, user), user, channel=channel):
+        for _ in range(TRIES):
+            typing = user or self._someone()
+            options = self.typist.options(command, typing, like or {})
+            if outcome := self.enter(line_for(command, options), typing, channel=channel):
                 self.accepted[command.name] += 1
+                self.last_accepted = command.name, typing, options
                 return outcome
         return None
 
@@ -123,8 +145,7 @@ class Game:
         return self.enter(f"press {label}", self._someone()) or self.enter(f"press {label}")
 
     def reroll(self):
-        user = self._someone()
-        self.enter(self.typist.command(self.table.engine.catalogue.commands["dr"], user), user)
+        self.attempt(self.table.engine.catalogue.commands["dr"])
 
     def undo(self):
         entries = self.table.query("SELECT number FROM entries WHERE channel = 'table' ORDER BY position DESC LIMIT 12")

@@ -21,6 +21,14 @@ def quoted(value):
     return '"' + str(value).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
+def _written(options):
+    return " ".join(f"{name}:{quoted(value)}" for name, value in options.items())
+
+
+def line_for(command, options):
+    return f"/{command.name} {_written(options)}"
+
+
 class Typist:
     def __init__(self, table, random, party, users, channels):
         self.table, self.random, self.users, self.channels = table, random, users, channels
@@ -28,8 +36,8 @@ class Typist:
         self.items = [item for block in self.blocks for item in parse_items(block)]
         self.files = [table.path.with_name("missing")]
 
-    def command(self, command, user):
-        """A line for the command: its example with some options changed, or one made from nothing."""
+    def options(self, command, user, like):
+        """Its example with some options changed, or options made from nothing. Characters are those in `like`."""
         example = lines.read_options(command.example, command.options, lines.free_text(command))
         follows_example, chosen = self.random.random() < 0.6, {}
         extra_chance = self.random.choice((0, 0.1, 0.3))
@@ -37,13 +45,15 @@ class Typist:
         for name, option in sorted(command.options.items(), key=lambda each: each[0] != "by"):
             is_usual = option.required or (follows_example and name in example)
             needs_actor = option.kind.has_default and user == "GM" and self.random.random() < 0.9
-            if is_usual or needs_actor or self.random.random() < extra_chance:
+            if name in like and isinstance(option.kind, Someone):
+                chosen[name] = like[name]
+            elif is_usual or needs_actor or self.random.random() < extra_chance:
                 chosen[name] = self._value(command, option, example.get(name), user, chosen)
-        return " ".join([f"/{command.name}", *(f"{name}:{quoted(value)}" for name, value in chosen.items())])
+        return chosen
 
     def form(self, form):
         values = {field.option: self._form_value(field) for field in form.fields}
-        return " ".join(["submit", *(f"{option}:{quoted(value)}" for option, value in values.items())])
+        return f"submit {_written(values)}"
 
     def _form_value(self, field):
         if field.value:

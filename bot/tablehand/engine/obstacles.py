@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from tablehand.engine.desk import Desk
 from tablehand.engine.entry import Entry, Logged
-from tablehand.engine.reply import Visibility
 from tablehand.engine.state import Changes
 from tablehand.text import channel_link
 
@@ -32,8 +31,8 @@ def read(entry: Entry) -> set[Field]:
 
 def clashes(later: Entry, earlier: Footprint) -> bool:
     """A later entry is in the way if it used or changed what was written, or changed what was relied on."""
-    if later.visibility is Visibility.ME and not later.spent:
-        # Such an entry has changed nothing, and no GM could see it to undo it.
+    if not (later.changes or later.spent or later.is_public or later.gms):
+        # It changed nothing and was private, so a GM could not even see it to undo it.
         return False
     used = changed(later.changes, later.spent) | read(later)
     return bool(earlier.written & used or earlier.relied_on & changed(later.changes))

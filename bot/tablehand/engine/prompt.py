@@ -56,7 +56,10 @@ class Prompt(Generic[C, S]):
         path = turn.next_path(f"{self.name}:{character.id}")
         if (given := turn.answers.get(path)) and given["choice"] in choices:
             return self.run(turn, path, character, settled, given)
-        if not turn.may_wait or (not self.for_gms and (character.is_npc or character.auto_defend or turn.hidden)):
+        answers_itself = not self.for_gms and (character.is_npc or character.auto_defend or turn.hidden)
+        if answers_itself or given == {} or not turn.may_wait:
+            # Someone who was not asked is not asked in a re-roll either, though the action be revealed by then.
+            turn.answers[path] = {}
             return self.run(turn, path, character, settled, {"choice": unasked or choices[0]})
         return self.wait(turn, path, character, settled, waiting, choices)
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from tablehand.engine.catalogue import Catalogue
 
 Answers = dict[str, dict[str, Any]]
-"""The choice and options given to each question, by its path."""
+"""The choice and options given to each question, by its path. They are empty if nobody was asked."""
 
 
 class Turn(Context):

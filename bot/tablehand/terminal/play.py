@@ -33,6 +33,8 @@ async def _typed(session: Session, history: Path) -> AsyncIterator[str]:
 
     from tablehand.terminal.completion import CommandCompleter
 
+    # What a GM types is as secret as the database.
+    history.touch(mode=0o600)
     prompt: PromptSession[str] = PromptSession(history=FileHistory(history), completer=CommandCompleter(session))
     while True:
         try:
