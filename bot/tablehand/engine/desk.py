@@ -180,7 +180,7 @@ class Desk:
         if not any(not roll.secret for roll in rolls):
             return
         # An NPC's DR is its own secret, so only players' characters bring the button.
-        if any(each.get("dr") and each.get("player") for each in self.state.bodies(Character.kind).values()):
+        if any(each.get("dr") for each in self.state.having(Character.kind, "player").values()):
             yield Button("DR", "dr press", {"entry": turn.entry})
         if seen.withheld:
             yield Button("Reveal", "reveal press", {"entry": turn.entry})
@@ -188,12 +188,11 @@ class Desk:
     def _unveil(self, turn: Turn, seen: Addressed) -> Changes:
         """An NPC that appears in public is hidden no longer."""
         shown = {name for card in seen.public for name in names_in(card.title + card.text)}
-        if not shown:
-            return {}
         return {
             key: self.state.patch(key, {"revealed": True})
-            for key, each in self.state.bodies(Character.kind).items()
-            if each["name"] in shown and not (each.get("player") or each.get("revealed"))
+            for name in shown
+            for key, each in self.state.having(Character.kind, "name", name, str).items()
+            if not (each.get("player") or each.get("revealed"))
         }
 
     def finish(self) -> Outcome:

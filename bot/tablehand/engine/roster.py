@@ -56,7 +56,8 @@ class Roster(Generic[C]):
 
     def where(self, field: str, value: object = ...) -> list[C]:
         """Those whose field has a value, or is set at all, in order of name. It opens no other sheet."""
-        found = [each for each in self._everyone() if (each.get(field) if value is ... else each.get(field) == value)]
+        candidates = self._workspace.peek_having(Character, field) if value else self._everyone()
+        found = [each for each in candidates if value is ... or each.get(field) == value]
         return [self.get(fields["id"]) for fields in sorted(found, key=_natural_order)]
 
     def all(self) -> list[C]:
@@ -82,8 +83,8 @@ class Roster(Generic[C]):
 
     def named(self, name: str) -> C | None:
         """The character with exactly that name, hidden or not."""
-        wanted = names.key(name)
-        return next((self.get(each["id"]) for each in self._everyone() if names.key(each["name"]) == wanted), None)
+        found = self._workspace.peek_having(Character, "name", name, names.key)
+        return self.get(found[0]["id"]) if found else None
 
     def group(self, name: str) -> list[C]:
         """The copies that "all Mook" means, as far as the caller knows of them."""
@@ -113,14 +114,24 @@ class Roster(Generic[C]):
             raise Refusal(f"Only {who} can do that for {character.name}.")
         return character
 
+    def _active(self) -> Fields | None:
+        state, caller = self._workspace.state, self._context.caller.id
+        if chosen := state.body(key_of(Character, state.body(key_of(Seat, caller)).get("active", ""))):
+            players = (chosen.get("player"), chosen.get("lent_to"))
+            if caller in players or (self._context.is_gm and not players[0]):
+                return chosen
+        own = state.having(Character.kind, "player", caller, str) | state.having(Character.kind, "lent_to", caller, str)
+        return next(iter(own.values())) if len(own) == 1 else None
+
     def active(self) -> C | None:
         """The caller's active character; failing that, the only one that they play."""
-        caller = self._context.caller.id
-        chosen = self.maybe(self._workspace.state.body(key_of(Seat, caller)).get("active"))
-        if chosen and (caller in chosen.players or (self._context.is_gm and chosen.is_npc)):
-            return chosen
-        own = [each for each in self._everyone() if caller in (each.get("player"), each.get("lent_to"))]
-        return self.get(own[0]["id"]) if len(own) == 1 else None
+        return self.maybe(fields["id"]) if (fields := self._active()) else None
+
+    def active_identity(self) -> Character | None:
+        """Who that character is, without the cost of opening its sheet."""
+        if not (fields := self._active()):
+            return None
+        return Character(id=fields["id"], name=fields["name"], player=fields.get("player"), effects=[], masked={})
 
     def make_active(self, character: Character, user: str) -> None:
         self._context.document(Seat, user).active = character.id

@@ -10,6 +10,7 @@ from tablehand.engine.request import Place
 from tablehand.rules.document import Document, Stored
 from tablehand.store.reader import Reader
 from tablehand.store.rows import Body, Documents
+from tablehand.store.shelf import Shelf, Spelling
 
 D = TypeVar("D", bound=Document)
 
@@ -36,13 +37,20 @@ def belongs_to_table(key: str) -> bool:
     return not key.startswith(("user.", "server."))
 
 
+def _shelved(documents: Documents) -> Shelf:
+    return documents if isinstance(documents, Shelf) else Shelf(documents)
+
+
+def _has(fields: Mapping[str, Any], field: str, value: object, spelling: Spelling) -> bool:
+    return bool(found := fields.get(field)) and spelling(found) == spelling(value)
+
+
 class State:
     """Plain documents of the caller, the server and the table, under this request's unsaved writes."""
 
     def __init__(self, user_scope: str, user: Documents, server_scope: str, server: Documents) -> None:
         self.user_scope, self.server_scope, self.table_scope = user_scope, server_scope, ""
-        self._user, self._server = user, server
-        self._table: Documents = {}
+        self._user, self._server, self._table = _shelved(user), _shelved(server), Shelf()
         self.written: Documents = {}
 
     @classmethod
@@ -55,9 +63,9 @@ class State:
         return state
 
     def use_table(self, scope: str, documents: Documents) -> None:
-        self.table_scope, self._table = scope, documents
+        self.table_scope, self._table = scope, _shelved(documents)
 
-    def _home(self, key: str) -> tuple[str, Documents]:
+    def _home(self, key: str) -> tuple[str, Shelf]:
         if belongs_to_table(key):
             return self.table_scope, self._table
         return (self.user_scope, self._user) if key.startswith("user.") else (self.server_scope, self._server)
@@ -72,13 +80,19 @@ class State:
     def bodies(self, kind: str) -> Documents:
         """Every document of a kind, by key. The kind "" gives all of the table's."""
         prefix, stored = kind and f"{kind}/", self._home(kind)[1]
-        found = {key: body for key, body in stored.items() if key.startswith(prefix)}
+        found = {key: stored[key] for key in stored.of_kind(kind)}
         for key, body in self.written.items():
             if body and key.startswith(prefix) and self._home(key)[1] is stored:
                 found[key] = body
             else:
                 found.pop(key, None)
         return found
+
+    def having(self, kind: str, field: str, value: object = True, spelling: Spelling = bool) -> Documents:
+        """The documents of a kind whose field is set, or is spelled like a value. It looks at no others."""
+        stored = self._home(kind)[1].having(kind, field, value, spelling)
+        keys = (*stored, *(key for key in self.written if key.startswith(f"{kind}/")))
+        return {key: body for key in keys if _has(body := self.body(key), field, value, spelling)}
 
     def patch(self, key: str, fields: Mapping[str, Any], without: set[str] | None = None) -> Change:
         """Set some fields and return others to their defaults. Taking away an `id` takes the whole document."""
@@ -131,7 +145,17 @@ class Workspace:
 
     def peek(self, kind: type[Document]) -> dict[str, Mapping[str, Any]]:
         """The fields of every document of a kind, without validating them or counting them as read."""
-        found: dict[str, Mapping[str, Any]] = {**self.state.bodies(kind.kind)}
+        return self._under_open(kind, self.state.bodies(kind.kind))
+
+    def peek_having(
+        self, kind: type[Document], field: str, value: object = True, spelling: Spelling = bool
+    ) -> list[Mapping[str, Any]]:
+        """The same for just those whose field is set, or is spelled like a value."""
+        candidates = self._under_open(kind, self.state.having(kind.kind, field, value, spelling))
+        return [fields for fields in candidates.values() if _has(fields, field, value, spelling)]
+
+    def _under_open(self, kind: type[Document], stored: Documents) -> dict[str, Mapping[str, Any]]:
+        found: dict[str, Mapping[str, Any]] = {**stored}
         for key, document in self._open.items():
             if document is None:
                 found.pop(key, None)

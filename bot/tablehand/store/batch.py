@@ -8,7 +8,8 @@ from typing import Any
 import aiosqlite
 from pydantic_core import to_json
 
-from tablehand.store.rows import Body, Documents
+from tablehand.store.rows import Body
+from tablehand.store.shelf import Shelf
 
 Statement = tuple[str, Sequence[object]]
 
@@ -22,7 +23,7 @@ class Cache:
     def __init__(self) -> None:
         self.version: int | None = None
         self.numbers: dict[str, tuple[int, int]] = {}
-        self._scopes: OrderedDict[str, Documents] = OrderedDict()
+        self._scopes: OrderedDict[str, Shelf] = OrderedDict()
         self._size = 0
 
     def clear(self) -> None:
@@ -30,12 +31,12 @@ class Cache:
         self._scopes.clear()
         self._size = 0
 
-    def get(self, scope: str) -> Documents | None:
+    def get(self, scope: str) -> Shelf | None:
         if (documents := self._scopes.get(scope)) is not None:
             self._scopes.move_to_end(scope)
         return documents
 
-    def put(self, scope: str, documents: Documents) -> None:
+    def put(self, scope: str, documents: Shelf) -> None:
         self._scopes[scope] = documents
         self._size += len(documents) + 1
         while self._size > _MOST_CACHED_DOCUMENTS and len(self._scopes) > 1:
@@ -44,10 +45,7 @@ class Cache:
     def update(self, scope: str, key: str, body: Body) -> None:
         if (documents := self._scopes.get(scope)) is not None:
             self._size += bool(body) - (key in documents)
-            if body:
-                documents[key] = body
-            else:
-                documents.pop(key, None)
+            documents.put(key, body)
 
     def remember_numbers(self, channel: str, numbers: tuple[int, int]) -> None:
         if len(self.numbers) > _MOST_CACHED_CHANNELS:

@@ -21,11 +21,15 @@ _TOTALS_IN_TITLE = 80
 
 def roller_and_numbers(context: Context, lines: Sequence[Line]) -> tuple[Character | None, dict[str, int] | None]:
     """Whose roll it is, and the numbers that `@name` reads if the roll has any."""
-    if not (character := context.roster(Character).active() if context.has_table else None):
+    if not context.has_table:
         return None, None
+    roster = context.roster(Character)
     if not any(isinstance(node, Stat) for line in lines for node in line.nodes):
+        roller = roster.active_identity()
         # A GM's plain roll is their own, whichever NPC they happen to be playing.
-        return None if character.is_npc else character, None
+        return roller if roller and not roller.is_npc else None, None
+    if not (character := roster.active()):
+        return None, None
     values = context.system.values(context, character)
     return character, {name.replace("_", " "): value for name, value in values.items() if type(value) is int}
 
