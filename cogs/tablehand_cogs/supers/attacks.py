@@ -14,7 +14,7 @@ from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import code, listing
 from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_cogs.supers import options as opt
-from tablehand_cogs.supers.attempts import attempt, mishaps
+from tablehand_cogs.supers.attempts import attempt
 from tablehand_cogs.supers.blows import Called, prepare
 from tablehand_cogs.supers.defences import Strike, meet
 from tablehand_cogs.supers.efforts import Asked, require_able, roller_for
@@ -38,10 +38,7 @@ def _attack(turn: Turn, attacker: Sheet, targets: list[Sheet], called: Called, a
         raise Refusal(f"One attack takes several targets only if it covers an area. Add {code('area:true')}.")
     turning = _turn_away(turn, attacker, targets)
     strike = Strike(attacker=attacker.id, blow=blow, attempt=attempt(turn, "attack", roller, effort))
-    reply = turning + per_target([(target, meet(turn, attacker, target, strike)) for target in targets])
-    if strike.attempt.roll.total < blow.tn and (troubles := mishaps(roller, effort)):
-        reply += say(f"{attacker} has trouble", *troubles, to=GMS if attacker.is_npc else TABLE)
-    return reply
+    return turning + per_target([(target, meet(turn, attacker, target, strike)) for target in targets])
 
 
 def _again(turn: Turn, attackers: list[Sheet], targets: list[Sheet], called: Called, asked: Asked) -> Button:

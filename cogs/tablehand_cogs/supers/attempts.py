@@ -45,12 +45,16 @@ class Attempt(Stored):
     notes: list[str] = []
     secret: bool = False
     """It holds an NPC's numbers."""
-    for_gms: str = ""
+    mishaps: list[str] = []
+    """What traits such as Gremlins add, if it fails."""
+    clone_news: tuple[str, str] | None = None
+    """What it did to a mind clone's timer: for the table, and for the GMs."""
 
-    def lines(self, label: str, ending: str = "", shown: str = "") -> list[Line]:
+    def lines(self, label: str, ending: str = "", shown: str = "", *, failed: bool = False) -> list[Line]:
         """The working. Of an NPC's, the table gets only `shown`."""
-        detail = "\n".join(filter(None, (f"{label} {working(self.roll)}{ending}".strip(), " · ".join(self.notes))))
-        return [Veiled(shown, detail) if self.secret else detail, Veiled("", self.for_gms) if self.for_gms else None]
+        line = " · ".join([f"{label} {working(self.roll)}{ending}".strip(), *self.notes])
+        detail = "\n".join([line, *self.mishaps * failed])
+        return [Veiled(shown, detail) if self.secret else detail, Veiled(*self.clone_news) if self.clone_news else None]
 
 
 def _pay(roller: Roller, effort: Effort) -> list[str]:
@@ -67,30 +71,34 @@ def _pay(roller: Roller, effort: Effort) -> list[str]:
     return notes
 
 
-def _draw_through_clone(turn: Turn, clone: Sheet, dice: int) -> str:
+def _draw_through_clone(turn: Turn, clone: Sheet, dice: int) -> tuple[str, str]:
     clones = clones_at(turn)
+    any_secret = any(infection.secret for _, infection in clones.all())
     if freed := clones.draw_on(clone, dice):
-        return f"That uses up the timer: {listing(freed)} will be free after this."
-    return f"Mind clone: {plural(clones.timer(clone)[1].hours_left, 'hour')} left."
+        news = f"That uses up the timer, which frees {listing(freed)}."
+        return "" if any_secret else news, news
+    return "", f"Mind clone: {plural(clones.timer(clone)[1].hours_left, 'hour')} left."
 
 
 def attempt(turn: Turn, label: str, roller: Roller, effort: Effort, pool: Pool | None = None) -> Attempt:
     pool, through_clone = pool or pool_for(roller, effort), effort.reserve and roller.mind is not roller.body
+    traits = roller.traits_in(effort).items()
     return Attempt(
         roll=roll_pool(turn.dice(label, roller.body if roller.body.id else None), pool),
         notes=sources(pool) + _pay(roller, effort),
         secret=has_secret_numbers(roller),
-        for_gms=_draw_through_clone(turn, roller.body, effort.reserve) if through_clone else "",
+        mishaps=[f"{name.title()}: {trait.on_failure}." for name, trait in traits if trait.on_failure],
+        clone_news=_draw_through_clone(turn, roller.body, effort.reserve) if through_clone else None,
     )
 
 
 def why_foregone(pool: Pool) -> str:
-    traits = f" ({listing(map(str.title, pool.traits))})" if pool.traits else ""
-    return f"{'Impossible' if pool.doomed else f'{pool.ability}{pool.mark}'}{traits}"
+    reason = "Impossible" if pool.doomed else f"{pool.ability.capitalize()}{pool.mark}"
+    return f"{reason} ({listing(map(str.title, pool.traits))})" if pool.traits else reason
 
 
-def unspent(*efforts: Effort) -> str:
-    return " Nothing is spent." * any(effort.reserve or effort.pull.points for effort in efforts)
+def unspent(effort: Effort) -> str:
+    return " Nothing is spent." * bool(effort.reserve or effort.pull.points)
 
 
 @dataclass(frozen=True)
@@ -117,11 +125,5 @@ def make_check(
         return Checked(success=success, pool=pool, lines=[Veiled("", reason) if has_secret_numbers(roller) else reason])
     made = attempt(turn, label, roller, effort, pool)
     total = made.roll.total
-    return Checked(success=total >= tn, pool=pool, total=total, lines=made.lines(heading, f" against TN {tn}"))
-
-
-def mishaps(roller: Roller, effort: Effort) -> list[Line]:
-    """What traits such as Gremlins add to a failure."""
-    traits = roller.traits_in(effort).items()
-    lines = [f"{name.title()}: {trait.on_failure}." for name, trait in traits if trait.on_failure]
-    return [Veiled("", line) if roller.body.is_npc else line for line in lines]
+    lines = made.lines(heading, f" against TN {tn}", failed=total < tn)
+    return Checked(success=total >= tn, pool=pool, total=total, lines=lines)

@@ -57,7 +57,9 @@ def _backgrounds(sheet: Sheet) -> list[str]:
 def sheet_card(sheet: Sheet) -> list[str]:
     weapons = [_with(name, *weapon_details(name, weapon)) for name, weapon in sheet.weapons.items()]
     return [
-        " · ".join(f"{name.title()} {bold(rating)}" for name, rating in _abilities(sheet).items()),
+        " · ".join(
+            f"{name.title()} {bold(str(rating).replace('-', '−'))}" for name, rating in _abilities(sheet).items()
+        ),
         track(sheet),
         _row("Injuries", [injury_list(sheet)]),
         _row("Reserves", (f"{name} {left}/{sheet.pools[name]}" for name, left in sheet.pools_left.items())),

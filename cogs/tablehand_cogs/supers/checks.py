@@ -21,7 +21,7 @@ from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import code
 from tablehand_cogs.shared.common import Bonus, Penalty, good_if
 from tablehand_cogs.supers import options as opt
-from tablehand_cogs.supers.attempts import Attempt, attempt, make_check, mishaps, unspent, why_foregone
+from tablehand_cogs.supers.attempts import Attempt, attempt, make_check, unspent, why_foregone
 from tablehand_cogs.supers.efforts import (
     NOTHING_ASKED,
     Asked,
@@ -88,7 +88,6 @@ def check(
     return say(
         f"{by or turn.caller.name} {'succeeds' if checked.success else 'fails'}{subject(effort)}",
         *checked.lines,
-        *([] if checked.success else mishaps(roller, effort)),
         tone=good_if(checked.success),
         facts=checked.facts,
     )
@@ -113,7 +112,7 @@ def _result(challenger: Sheet, target: Sheet, winner: int | None, *lines: Line) 
 
 def _no_roll(first: Pool, second: Pool, *, secret: bool, note: str = "") -> Line:
     sides = [why_foregone(pool) if pool.mark or pool.doomed else "a number" for pool in (first, second)]
-    full = f"{sides[0][0].upper()}{sides[0][1:]} against {sides[1]}, so there is no roll.{note}"
+    full = f"No roll: {' against '.join(sides)}.{note}"
     return Veiled("It is not close enough to roll for.", full) if secret else full
 
 
@@ -131,11 +130,11 @@ def resist(
     penalty: Penalty = 0,
 ) -> Reply:
     challenger, theirs = turn.roster(Sheet).get(challenge.challenger), challenge.attempt
-    asked, lines = Asked(None, skill, reserve, pool, traits, 0, bonus, penalty), theirs.lines(f"{challenger}:")
+    asked = Asked(None, skill, reserve, pool, traits, 0, bonus, penalty)
     if choice == TAKE_IT and asked != NOTHING_ASKED:
         raise Refusal(f"There is no roll for those options to change. Choose {RESIST}, or leave them out.")
     if choice == TAKE_IT or target.out:
-        return _result(challenger, target, 1, *lines, f"{target} does not resist.")
+        return _result(challenger, target, 1, *theirs.lines(f"{challenger}:"), f"{target} does not resist.")
     roller = roller_for(turn, target)
     effort = effort_for(roller, asked, Effort(challenge.ability, challenge.skill), challenger)
     own = pool_for(roller, effort, mark_worth=0)
@@ -144,7 +143,8 @@ def resist(
         return _result(challenger, target, winner, _no_roll(theirs.roll.pool, own, secret=secret, note=unspent(effort)))
     defence = attempt(turn, "defence", roller, effort, own)
     winner = higher(theirs.roll.total, defence.roll.total)
-    return _result(challenger, target, winner, *lines, *defence.lines(f"{target}:"))
+    lines = theirs.lines(f"{challenger}:", failed=winner == 2) + defence.lines(f"{target}:", failed=winner == 1)
+    return _result(challenger, target, winner, *lines)
 
 
 @opt.supers.command("contest", hideable=True, acts=True, example="target:Wrecker ability:perception against:dexterity")

@@ -23,6 +23,7 @@ from tablehand_cogs.supers.efforts import NOTHING_ASKED, Asked, effort_for, has_
 from tablehand_cogs.supers.track import aftermath, health_facts, suffer, tell_victim
 
 _AIMS = {"body": "", "weak": "at a weak spot", "tiny": "at a tiny spot"}
+_VERDICTS = {True: "succeeds", False: "fails"}
 _AVOIDS = {DODGE: "dodges", COUNTER: "fends off", BLOCK: "blocks"}
 
 
@@ -38,8 +39,9 @@ class Strike(Stored):
         called = f"to “{blow.effect}”" if blow.effect else _AIMS[blow.aim]
         name = " ".join(filter(None, (blow.name or "attack", "touch" * blow.touch, called)))
         label = f"{name[0].upper()}{name[1:]}:"
-        verdict = "reaches" if self.attempt.roll.total >= tn else "misses"
-        return self.attempt.lines(label, f" against TN {tn}", f"{label} {verdict} TN {tn}")
+        missed = self.attempt.roll.total < tn
+        shown = f"{label} {'misses' if missed else 'reaches'} TN {tn}"
+        return self.attempt.lines(label, f" against TN {tn}", shown, failed=missed)
 
 
 def _title(attacker: Sheet, target: Sheet, blow: Blow, landing: Landing, choice: str) -> str:
@@ -70,10 +72,8 @@ def conclude(turn: Turn, target: Sheet, strike: Strike, choice: str, landing: La
 
 
 def undefended(turn: Turn, target: Sheet, strike: Strike, choice: str) -> Reply:
-    landing = combat.resolve(
-        strike.blow, roller_for(turn, target), strike.attempt.roll.total, choice, None, outright=False
-    )
-    passive = f"{target} stays in cover." if choice == STAY and landing.how != "wide" else None
+    landing = combat.resolve(strike.blow, roller_for(turn, target), strike.attempt.roll.total, choice)
+    passive = f"{target} stays in cover." if choice == STAY and landing.hit else None
     return conclude(turn, target, strike, choice, landing, passive)
 
 
@@ -94,18 +94,17 @@ def defence_effort(
 
 
 def _strike_back(turn: Turn, defender: Sheet, attacker: Sheet, blow: Blow, *, lands: bool) -> Reply:
-    if not (defender.out or attacker.out):
-        defender.fighting = attacker.id
-    if not lands:
-        return Reply(facts={"countered": False})
-    landing = combat.land(blow, roller_for(turn, attacker))
+    """A counter engages the two, whether or not its own blow lands."""
+    landing = combat.land(blow, roller_for(turn, attacker)) if lands else Landing("wide", blow.tn)
     harm = suffer(blow, landing, attacker, secret_force=defender.is_npc) if landing.hit else []
-    return say(
-        f"{defender}'s {blow.name} hits {attacker}{aftermath(attacker, landing)}",
-        *harm,
-        tone=Tone.BAD,
-        facts={"countered": True, "counter_damage": landing.damage},
-    )
+    facts = {"countered": landing.hit, "counter_damage": landing.damage}
+    engaged = "" if defender.out or attacker.out else f"{defender} and {attacker} are engaged"
+    if engaged:
+        defender.fighting = attacker.id
+    if not landing.hit:
+        return say(engaged, facts=facts) if engaged else Reply(facts=facts)
+    title = f"{defender}'s {blow.name} hits {attacker}{aftermath(attacker, landing)}"
+    return say(title, *harm, engaged and f"{engaged}.", tone=Tone.BAD, facts=facts)
 
 
 @prompt("supers.defence", (DODGE, COUNTER, STAY, BLOCK, TAKE_IT))
@@ -134,30 +133,25 @@ def defend(
         return undefended(turn, target, strike, possible[0])
     if choice not in possible:
         raise Refusal(f"{target.name} can no longer do that. The choices now are {listing(possible)}.")
-    attacker, roller, attack = (
-        turn.roster(Sheet).get(strike.attacker),
-        roller_for(turn, target),
-        strike.attempt.roll.total,
-    )
+    attacker, roller = turn.roster(Sheet).get(strike.attacker), roller_for(turn, target)
     counter, effort = defence_effort(roller, choice, asked, with_, attacker)
     if choice == DODGE and target.fighting == attacker.id:
         target.fighting = None
-    dice = pool_for(roller, effort)
-    if dice.doomed:
-        raise Refusal(f"A trait makes that impossible for {target.name}. Defend some other way.")
-    if not counter and combat.dodges_outright(strike.blow, roller, effort):
+    attack, dice = strike.attempt.roll.total, pool_for(roller, effort)
+    outright = combat.dodges_outright(strike.blow, choice, dice)
+    if outright or dice.doomed:
         why = f"{choice}: {why_foregone(dice)}, so there is no roll.{unspent(effort)}"
-        line = Veiled(f"{choice}: succeeds", why) if has_secret_numbers(roller) else why
-        return conclude(turn, target, strike, choice, Landing("avoided", strike.blow.tn), line)
+        line = Veiled(f"{choice}: {_VERDICTS[outright]}", why) if has_secret_numbers(roller) else why
+        landing = combat.resolve(strike.blow, roller, attack, choice, outright=outright)
+        return conclude(turn, target, strike, choice, landing, line)
     defence = attempt(turn, "defence", roller, effort, dice)
     total = defence.roll.total
-    verdict = "succeeds" if total >= attack else "fails"
-    lines = defence.lines(f"{choice}:", f", which {verdict}", f"{choice}: {verdict}")
-    landing = combat.resolve(strike.blow, roller, attack, choice, total, outright=False)
-    if not counter:
-        return conclude(turn, target, strike, choice, landing, *lines)
-    reply = conclude(turn, target, strike, choice, landing, *lines, f"{target} is now fighting {attacker}.")
-    return reply + _strike_back(turn, target, attacker, counter, lands=combat.counter_lands(attack, total))
+    verdict = _VERDICTS[total >= attack]
+    lines = defence.lines(f"{choice}:", f", which {verdict}", f"{choice}: {verdict}", failed=total < attack)
+    reply = conclude(turn, target, strike, choice, combat.resolve(strike.blow, roller, attack, choice, total), *lines)
+    if counter:
+        reply += _strike_back(turn, target, attacker, counter, lands=combat.counter_lands(attack, total))
+    return reply
 
 
 def meet(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike) -> Reply:

@@ -11,7 +11,7 @@ from tablehand.rules.supers.abilities import ABILITIES, ALIASES, MARKS
 from tablehand.rules.supers.roller import NO_PULL, Effort, Pull, Roller, pool_for
 from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import Sheet
-from tablehand.rules.supers.sheet_items import MAX_RATING
+from tablehand.rules.supers.sheet_items import MAX_RATING, bare_skill
 from tablehand.rules.supers.traits import Trait, TraitBook
 from tablehand.text import code, listing, plural
 from tablehand_grammar.reading import fold
@@ -76,7 +76,7 @@ def read_ability(typed: str, roller: Roller, *, discreet: bool = False) -> str |
 
 
 def read_skill(typed: str, roller: Roller, *, discreet: bool = False) -> str | int:
-    skill = read_name(typed, "skill", roller.mind.skills, discreet=discreet)
+    skill = read_name(bare_skill(typed, roller.mind), "skill", roller.mind.skills, discreet=discreet)
     if skill in ABILITIES and skill not in roller.mind.skills:
         raise Refusal(f"{typed} is an ability. Give it as {code('ability:')}.")
     return skill
@@ -149,8 +149,8 @@ def effort_for(roller: Roller, asked: Asked, usual: Effort, against: Sheet | Non
         traits["thrall"] = roller.traits["thrall"]
     effort = replace(effort, traits=traits)
     if effort.reserve and pool_for(roller, effort) == pool_for(roller, replace(effort, reserve=effort.reserve - 1)):
-        most = plural(pool_for(roller, effort).count, "die", "dice")
-        raise Refusal(f"A trait holds {roller.body.name} to {most} here, so those reserves would be wasted.")
+        limits = listing(map(str.title, pool_for(roller, effort).traits)) or "so few dice"
+        raise Refusal(f"With {limits}, some of those reserves would be wasted. Spend fewer, or none.")
     return effort
 
 
@@ -161,5 +161,6 @@ def require_able(sheet: Sheet) -> None:
 
 
 def as_others_know(sheet: Sheet) -> Sheet:
-    """A sheet without the changes that a GM has made to it in secret."""
-    return sheet.model_validate(sheet.model_dump() | sheet.masked) if sheet.masked else sheet
+    """A sheet without what has been done to it in secret."""
+    unseen = {"infection": None} if sheet.infection and sheet.infection.secret else {}
+    return sheet.model_validate(sheet.model_dump() | sheet.masked | unseen)

@@ -46,10 +46,9 @@ def _check_odds(view: View, by: Sheet | None, asked: Asked, tn: int | None) -> R
 
 def _against(choice: str, blow: Blow, attack: Pool, attacker: Sheet, target: Roller) -> dict[int, float]:
     if choice in (STAY, TAKE_IT):
-        return damage_chances(blow, target, attack, choice, None, outright=False)
-    counter, effort = defence_effort(target, choice, NOTHING_ASKED, None, attacker)
-    outright = not counter and combat.dodges_outright(blow, target, effort)
-    return damage_chances(blow, target, attack, choice, pool_for(target, effort), outright=outright)
+        return damage_chances(blow, target, attack, choice, None)
+    _, effort = defence_effort(target, choice, NOTHING_ASKED, None, attacker)
+    return damage_chances(blow, target, attack, choice, pool_for(target, effort))
 
 
 def _spread(choice: str, blow: Blow, chances: dict[int, float]) -> str:
@@ -64,7 +63,7 @@ def _attack_odds(view: View, by: Sheet, target: Sheet, called: Called, asked: As
     attack = pool_for(roller, effort)
     reach = chance_to_reach(attack, blow.tn)
     reaching = f"{_percent(reach)} to reach TN {blow.tn}"
-    rival = roller_for(view, target if view.roster(Sheet).plays(target) else as_others_know(target))
+    rival = roller_for(view, target if view.is_gm else as_others_know(target))
     if has_secret_numbers(rival) and not view.is_gm:
         unknown = f"What {target} can do about it is for the GMs to know."
         return say(reaching, _dice(attack), unknown, to=CALLER, facts={"reach": reach})
@@ -73,7 +72,7 @@ def _attack_odds(view: View, by: Sheet, target: Sheet, called: Called, asked: As
     chance, mean = sum(usual.values()), sum(damage * each for damage, each in usual.items())
     return say(
         f"{_percent(chance)} that {by} hits {target}",
-        f"{_dice(attack)}: {reaching}",
+        f"{_dice(attack)} · {reaching}",
         *(_spread(choice, blow, chances) for choice, chances in by_choice.items()),
         to=CALLER,
         facts={"chance": chance, "reach": reach, "mean_damage": mean},

@@ -63,7 +63,7 @@ def lift(
     )
 
 
-@power.command("phase", hideable=True, acts=True, example="to:dense")
+@power.command("phase", hideable=True, acts=True, example="to:dense by:Ballast")
 def change_phase(turn: Turn, to: Annotated[Phase, Choice("The density to take")], *, by: opt.Actor) -> Reply:
     """Turn superdense or massless, or go back to normal."""
     require_power(by, DENSITY)

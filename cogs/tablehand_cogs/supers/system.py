@@ -51,7 +51,11 @@ class Supers(System[Sheet]):
         return sheet_values(sheet)
 
     def health(self, context: Context, sheet: Sheet) -> Line:
-        return joined(veil(looks(sheet), track(sheet), sheet), *visible_states(sheet), between=" · ")
+        return joined(
+            veil(looks(sheet), track(sheet), sheet) if sheet.boxes else looks(sheet),
+            *visible_states(sheet),
+            between=" · ",
+        )
 
     def initiative(self, turn: Turn, sheet: Sheet) -> Initiative:
         pool = pool_for(roller_for(turn, sheet), Effort("dexterity"), mark_worth=0)

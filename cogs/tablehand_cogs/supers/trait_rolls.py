@@ -30,7 +30,7 @@ def _roll(turn: Turn, sheet: Sheet, asked: Asked, usual: Effort, tn: int) -> Che
     return make_check(turn, "check", roller, effort_for(roller, asked, usual), tn)
 
 
-@trait_commands.command("madness", hideable=True, example="reserve:1")
+@trait_commands.command("madness", hideable=True, example="reserve:1 pool:will")
 def madness(
     turn: Turn,
     over: Annotated[bool, Flag("No roll: the exposure has ended")] = False,
@@ -65,7 +65,7 @@ def madness(
     )
 
 
-@trait_commands.command("bloodlust", hideable=True, example="reserve:1")
+@trait_commands.command("bloodlust", hideable=True, example="by:Ballast")
 def bloodlust(
     turn: Turn,
     reserve: opt.Reserve = 0,

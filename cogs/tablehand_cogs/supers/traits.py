@@ -39,7 +39,7 @@ def effects(trait: Trait) -> str:
         f"at most {plural(trait.most_dice or 0, 'die', 'dice')}": trait.most_dice,
         "the roll fails": trait.fails,
         f"then {signed(-trait.strain)} on every roll until a rest": trait.strain,
-        f"on a failure, {trait.on_failure}": trait.on_failure,
+        f"and on a failure {trait.on_failure}": trait.on_failure,
         "wound penalties count as bonuses": trait.reverses_wounds,
         f"{signed(trait.healing)} to each night's healing": trait.healing,
     }
@@ -61,7 +61,7 @@ def _suggest_any(context: Context, typing: Typing) -> list[str]:
     return names.suggestions(typing.text, context.document(TraitBook).everything)
 
 
-@trait_commands.command("gain", example="name:madness about:fire")
+@trait_commands.command("gain", example="name:blood debt about:the Ferryman")
 def gain(
     turn: Turn,
     name: Annotated[str, Text("The flaw or benefit", 40, suggest=_suggest_any)],
@@ -80,7 +80,7 @@ def gain(
     return say(title, explained(known[name]), to=sheet_audience(by), facts={"traits": list(by.traits)})
 
 
-@trait_commands.command("lose", example="name:professional")
+@trait_commands.command("lose", example="name:blessed")
 def lose(
     turn: Turn,
     name: Annotated[str, Text("The flaw or benefit", 40, suggest=opt.from_actor(lambda each: each.body.traits))],
@@ -97,6 +97,6 @@ async def list_traits(view: View) -> Reply:
     """List every flaw and benefit, with this table's own."""
     known, reply = view.document(TraitBook).everything, Reply()
     for kind in ("flaw", "benefit"):
-        lines = [f"• {bold(name.title())} {summary(trait)}" for name, trait in known.items() if trait.kind == kind]
+        lines = [f"• {bold(name.title())} · {summary(trait)}" for name, trait in known.items() if trait.kind == kind]
         reply += say(f"{kind.title()}s", *lines, to=CALLER)
     return reply.with_facts(traits=list(known))

@@ -14,6 +14,7 @@ from tablehand.rules.supers.current_items import MAX_INJURIES, MAX_PHRASE, one_n
 from tablehand.rules.supers.health import FIRST_OUT_BOX
 from tablehand.rules.supers.sheet import ALL_BOXES, UNNAMED, Sheet
 from tablehand.rules.supers.traits import PRINTED, TraitBook
+from tablehand.rules.supers.weapons import EXAMPLES
 from tablehand.text import code
 from tablehand_cogs.shared.common import sheet_audience
 from tablehand_cogs.supers import options as opt
@@ -43,7 +44,7 @@ def damage(
     turn: Turn,
     target: Annotated[list[Sheet], Several("Who is hurt: one or a list", "played")],
     tier: opt.Tier = None,
-    weapon: opt.WeaponName = None,
+    weapon: Annotated[str | None, Text("An example of a tier", 40, suggest=opt.among(EXAMPLES))] = None,
     kind: opt.HarmKind = None,
     armor: opt.Armor = None,
 ) -> Reply:

@@ -23,6 +23,9 @@ class Clones:
     def all(self) -> list[tuple[Sheet, Infection]]:
         return [(sheet, sheet.infection) for sheet in self._sheets.values() if sheet.infection]
 
+    def infections(self) -> dict[str, Infection]:
+        return {clone.id: infection for clone, infection in self.all()}
+
     def _chain(self, clone: Sheet) -> list[tuple[Sheet, Infection]]:
         """The clone, the one that infected it, and so on up to the one whose timer they all run on."""
         chain: dict[str, tuple[Sheet, Infection]] = {}

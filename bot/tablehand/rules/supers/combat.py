@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tablehand.rules.document import Stored
-from tablehand.rules.supers.pool import Modifier
+from tablehand.rules.supers.pool import Modifier, Pool, foregone
 from tablehand.rules.supers.roller import Effort, Roller
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.rules.supers.weapons import COMBAT, DAMAGE, EXAMPLES, TOP_TIER, Weapon
@@ -99,9 +99,9 @@ def defences(blow: Blow, target: Sheet) -> list[str]:
     return [STAY, *active] if passive == STAY else [*active, TAKE_IT]
 
 
-def dodges_outright(blow: Blow, target: Roller, effort: Effort) -> bool:
+def dodges_outright(blow: Blow, choice: str, defence: Pool) -> bool:
     """Dexterity+ needs no roll, unless the attack covers an area."""
-    return target.rating(effort) == "+" and not blow.weapon.area
+    return choice != COUNTER and foregone(defence) is True and not blow.weapon.area
 
 
 def tiers_removed(margin: int) -> int:
@@ -137,7 +137,9 @@ def land(blow: Blow, target: Roller, removed: int = 0) -> Landing:
     return Landing("hit", blow.tn, max(0, min(tier, TOP_TIER)), reductions)
 
 
-def resolve(blow: Blow, target: Roller, attack: int, choice: str, defence: int | None, *, outright: bool) -> Landing:
+def resolve(
+    blow: Blow, target: Roller, attack: int, choice: str, defence: int | None = None, *, outright: bool = False
+) -> Landing:
     """An attack's total against the target's choice, with their own total if they rolled."""
     if attack < blow.tn:
         return Landing("wide", blow.tn)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import count
 
-from tablehand.rules.supers.combat import Blow, resolve
+from tablehand.rules.supers.combat import Blow, dodges_outright, resolve
 from tablehand.rules.supers.pool import Pool
 from tablehand.rules.supers.roller import Roller
 
@@ -31,11 +31,12 @@ def totals(pool: Pool) -> dict[int, float]:
     return chances
 
 
-def damage_chances(
-    blow: Blow, target: Roller, attack: Pool, choice: str, defence: Pool | None, *, outright: bool
-) -> dict[int, float]:
+def damage_chances(blow: Blow, target: Roller, attack: Pool, choice: str, defence: Pool | None) -> dict[int, float]:
     """The chance of a hit for each amount of damage, 0 included. The rest is the chance of a miss."""
-    defences: list[tuple[int | None, float]] = [*totals(defence).items()] if defence else [(None, 1.0)]
+    outright = defence is not None and dodges_outright(blow, choice, defence)
+    defences: list[tuple[int | None, float]] = [(None, 1.0)]
+    if defence and not defence.doomed:
+        defences = [*totals(defence).items()]
     chances: dict[int, float] = defaultdict(float)
     for total, attack_chance in totals(attack).items():
         for against, defence_chance in defences:

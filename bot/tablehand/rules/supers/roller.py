@@ -147,7 +147,7 @@ def pool_for(roller: Roller, effort: Effort, mark_worth: int = ROLL["mark_worth"
     ]
     rating = roller.rating(effort)
     return Pool(
-        count=min([count, *(trait.most_dice for trait in traits.values() if trait.most_dice)]),
+        count=min([max(0, count), *(trait.most_dice for trait in traits.values() if trait.most_dice)]),
         sides=sides,
         modifiers=[(reason, amount) for reason, amount in modifiers if amount],
         explodes=roller.settings.dice_explode,

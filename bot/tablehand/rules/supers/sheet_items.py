@@ -40,6 +40,12 @@ def known_names(book: TraitBook) -> list[str]:
     return [*FIXED_NAMES, *book.everything, "armour", "agility", "telekinesis"]
 
 
+def bare_skill(typed: str, sheet: Sheet) -> str:
+    """Knowledge [Medicine] is the skill medicine."""
+    field = re.fullmatch(r"(?i)knowledge[ (\[]+([^)\]]+)[)\]]?", typed)
+    return field[1] if field and names.lookup(typed, sheet.skills) is None else typed
+
+
 def apply_items(sheet: Sheet, items: Sequence[Item], book: TraitBook) -> list[str]:
     skills_before = set(sheet.skills)
     # Weapons name skills, and current values depend on maximums, so both wait for the rest of the block.
@@ -122,8 +128,8 @@ def _apply_free(sheet: Sheet, item: Item, book: TraitBook) -> None:
         if close := names.near_miss(item.name, [*ABILITIES, *sheet.abilities]):
             raise Refusal(f"Did you mean {close}? For a new ability, write {code(f'ability {item}')}.")
         _set_ability(sheet, item.name, item)
-    elif item.name == "knowledge" and len(item.details) == 1:
-        _set_skill(sheet, replace(item, name=item.details[0].lower(), details=()), book)
+    elif prefix == "knowledge" and len(item.details) + bool(rest) == 1:
+        _set_skill(sheet, replace(item, name=rest or item.details[0].lower(), details=()), book)
     elif item.value is not None or (item.removed and _spelled(item.name, list(sheet.skills))):
         _set_skill(sheet, item, book)
     else:

@@ -19,7 +19,7 @@ def _item(name: str, value: object = "", details: Sequence[str] = ()) -> str:
 
 
 def _skill(name: str, sheet: Sheet, known: list[str]) -> str:
-    reads_as_another = re.search(r"^(ability|weapon) |\b(pool|reserve|pull)$", name)
+    reads_as_another = re.search(r"^(ability|weapon|knowledge) |\b(pool|reserve|pull)$", name)
     return _item(f"skill {name}") if reads_as_another else skill_item(name, known, sheet.skills)
 
 

@@ -55,7 +55,7 @@ def examples_of(tier: int) -> list[str]:
     return [name for name, weapon in EXAMPLES.items() if weapon.tier == tier]
 
 
-def _read_detail(detail: str) -> tuple[str, object]:
+def _read_detail(detail: str, skills: list[str]) -> tuple[str, object]:
     if tier := re.fullmatch(r"t(?:ier)?[\s:=]*(-?\d{1,9})", detail):
         if not 1 <= int(tier[1]) <= TOP_TIER:
             raise Refusal(f"A weapon's tier is from 1 to {TOP_TIER}, not {tier[1]}.")
@@ -65,7 +65,9 @@ def _read_detail(detail: str) -> tuple[str, object]:
         return field, name
     if known := names.lookup(detail, _KEYWORDS):
         return known
-    if close := names.near_miss(detail, (word for word in _KEYWORDS if word not in ALIASES)):
+    if skill := names.lookup(detail, {skill: skill for skill in skills}):
+        return "skill", skill
+    if close := names.near_miss(detail, [*skills, *(word for word in _KEYWORDS if word not in ALIASES)]):
         raise Refusal(f"Did you mean {close}? For a skill called {detail}, write {code(f'skill {detail}')}.")
     if re.search(r"\d", detail):
         raise Refusal(f"I cannot read {detail}. A weapon's only number is its tier, as in {code('tier 2')}.")
@@ -76,7 +78,7 @@ def read_weapon(name: str, details: tuple[str, ...], skills: list[str]) -> Weapo
     """From `pistol (tier 3, ranged, guns)`. One named after an example starts as that example."""
     given: dict[str, object] = {}
     for detail in details:
-        field, value = _read_detail(detail.lower())
+        field, value = _read_detail(detail.lower(), skills)
         if given.setdefault(field, value) != value:
             raise Refusal(f"{name} has {detail} and something else that contradicts it. Keep one.")
     if "melee" in map(str.lower, details) and "melee" in skills:
@@ -90,7 +92,6 @@ def read_weapon(name: str, details: tuple[str, ...], skills: list[str]) -> Weapo
 def weapon_details(name: str, weapon: Weapon) -> list[str]:
     """What `read_weapon` would make this weapon from."""
     example = names.lookup(name, EXAMPLES)
-    is_keyword = names.near_miss(weapon.skill, _KEYWORDS) or not re.fullmatch(r"[^\W\d]+", weapon.skill)
     details = [
         f"tier {weapon.tier}",
         "ranged" if weapon.ranged else "melee" * bool(example and example.ranged),
@@ -98,6 +99,6 @@ def weapon_details(name: str, weapon: Weapon) -> list[str]:
         {True: "muscle", False: "powered", None: ""}[weapon.muscle],
         weapon.kind or "",
         f"ability {weapon.ability}" * (weapon.ability != "dexterity"),
-        f"skill {weapon.skill}" if weapon.skill and is_keyword else weapon.skill,
+        f"skill {weapon.skill}" * bool(weapon.skill),
     ]
     return [detail for detail in details if detail]
