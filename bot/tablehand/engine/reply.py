@@ -112,6 +112,10 @@ class Button:
     primary: bool = False
     form: Form | None = None
 
+    def does_the_same_as(self, other: Button) -> bool:
+        """Whether one can stand for both, as when two defenders have different choices that overlap."""
+        return replace(self, primary=other.primary, form=other.form) == other
+
 
 def ref(character: Character) -> dict[str, str]:
     """A character as an option's value, which holds whatever it is renamed to."""
@@ -140,9 +144,10 @@ class Reply:
     """A button with a form, to open in place of a message."""
 
     def __add__(self, other: Reply) -> Reply:
+        new_buttons = (button for button in other.buttons if not any(map(button.does_the_same_as, self.buttons)))
         return Reply(
             self.parts + other.parts,
-            self.buttons + tuple(button for button in other.buttons if button not in self.buttons),
+            self.buttons + tuple(new_buttons),
             self.files + other.files,
             {**self.facts, **other.facts},
             tuple(dict.fromkeys(self.pings + other.pings)),

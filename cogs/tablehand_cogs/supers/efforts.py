@@ -162,5 +162,7 @@ def require_able(sheet: Sheet) -> None:
 
 def as_others_know(sheet: Sheet) -> Sheet:
     """A sheet without what has been done to it in secret."""
-    unseen = {"infection": None} if sheet.infection and sheet.infection.secret else {}
-    return sheet.model_validate(sheet.model_dump() | sheet.masked | unseen)
+    shown = sheet.as_others_see()
+    if shown.infection and shown.infection.secret:
+        shown.infection = None
+    return shown
