@@ -56,11 +56,14 @@ def parse_items(typed: str, *, count_first: bool = False) -> list[Item]:
         last = items[-1] if items else None
         if last and last.value is None and (not item.name or str(item) in _ANSWERS):
             # A spreadsheet saves the name and its value as two cells, and a document's table pastes as two lines.
-            items[-1] = replace(last, value=item.value or item.name, details=last.details + item.details)
+            items[-1] = replace(last, value=item.value or item.name or None, details=last.details + item.details)
         elif last and not (item.name or item.value):
             items[-1] = replace(last, details=last.details + item.details)
         elif not item.name or (number_first and not count_first):
             raise _nameless(text, item, last)
+        elif len(item.name) > MAX_NAME:
+            too_long = f"A name can be at most {MAX_NAME} characters: {item.name[:MAX_NAME]}… Is a comma missing?"
+            raise ReadError(_place(text, item.line) + too_long)
         else:
             items.append(item)
     return items
@@ -91,16 +94,13 @@ def _item(name: Token | None, value: str | None, details: tuple[Token | None, ..
     words = (name[1:-1] if name and quoted else (name or "").replace("_", " ")).lower().rstrip(".").split()
     removed = len(words) > 1 and words[0] == "no"
     listed = (each for bracket in details if bracket for each in re.split(r"[,;](?![^()]*\))", bracket[1:-1]))
-    item = Item(
+    return Item(
         " ".join(words[removed:]),
         value,
         tuple(" ".join(each.split()) for each in listed if each.strip()),
         removed,
         line or 1,
     )
-    if len(item.name) > MAX_NAME:
-        raise ReadError(f"A name can be at most {MAX_NAME} characters: {item.name[:MAX_NAME]}… Is a comma missing?")
-    return item
 
 
 def _value(token: Token) -> str:

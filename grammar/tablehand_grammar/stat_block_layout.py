@@ -10,12 +10,12 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _SPACES = re.compile(r"[^\S\t]+")
 _EMPHASIS = re.compile(r"\*\*|__|^```\w*$|`")
 _BULLET = re.compile(r"^(?:[-*>](?=\s)|[•·◦▪●○■‣\uf0b7]|[0-9]{1,3}[.)](?=\s))\s*(?=[^\W\d_]|\")")
-_COMMENT_OR_RULE = re.compile(r"#.*|//.*|[-=_*:|,;\s]*")
+_COMMENT_OR_RULE = re.compile(r"#.*|//.*|sep=.|[-=_*:|,;\s]*")
 _NAME_LINE = re.compile(r"name *:[^,;\t]*", re.IGNORECASE)
 
 _SECTION = "(?:stat|attribute|characteristic|skill|weapon|spell|power|trait|technique)s|abilities"
 _COLUMN = "stat|attribute|characteristic|skill|ability|trait|item|name|field|value|score|level|rating|details"
-_HEADINGS = re.compile(rf"(?:(?:{_SECTION}|{_COLUMN})\b[\s:,;|\"]*)+", re.IGNORECASE)
+_HEADINGS = re.compile(rf"(?:(?:{_SECTION}|{_COLUMN})s?\b[\s:,;|\"]*)+", re.IGNORECASE)
 _LEADING_SECTION = re.compile(rf"^(?:{_SECTION}) ?:\s*(?=[^\W\d_].*[0-9])", re.IGNORECASE)
 
 # Quotes that a spreadsheet put round a whole cell, unlike those that protect a name such as "AK-47".

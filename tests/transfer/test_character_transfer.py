@@ -48,6 +48,7 @@ def test_only_its_player_or_a_gm_exports_a_sheet(tristat):
         "Name,Mesmer\nSystem,Tri-Stat dX\nBody,4\nMind,10\nAuto defend,TRUE\n,\n",
         "Name\tBody\tMind\tAuto defend\nMesmer\t4\t10\tyes",
         "auto defend\nbody 4\nmind 10",
+        'sep=;\n"Name";"Mesmer"\n"System";"tristat"\n"Stats";"Values"\n"Body";"4"\n"Mind";"10"\n"Auto defend";""',
     ],
 )
 def test_a_saved_or_pasted_block_reads_like_a_clean_one(tristat, text):

@@ -76,6 +76,10 @@ def test_items(text, items):
     assert read(text) == items
 
 
+def test_details_in_a_cell_of_their_own_give_no_value():
+    assert parse_items('shield,"(parry 70%, ap 12)"') == [Item("shield", None, ("parry 70%", "ap 12"))]
+
+
 def test_a_count_may_come_first_only_where_asked():
     assert read("3 fox, badger", count_first=True) == ["fox 3", "badger"]
     with pytest.raises(ReadError, match="no name"):

@@ -49,8 +49,9 @@ def read_block(context: Context, text: str, name: str | None = None) -> Block:
     lines = plain_lines(text)
     labels: dict[str, str] = {}
     for number, line in enumerate(lines):
-        for label, value in _LABELLED.findall(line):
-            if labels.setdefault(label.lower(), value.strip()) != value.strip():
+        for label, written in _LABELLED.findall(line):
+            value = re.sub(r'^"([^"]+)"$', r"\1", written.strip())
+            if labels.setdefault(label.lower(), value) != value:
                 raise Refusal(f"Line {number + 1}: that is a second {label.lower()}. Give one character at a time.")
         lines[number] = _LABELLED.sub("", line)
     require_own_game(context, labels.get("system", context.system.name))

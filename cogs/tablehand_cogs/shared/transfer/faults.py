@@ -71,9 +71,15 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return marked
 
 
+def _number(written: str) -> int | float:
+    """Some tools write 6 as 6.0."""
+    number = float(written)
+    return int(number) if number.is_integer() else number
+
+
 def _parsed(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_object)
+        return json.loads(text, object_pairs_hook=_object, parse_float=_number)
     except json.JSONDecodeError as error:
         advice = "Look for a missing or extra comma, quote or bracket there."
         raise Refusal(f"Line {error.lineno}, column {error.colno}: this is not JSON ({error.msg}). {advice}") from None
@@ -129,8 +135,8 @@ def refuse_untypable(value: Any, *path: str | int) -> None:
     if isinstance(value, str):
         if len(value) > LONGEST_TEXT:
             raise Fault(f"Text can be at most {LONGEST_TEXT:,} characters long.", *path)
-        if value != clean(value) or "\n" in value:
-            raise Fault("Text cannot hold control codes or line breaks.", *path)
+        if value != clean(value) or "\n" in value or "\t" in value:
+            raise Fault("Text cannot hold control codes, tabs or line breaks.", *path)
     elif isinstance(value, int | float) and not abs(value) <= LARGEST_NUMBER:
         raise Fault(f"A number cannot be beyond {LARGEST_NUMBER:,}.", *path)
     elif isinstance(value, dict | list):

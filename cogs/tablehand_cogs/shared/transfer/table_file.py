@@ -29,7 +29,7 @@ from tablehand_cogs.shared.transfer.sheet_checks import checked_sheet, trying_ou
 MAX_DOCUMENTS = 20_000
 
 _DISCORD_ID = re.compile(r"[0-9]{1,20}")
-_LONGEST_USER = 40
+_USER = re.compile(r"\S(.{0,38}\S)?")
 
 
 class TableFile(Envelope):
@@ -117,7 +117,7 @@ def _load_characters(empty: Context, system: System[Any], state: State, characte
             if names.key(sheet.name) in taken:
                 raise Fault(f"Two characters are called {sheet.name}.", "name")
             for field in ("player", "lent_to"):
-                if (user := getattr(sheet, field)) is not None and not 0 < len(user.strip()) <= _LONGEST_USER:
+                if (user := getattr(sheet, field)) is not None and not _USER.fullmatch(user):
                     raise Fault("Give a user's id, or take the line out.", field)
             if sheet.is_npc and sheet.lent_to:
                 raise Fault("An NPC cannot be lent.", "lent_to")
