@@ -76,8 +76,3 @@ def negative_locations(sheet: Sheet) -> list[str]:
 def can_heal_self(sheet: Sheet) -> bool:
     """Not with a head, chest or abdomen below zero."""
     return all(sheet.locations[location].part == "limb" for location in negative_locations(sheet))
-
-
-def worst_wound(sheet: Sheet) -> str | None:
-    """The wounded location with the fewest points left."""
-    return min(sheet.wounds, key=sheet.hp_in, default=None)
