@@ -13,7 +13,7 @@ from tablehand.rules.runequest.downtime.season import Season, year_of
 from tablehand.rules.runequest.downtime.study import Book, Library
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.text import bold, code, plural
+from tablehand.text import bold, channel_link, code, plural
 from tablehand_cogs.runequest.downtime.common import downtime, plans_text, waits_text
 from tablehand_cogs.runequest.downtime.report import diary_facts, diary_lines
 
@@ -39,8 +39,10 @@ def advance(turn: Turn, weeks: Annotated[int, Whole("How many weeks pass", 1, MA
 
     The table reads what the players' characters did, and the GMs what the NPCs did.
     """
-    if any(fight.get("started") for fight in turn.workspace.peek(Fight).values()):
-        raise Refusal(f"A fight is going on at this table. Finish it first with {code('/fight end')}.")
+    for key, fight in turn.workspace.peek(Fight).items():
+        if fight.get("started"):
+            where = channel_link(key.partition("/")[2])
+            raise Refusal(f"A fight is going on in {where}. Finish it first with {code('/fight end')}.")
     season = Season(
         turn.roster(Sheet).all(),
         turn.document(Calendar),

@@ -62,7 +62,7 @@ def grant(
     prize = f"a check in {skill}" if skill else f"{plural(checks or 0, 'experience check')} to pick"
     return say(
         f"{listing(sheets)} {'gets' if len(sheets) == 1 else 'each get'} {prize}",
-        f"Roll with {code('/downtime experience' + ' skills:' * (not skill))}.",
+        f"{'Roll it' if skill else 'Pick and roll'} with {code('/downtime experience')}.",
     )
 
 
@@ -130,7 +130,7 @@ def roll_checks(
     )
 
 
-@downtime.command("pow-gain", example="by:Vasana")
+@downtime.command("pow-gain", example="by:Berra")
 def pow_gain(turn: Turn, *, by: Actor) -> Reply:
     """Roll for POW gain. It uses a check, unless a GM calls for it and there is none in POW."""
     if POW not in by.checks and not turn.is_gm:

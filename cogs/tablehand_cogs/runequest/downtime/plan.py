@@ -185,7 +185,7 @@ def plan_weeks(
     else:
         _require_free_now(turn, by, plan)
         _begin(by, plan, replaced)
-    wasted = hours - by.hours_banked if replaced and replaced[0].activity not in ("rest", "teach") else 0
+    wasted = hours - by.hours_banked if replaced else 0
     unplanned = teacher and not teacher.is_npc and not plans.is_free_to_teach(teacher, plan.subject)
     return say(
         f"{by} plans to {plans_text(turn, by)}",

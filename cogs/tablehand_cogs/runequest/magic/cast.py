@@ -91,7 +91,7 @@ def cast(
 
 
 def _weavings(turn: Turn, caster: Sheet, item: Item, targets: list[Sheet]) -> list[Weaving]:
-    """`damage boost 5 (Vasana, duration 1)`: in brackets go any levels, and targets other than the command's."""
+    """`damage boost 5 (Berra, duration 1)`: in brackets go any levels, and targets other than the command's."""
     name, levels, named = known_spell(caster, item.name), {}, []
     for text in item.details:
         if found := _MANIPULATION.fullmatch(text.lower()):
@@ -104,14 +104,16 @@ def _weavings(turn: Turn, caster: Sheet, item: Item, targets: list[Sheet]) -> li
         for each in named or targets or _NOBODY
     ]
     if item.removed or weavings[0].enchanted > weavings[0].mp:
-        raise Refusal(f"Write each spell as {code('damage boost 5 (Vasana)')}, with no more enchanted than it has.")
+        raise Refusal(f"Write each spell as {code('damage boost 5 (Berra)')}, with no more enchanted than it has.")
     return weavings
 
 
-@magic.command("multispell", hideable=True, acts=True, example="spells:damage boost 5, enhance siz 2 (duration 1)")
+@magic.command(
+    "multispell", hideable=True, acts=True, example="spells:damage boost 5 (Berra), enhance siz 2 (Oskel) by:Ishara"
+)
 def multispell(
     turn: Turn,
-    spells: Annotated[str, Text("Such as damage boost 5 (Vasana), enhance siz 2 (range 1, enchanted 1)", 600)],
+    spells: Annotated[str, Text("Such as damage boost 5 (Berra), enhance siz 2 (range 1, enchanted 1)", 600)],
     target: Annotated[list[Sheet] | None, Several("On whom, for spells that name nobody")] = None,
     fuel: FuelOption = None,
     willing: Willing = False,
@@ -140,7 +142,7 @@ def multispell(
     return begin(turn, by, casting)
 
 
-@magic.command("maintain", hideable=True, acts=True, example="spell:damage boost points:5")
+@magic.command("maintain", hideable=True, acts=True, example="spell:damage boost points:5 target:Berra by:Ishara")
 def maintain(
     turn: Turn,
     spell: SpellName,
@@ -173,7 +175,7 @@ def maintain(
     return begin(turn, by, casting)
 
 
-@magic.command("end", hideable=True, example="spell:damage boost")
+@magic.command("end", hideable=True, example="spell:bladesharp")
 def end(
     turn: Turn,
     spell: SpellName,

@@ -150,7 +150,7 @@ def _walk_higher(shaman: Sheet) -> str:
     return f"{shaman} has POW {shaman.characteristic('pow')} for a week on the spirit plane"
 
 
-@magic.command("vis", example="use:raise skill:intensity")
+@magic.command("vis", example="use:raise skill:intensity by:Ishara")
 def spend_vis(
     turn: Turn,
     use: Annotated[Literal["raise", "spirit plane", "ritual"], Choice("What the Vis is for")],

@@ -11,35 +11,30 @@ from tablehand.rules.runequest.magic.spells import lore_of, title
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import resistance_chance
 from tablehand.rules.runequest.wounds import Harm
-from tablehand.text import plural
+from tablehand.text import listing
 from tablehand_cogs.runequest.common import TONES, check_line, experience_line, harm_lines, working
 from tablehand_cogs.runequest.magic.results import Working
 
 
-def _pay(spell: Working, grade: Grade) -> tuple[int, list[Line]]:
-    """What was spent, and the lines that tell of it."""
-    caster, weaving, fuel = spell.caster, spell.weaving, spell.casting.fuel
-    if caster.spells[weaving.spell].tradition == "divine":
-        spent = 0 if grade is Grade.FAILURE else weaving.points
-        if spent:
-            rules.use_divine(caster, weaving.spell, spent)
-        return spent, [
-            veil("", f"Uses {plural(spent, 'point')} of it, leaving {caster.points_left(weaving.spell)}.", caster)
-        ]
-    spent = 0 if fuel == "vis" else rules.cost(weaving.mp, grade)
-    before = _reserves(caster)
-    harm = rules.pay(caster, spent, fuel)
-    costs = [
-        f"{before[name] - left} {name}, leaving {left}"
-        for name, left in _reserves(caster).items()
-        if left < before[name]
-    ]
-    crossed = harm_lines(caster, harm) if harm != Harm() else []
-    return spent, [veil("", f"Costs {', and '.join(costs)}.", caster), *crossed]
+def _reserves(caster: Sheet, spell: str) -> dict[str, int]:
+    reserves = {"stored MP": sum(caster.stored_mp.values()), "MP": caster.mp, "HP": caster.hp, "Vis": caster.vis}
+    return {"of its points": caster.points_left(spell)} if caster.spells[spell].tradition == "divine" else reserves
 
 
-def _reserves(caster: Sheet) -> dict[str, int]:
-    return {"stored MP": sum(caster.stored_mp.values()), "MP": caster.mp, "HP": caster.hp, "Vis": caster.vis}
+class Payment:
+    """Takes a spell's cost at once. It is told last, since the spell itself may change what is left."""
+
+    def __init__(self, spell: Working, grade: Grade) -> None:
+        self._caster, self._spell = spell.caster, spell.weaving.spell
+        before = _reserves(self._caster, self._spell)
+        self.spent, self._harm = rules.pay_for(self._caster, spell.weaving, spell.casting.fuel, grade)
+        self._paid = {name: before[name] - left for name, left in _reserves(self._caster, self._spell).items()}
+
+    def lines(self) -> list[Line]:
+        left = _reserves(self._caster, self._spell)
+        costs = [f"{amount} {name} ({left[name]} left)" for name, amount in self._paid.items() if amount]
+        crossed = harm_lines(self._caster, self._harm) if self._harm != Harm() else []
+        return [veil("", f"Costs {listing(costs) or 'nothing'}.", self._caster), *crossed]
 
 
 def _overcome(spell: Working, target: Sheet, caster_mp: int) -> Check | None:
@@ -59,6 +54,7 @@ def _backlash(spell: Working, caster_mp: int) -> tuple[list[Line], Reply]:
     note = say(
         f"The Tap turns on {caster}" + ", who resists it" * (not check.succeeded),
         f"Their MP against their own: {working(check)}",
+        *lines,
         "A fumbled Tap strikes its caster. Few in the world know this, so the players have not been told.",
         to=GMS,
         facts={"backlash": check.succeeded},
@@ -75,25 +71,24 @@ def _release_one(spell: Working, caster_mp: int, timing: list[Line]) -> Reply:
         check = rules.casting_chance(caster, weaving.spell).plus(*spell.casting.modifiers).roll(spell.dice("check"))
         grade = check.grade
         lines.append(check_line("Casting", check, caster))
-    spent, cost = _pay(spell, grade)
-    if weaving.spell in caster.spell_skills:
-        cost.append(experience_line(caster, weaving.spell, grade))
-    facts: dict[str, Any] = {"grade": grade, "spent": spent, "outcome": "failed"}
+        lines.append(experience_line(caster, weaving.spell, grade) if weaving.spell in caster.spell_skills else None)
+    payment = Payment(spell, grade)
+    facts: dict[str, Any] = {"grade": grade, "spent": payment.spent, "outcome": "failed"}
     if not grade.at_least(Grade.SUCCESS):
         loss, note = _backlash(spell, caster_mp) if grade is Grade.FUMBLE and lore.does == "tap" else ([], Reply())
-        verdict = "fumbles" if grade is Grade.FUMBLE else "fails to cast"
-        return say(f"{caster} {verdict} {name}", *lines, *loss, *cost, tone=TONES[grade], facts=facts) + note
+        heading = f"{caster} {'fumbles' if grade is Grade.FUMBLE else 'fails to cast'} {name}"
+        return say(heading, *loss, *lines, *payment.lines(), tone=TONES[grade], facts=facts) + note
     if target and (overcoming := _overcome(spell, target, caster_mp)):
-        lines.append(check_line("MP against MP", overcoming, caster, target, graded=False))
+        lines.append(check_line("Overcoming", overcoming, caster, target, graded=False))
         if not overcoming.succeeded:
             facts["outcome"] = "resisted"
-            return say(f"{target} resists {caster}'s {name}", *lines, *cost, tone=Tone.BAD, facts=facts)
+            return say(f"{target} resists {caster}'s {name}", *lines, *payment.lines(), tone=Tone.BAD, facts=facts)
     elif target and spell.casting.willing:
         lines.append(f"{target} does not resist.")
     results = spell.take_hold(target) if target else []
-    heading = f"{caster} casts {name}" + f" {weaving.points}" * (not caster.is_npc)
+    heading = f"{caster} casts {name}" + f" {weaving.points}" * (weaving.points > 1 and not caster.is_npc)
     heading += f" on {target}" * (target not in (None, caster))
-    return say(heading, *results, *lines, *cost, tone=TONES[grade], facts=facts | {"outcome": "cast"})
+    return say(heading, *results, *lines, *payment.lines(), tone=TONES[grade], facts=facts | {"outcome": "cast"})
 
 
 def release(turn: Turn, caster: Sheet, casting: Casting, *timing: Line) -> Reply:

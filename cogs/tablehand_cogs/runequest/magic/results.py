@@ -79,6 +79,7 @@ class Working:
     def _lay_on(self, target: Sheet) -> Line:
         """A spell does not add to an earlier casting of itself: it takes its place."""
         caster, weaving = self.caster, self.weaving
+        replaced = any(not each.secret for each in effects.effects_from(target, weaving.spell))
         lift(self.turn, target, weaving.spell)
         rounds = None
         if self.casting.maintained:
@@ -99,7 +100,8 @@ class Working:
             _span(rounds) if rounds else "as long as it is kept up",
         )
         full = f"{target} has {listing(gifts)} for {span}." if gifts else f"{under} for {span}."
-        return veil(f"{under}.", full, caster) if target.is_npc else full
+        told = veil(f"{under}.", full, caster) if target.is_npc else full
+        return joined(told, " It replaces the earlier casting." * replaced)
 
     def _heal(self, target: Sheet) -> list[Line]:
         location = self.casting.location if self.casting.location in target.locations else None

@@ -16,7 +16,7 @@ from tablehand.rules.runequest.magic.casting import drain
 from tablehand.rules.runequest.magic.spells import MAX_POINTS
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code
-from tablehand_cogs.runequest.actions import hindrance, take_action
+from tablehand_cogs.runequest.actions import fighter_of, hindrance, take_action
 from tablehand_cogs.runequest.common import Actor, check_line, with_lines
 from tablehand_cogs.runequest.magic.common import magic, mp_line
 from tablehand_cogs.runequest.magic.declaring import require_healable
@@ -108,7 +108,7 @@ def spirit_combat(
         return effort.failure
     waiting = say(
         f"{by} assails {target}'s spirit",
-        "In a fight, defending takes one action, and fighting back both.",
+        "Defending takes one action, and fighting back both." if fighter_of(turn, target) else None,
         tone=Tone.WAITING,
     )
     return with_lines(

@@ -1,9 +1,7 @@
 """The figures of training, books, research, brewing and marching."""
 
 from collections.abc import Iterable
-from typing import Annotated, ClassVar
-
-from pydantic import Field
+from typing import ClassVar
 
 from tablehand import names
 from tablehand.rules.document import Document, Stored
@@ -32,7 +30,7 @@ class Library(Document):
 
     kind: ClassVar[str] = "runequest.library"
 
-    books: Annotated[dict[str, Book], Field(max_length=MAX_BOOKS)] = {}
+    books: dict[str, Book] = {}
 
 
 def class_size(teacher_skill: int) -> int:

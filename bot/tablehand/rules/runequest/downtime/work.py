@@ -15,6 +15,7 @@ from tablehand.rules.runequest.downtime.sheet_items import MAX_COUNT, stock
 from tablehand.rules.runequest.downtime.student import DOWNTIME, Activity, Plan, Product
 from tablehand.rules.runequest.downtime.study import BREWING, RESEARCH, SPELL_STUDY, TRAINING, Book, Library
 from tablehand.rules.runequest.grades import Chance, Check
+from tablehand.rules.runequest.magic.limits import free_int
 from tablehand.rules.runequest.magic.spells import Spell, title
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import earn_check
@@ -69,7 +70,7 @@ class Work:
             "make": self._brew,
             "write": self._write,
             "recover": self._recover,
-            "rest": lambda: False,
+            "rest": self._rest,
         }
         self.sheet.hours_banked += HOURS_PER_WEEK
         self.sheet.weeks_on_plan += 1
@@ -111,7 +112,15 @@ class Work:
 
     def _teach(self) -> bool:
         self.diary.note("taught", self.plan.subject)
+        return self._rest()
+
+    def _rest(self) -> bool:
+        self.sheet.hours_banked = 0
         return False
+
+    def _gain_spell(self, skill: int) -> None:
+        """With no Free INT to hold it, it is shelved."""
+        self.sheet.spells[self.plan.subject] = Spell(tradition="sorcery", level=skill, shelved=not free_int(self.sheet))
 
     def _attempt(self, label: str, chance: Chance, events: tuple[Event, Event], wait: int = 0) -> bool:
         check = self.diary.roll(label, study.paced(chance, self.plan.pace))
@@ -125,7 +134,7 @@ class Work:
             return False
         reading = study.literacy(self.sheet, "read", plans.language_of(self.plan, self.library))
         if self._attempt("read", reading, ("learned", "not learned"), SPELL_STUDY["weeks_after_failure"]):
-            self.sheet.spells[self.plan.subject] = Spell(tradition="sorcery", level=SPELL_STUDY["first_skill"])
+            self._gain_spell(SPELL_STUDY["first_skill"])
         return True
 
     def _research(self) -> bool:
@@ -136,7 +145,7 @@ class Work:
         if self._attempt("research", chance, ("discovered", "not discovered"), RESEARCH["weeks_after_failure"]):
             found: Any = self.plan.subject
             if self.plan.field in ("spell", "magic"):
-                self.sheet.spells[found] = Spell(tradition="sorcery", level=RESEARCH["first_skill"])
+                self._gain_spell(RESEARCH["first_skill"])
             elif found in TECHNIQUES:
                 self.sheet.techniques.append(found)
             else:

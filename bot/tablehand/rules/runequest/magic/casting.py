@@ -26,10 +26,6 @@ def mp_for(sheet: Sheet, weaving: Weaving) -> int:
     return 0 if sheet.spells[weaving.spell].tradition == "divine" else weaving.mp
 
 
-def cost(mp: int, grade: Grade) -> int:
-    return min(mp, int(CASTING["failure_cost"])) if grade is Grade.FAILURE else mp
-
-
 def slowest(sheet: Sheet, casting: Casting) -> int:
     """The magic points that set a casting's time: those of its largest spell."""
     return max(mp_for(sheet, each) for each in casting.spells)
@@ -84,7 +80,7 @@ def drain(sheet: Sheet, mp: int) -> int:
     return taken
 
 
-def pay(sheet: Sheet, mp: int, fuel: Fuel) -> Harm:
+def _burn(sheet: Sheet, mp: int, fuel: Fuel) -> Harm:
     """Matrices fall back on the caster's own MP. Hit points come off the total alone, and no location."""
     if fuel == "vis":
         sheet.vis -= 1
@@ -96,15 +92,22 @@ def pay(sheet: Sheet, mp: int, fuel: Fuel) -> Harm:
     return hurt(sheet, mp if fuel == "hp" else mp - drain(sheet, mp))
 
 
+def pay_for(sheet: Sheet, weaving: Weaving, fuel: Fuel, grade: Grade) -> tuple[int, Harm]:
+    """The points spent. A plain failure keeps a divine spell, and costs little of any other; a fumble costs all."""
+    failed = grade is Grade.FAILURE
+    if sheet.spells[weaving.spell].tradition != "divine":
+        spent = 0 if fuel == "vis" else CASTING["failure_cost"] if failed else weaving.mp
+        return spent, _burn(sheet, spent, fuel)
+    if not failed:
+        sheet.divine_used[weaving.spell] = sheet.divine_used.get(weaving.spell, 0) + weaving.points
+    return 0 if failed else weaving.points, Harm()
+
+
 def regain_mp(sheet: Sheet, hours: int) -> int:
     """All of them come back in a day, at an even rate."""
     regained = min(sheet.mp_spent, int(sheet.max_mp * hours // CASTING["hours_to_regain_mp"]))
     sheet.mp_spent -= regained
     return regained
-
-
-def use_divine(sheet: Sheet, name: str, points: int) -> None:
-    sheet.divine_used[name] = sheet.divine_used.get(name, 0) + points
 
 
 def regain_divine(sheet: Sheet) -> list[str]:
