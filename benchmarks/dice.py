@@ -11,7 +11,7 @@ from pathlib import Path
 D20_VERSION = "1.1.2"
 D20_VENV = Path(__file__).resolve().parent.parent / ".venv-d20"
 ROUNDS = 5
-BATCHES = 7
+BATCHES = 60
 
 # Each means the same to both libraries. {} is a bonus, which changes when a text must be new to the parser's cache.
 EVERYDAY = [
@@ -31,8 +31,8 @@ TARGETS = {"Ten everyday rolls, repeated": 3, "Ten everyday rolls, first seen": 
 
 def _batch(work: str, number: int) -> list[str]:
     if work.startswith("`"):
-        return [work.strip("`")] * 40
-    bonuses = [3] * 100 if work.endswith("repeated") else range(10 + 100 * number, 110 + 100 * number)
+        return [work.strip("`")] * 5
+    bonuses = [3] * 20 if work.endswith("repeated") else range(10 + 20 * number, 30 + 20 * number)
     return [text.format(bonus) for bonus in bonuses for text in EVERYDAY]
 
 

@@ -2,8 +2,8 @@
 
 from tablehand.refusal import Refusal
 
-MAX_OUTCOMES = 50_000
-MAX_BYTES = 6_000_000
+MAX_OUTCOMES = 20_000
+MAX_BYTES = 3_000_000
 # A step is about one multiplication and addition of small weights in a dict.
 MAX_STEPS = 20_000_000
 
