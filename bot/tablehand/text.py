@@ -15,7 +15,9 @@ _LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _REFERENCE = re.compile(f"([{USER}{CHANNEL}])([^{END_ID}]*){END_ID}")
 _NAMED = re.compile(f"{NAME}([^{END_NAME}]*){END_NAME}")
 _CODE_SPAN = re.compile(f"{CODE}([^{END_CODE}]*){END_CODE}")
-_MAY_BE_MARKDOWN = re.compile(r"[\\*_~`|<@:\]#>\n\x05\x0e\x0f]|^\s*(?:-|\d+\.) ")
+# Every alternative starts with a literal, which lets `re` skip quickly through text that holds none of them.
+_MAY_BE_MARKDOWN = re.compile(r"\\|\*|_|~|`|\||@|#|>|\n|\x05|\x0e|\x0f|\]\(|://|<(?:/|\w*:)")
+_LIST_ITEM = re.compile(r"\s*(?:-|\d+\.) ")
 _MARKDOWN = re.compile(
     r"[\\*_~`|]|(?<=\])\(|<(?=[@#:/]|\w+:)|:(?=//)|^ *(?:[#>]|-(?=[ #]))|^ *\d+\.(?= )", re.MULTILINE
 )
@@ -77,7 +79,7 @@ def plain(text: str) -> str:
 def markdown(text: str) -> str:
     """The text as Discord Markdown, in which only our own styles act."""
     text = text.replace(NAME, "").replace(END_NAME, "")
-    if _MAY_BE_MARKDOWN.search(text):
+    if _MAY_BE_MARKDOWN.search(text) or _LIST_ITEM.match(text):
         pieces = _CODE_SPAN.split(text)
         pieces[::2] = [_MARKDOWN.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", each) for each in pieces[::2]]
         pieces[1::2] = [f"`{plain(each).replace('`', 'ˋ')}`" for each in pieces[1::2]]

@@ -135,8 +135,9 @@ class RollResult:
         return f"{shorten(comments, (_ROOM - len(totals)) // 2)}\n{totals}".lstrip()
 
     def _written(self, most: int) -> str:
-        if len(self.throws) == 1 and not self.throws[0].line.comment:
-            return self.throws[0].written(most)
+        first = self.throws[0]
+        if len(self.throws) == 1 and not first.line.comment:
+            return first.written(most) if first.right else first.left.written(most)
         lines, previous = [], None
         for throw in self.throws:
             if throw.line is not previous and throw.line.comment:
