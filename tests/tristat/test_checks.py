@@ -71,3 +71,14 @@ def test_a_player_opposes_with_their_own_roll_and_skill(table):
     table("/tristat oppose Brick stat:mind against:body", user="Ana", dice="check=4,4")
     assert table("/defend skill:wrestling", user="Ben", dice="defence=5,5")["winner"] == 2
     assert table("/dr", user="Ana", dice="check=2,2")["winner"] == 1
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["/tristat check stat:mind", "/mind control Guard control:1", "/exorcism attempt Guard", "/telepathy probe Guard"],
+)
+def test_a_tangle_hinders_every_action(table, line):
+    table('/char set name:Scout stats:"mind control 1, exorcism 1, telepathy 1, auto defend"')
+    table("/special build name:Net points:20 features:Tangle 45 by:Guard")
+    table("/tristat attack Scout weapon:Net by:Guard", dice="attack=2,3 defence=9,9 damage=1,1")
+    assert "+ 2 tangled" in table(line, user="Ana").seen_by("Ana")

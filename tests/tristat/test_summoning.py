@@ -179,3 +179,14 @@ def test_the_creatures_fight_while_their_summoner_cannot(fight):
     assert "no fighting" in fight.refuses("/tristat attack Priest damage:5", user="Ana")
     fight("/tristat attack Priest by:all Wolf", user="Ana", dice="attack=1,1 attack.2=1,1")
     assert fight.sheet("Priest")["hp"] == 60 - 2 * (2 * 10 + 7)
+
+
+def test_a_saved_kind_survives_an_export_and_import(table, new_table, tmp_path):
+    save(table, "wolf stats:body 9, tracking 2")
+    call(table, "2 wolf")
+    [file] = table("/table export").outcome.private_files
+    (path := tmp_path / file.name).write_bytes(file.content)
+    other = new_table()
+    other(f"/table import {path}")
+    assert other("/summon call wolf by:Witch")["slots_used"] == 3
+    assert other.sheet("Wolf 3")["tracking"] == 2
