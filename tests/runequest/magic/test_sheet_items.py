@@ -1,0 +1,44 @@
+import pytest
+
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.sheet_items import apply_items, stat_block
+from tablehand_grammar.stat_block import parse_items
+
+EVERYTHING = """str 14, shaman, priest, Strength 2 (Spirit), shield (parry 50%, ap 12), shield 3 (divine, used 1)
+oath (divine, one-use), tap str 40% (sorcery), fly 5% (lunar, shelved), cult spells (heal, glamour), vis 4
+raised by vis (fly), gem 9 (matrix, stored 4, user conditions), wraith trap 2 (binding, shared), lost str 2
+antidote 3 (potion, pot 9), antidote 1 (potion, pot 4), pow misses 1, species pow 28, allotted checks 2, checks (fly)"""
+
+
+def built(block):
+    sheet = Sheet(id="a", name="Maro")
+    apply_items(sheet, parse_items(block))
+    return sheet
+
+
+def test_a_magicians_block_round_trips():
+    sheet = built(EVERYTHING)
+    assert (sheet.natural("str"), sheet.points_left("shield"), len(sheet.products)) == (12, 2, 2)
+    assert built("\n".join(stat_block(sheet, current=True))) == sheet
+
+
+def test_things_are_removed_by_name():
+    sheet = built(EVERYTHING)
+    apply_items(sheet, parse_items("no strength, no shield (divine), no fly, no gem, no antidote, no shaman"))
+    assert (list(sheet.spells), list(sheet.weapons), sheet.roles) == (["oath", "tap str"], ["shield"], ["priest"])
+    assert (sheet.stored_mp, sheet.products, sheet.checks, sheet.characteristics) == ({}, [], [], {"str": 14})
+
+
+@pytest.mark.parametrize(
+    ("item", "reason"),
+    [
+        ("heal 2 (sprit)", "can have spirit"),
+        ("heal 2 (spirit, one-use)", "one-use"),
+        ("fly (sorcery)", "whole number"),
+        ("shield 2 (divine, used 3)", "cannot have been used"),
+        ("gem 3 (matrix, stored 4)", "cannot be stored"),
+        ("antidote 2 (potion)", "potency"),
+    ],
+)
+def test_mistakes_are_refused(game, item, reason):
+    assert reason in game.refuses(f"/char new name:Maro stats:{item}")
