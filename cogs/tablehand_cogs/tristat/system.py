@@ -19,6 +19,7 @@ from tablehand.rules.tristat.specials import items as special_items
 from tablehand.text import bold
 from tablehand_cogs.tristat import powers, shelter
 from tablehand_cogs.tristat.combat import rounds
+from tablehand_cogs.tristat.combat.figures import combat_figures
 from tablehand_cogs.tristat.combat.wording import health_words
 from tablehand_cogs.tristat.specials.reference import generated_rules
 from tablehand_grammar.stat_block import Item
@@ -109,7 +110,11 @@ class TriStat(System[Sheet]):
         powers.before_deleting(turn, sheet)
 
     def figures(self, context: Context) -> Mapping[str, Any]:
-        return {"control_scale": "\n".join(scale_lines()), "top_roll": 2 * context.document(TriStatSettings).die}
+        settings = context.document(TriStatSettings)
+        return {"control_scale": "\n".join(scale_lines()), "top_roll": 2 * settings.die, **combat_figures(settings)}
+
+    def check_import(self, context: Context, sheet: Sheet) -> None:
+        combat_items.require_consistent(sheet)
 
     def generated_rules(self) -> list[Rule]:
         return generated_rules()

@@ -79,10 +79,15 @@ class Landing:
         if gained := wounds.feed(self.attacker, pool, taken, overflow=bool(self.weapon["overflow"])):
             yield change_line(self.attacker, pool, gained)
 
+    def _suffer(self, effect: Effect, *, stacks: bool = False) -> None:
+        """What a hidden attack leaves on an NPC stays off the table's fight card."""
+        secret = self.turn.hidden and self.target.is_npc
+        inflict(self.target, effect.model_copy(update={"secret": secret}), stacks=stacks)
+
     def _inflict(self, trait: TraitName, kind: str, amount: int, rounds: int | None = None) -> None:
         stacks = self.weapon.beside(self.weapon.each(trait)[0])["stacks"]
         effect = Effect(name=kind, kind=kind, amount=amount, rounds=rounds, source=self.attacker.id)
-        inflict(self.target, effect, stacks=bool(stacks))
+        self._suffer(effect, stacks=bool(stacks))
 
     def _burn(self) -> Iterator[Line]:
         if amount := self.weapon["burn"]:
@@ -102,15 +107,15 @@ class Landing:
         settings = self.turn.document(TriStatSettings)
         for trait in self.weapon.each("inflicts"):
             feature = self.weapon.beside(trait)
-            for condition in [conditions.blindness(sense) for sense in feature.words("senses")] or [trait.word]:
+            for sense in feature.words("senses") or [""]:
                 save = roll_save(self.turn.dice("save", self.target), settings, self.target, feature)
-                if not save.succeeded:
-                    inflict(self.target, Effect(name=condition, kind=trait.word))
-                fate = f"has {condition}" if condition.startswith("no ") else f"is {condition}"
-                verdict = f"{self.target} {f'resists {trait.source}' if save.succeeded else fate}"
-                yield joined(
-                    verdict, roll_line("Save", save, self.target, self.attacker, [trait.source]), between=" · "
-                )
+                if save.succeeded:
+                    fate = f"keeps their {sense}" if sense else f"is not {trait.word}"
+                else:
+                    fate = f"loses their {sense}" if sense else f"is {trait.word}"
+                    self._suffer(Effect(name=conditions.blindness(sense) if sense else trait.word, kind=trait.word))
+                working = roll_line("Save", save, self.target, self.attacker, [trait.source])
+                yield joined(f"{self.target} {fate}", working, between=" · ")
 
     def _shock(self, hardest_hit: int) -> Iterator[Line]:
         settings, target = self.turn.document(TriStatSettings), self.target
@@ -120,6 +125,6 @@ class Landing:
         dice = self.turn.dice("shock", target, secret=target.is_npc)
         check = roll_check(dice, settings.die, target.check_value("soul"), "Soul")
         if not check.succeeded and round_for(self.turn, target):
-            inflict(target, Effect(name=STUNNED, kind=STUNNED, rounds=1))
+            self._suffer(Effect(name=STUNNED, kind=STUNNED, rounds=1))
         verdict = None if check.succeeded else f"{target} is stunned for a round"
         yield joined(verdict, roll_line("Shock", check, target), between=" · ")

@@ -8,6 +8,7 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.combat import readiness
 from tablehand.rules.tristat.combat.arsenal import weapon_named
+from tablehand.rules.tristat.combat.fighter import Readiness
 from tablehand.rules.tristat.combat.weapon import Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
@@ -49,7 +50,7 @@ def charge_up(turn: Turn, sheet: Sheet, weapon: Weapon) -> Reply:
 def drop_other_charges(turn: Turn, sheet: Sheet, using: Sequence[Weapon]) -> Reply:
     """Turning to another weapon loses a charge that cannot be held, or that had to be the next attack."""
     reply, settings = Reply(), turn.document(TriStatSettings)
-    for name in [name for name, state in sheet.readiness.items() if state.charge]:
+    for name in [each.name for each in sheet.specials if sheet.readiness.get(each.name, Readiness()).charge]:
         weapon = weapon_named(sheet, settings, name)
         if all(each.name != name for each in using) and (weapon["must_be_next"] or not weapon["holds"]):
             readiness.set_state(sheet, weapon, charge=0, charged=None)

@@ -25,7 +25,14 @@ from tablehand.text import listing, plural
 from tablehand_cogs.shared.common import Bonus, Penalty, sheet_audience
 from tablehand_cogs.tristat.combat.clock import round_for, round_now
 from tablehand_cogs.tristat.combat.hit import land
-from tablehand_cogs.tristat.combat.wording import cost_line, in_sequence, roll_line, with_lines, with_weapon
+from tablehand_cogs.tristat.combat.wording import (
+    cost_line,
+    in_sequence,
+    roll_line,
+    secret_change,
+    with_lines,
+    with_weapon,
+)
 from tablehand_cogs.tristat.common import DEFENCES, Skill, skill_bonus
 
 MAX_IN_FLIGHT = 30
@@ -52,8 +59,8 @@ def fire(turn: Turn, attacker: Sheet, swing: Swing, targets: Sequence[Sheet]) ->
         reply = reply.with_facts(**_facts(swing, "in_flight"))
     else:
         reply = roll(turn, attacker, swing, targets)
-    notes = [veil("", note, attacker) for note in loaded.notes if reply.facts["outcome"] != "missed"]
-    return with_lines(reply, [cost, *notes])
+    notes = loaded.drawbacks if reply.facts["outcome"] == "missed" else [*loaded.notes, *loaded.drawbacks]
+    return with_lines(reply, [cost, *(veil("", note, attacker) for note in notes)])
 
 
 def _send(turn: Turn, attacker: Sheet, swing: Swing, targets: Sequence[Sheet], rounds: int) -> Reply:
@@ -86,13 +93,10 @@ def roll(turn: Turn, attacker: Sheet, swing: Swing, targets: Sequence[Sheet]) ->
 def _meet(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike) -> Reply:
     if bar := rules.bar_to_defence(strike, target):
         return _hit(turn, attacker, target, strike, None if bar == "critical" else f"No defence: {bar}.")
-    further = (
-        0 if target.is_npc else rules.further_defence_penalty(turn.document(TriStatSettings), target, round_now(turn))
-    )
     waiting = say(
         f"{attacker} attacks {target}{with_weapon(strike.swing.weapon)}",
         _attack_line(attacker, strike),
-        f"On target. {target} may defend{f', at {further} for a further defence' * bool(further)}.",
+        f"On target. {target} may defend.",
         tone=Tone.WAITING,
         facts=_facts(strike.swing, "waiting"),
     )
@@ -146,6 +150,7 @@ def _hit(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike, defence: Li
         tone=Tone.GREAT if strike.critical else Tone.GOOD,
         facts=_facts(strike.swing, "hit", strike.hits, harm.health_lost),
     )
+    hit += secret_change(turn, target, f"{target} is hit")
     links: tuple[Link, ...] = ("linked", "chained")
     return in_sequence([hit, *(_follow(turn, attacker, target, strike, link) for link in links)])
 

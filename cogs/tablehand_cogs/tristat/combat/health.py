@@ -15,7 +15,7 @@ from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.sheet_items import MAX_POINTS
 from tablehand.text import code, listing, plural
 from tablehand_cogs.tristat.combat.clock import round_for
-from tablehand_cogs.tristat.combat.wording import change_line
+from tablehand_cogs.tristat.combat.wording import change_line, secret_change
 from tablehand_cogs.tristat.common import tristat
 
 What = Literal["health", "energy", "body", "mind", "soul", "armor", "force field"]
@@ -26,9 +26,10 @@ def _pool(what: str) -> Pool:
     return "hp" if what == "health" else cast(Pool, what.replace(" ", "_"))
 
 
-def _one_card(title: str, results: list[tuple[Sheet, Line, dict[str, int]]], tone: Tone) -> Reply:
+def _one_card(turn: Turn, title: str, results: list[tuple[Sheet, Line, dict[str, int]]], tone: Tone) -> Reply:
     facts = per_target([(sheet, Reply(facts=each)) for sheet, _, each in results])
-    return say(title, *(line for _, line, _ in results), tone=tone) + facts
+    notes = (secret_change(turn, sheet, f"{sheet}'s state has changed") for sheet, _, _ in results)
+    return sum(notes, say(title, *(line for _, line, _ in results), tone=tone)) + facts
 
 
 def _cut_free(sheet: Sheet, amount: int) -> tuple[Sheet, Line, dict[str, int]]:
@@ -52,7 +53,7 @@ def damage(
     if (armor and what != "health") or (stun and what in ("armor", "force field", "tangle")):
         raise Refusal(f"{code('armor:' if armor else 'stun:')} would do nothing to {what}. Leave it out.")
     if what == "tangle":
-        return _one_card("The tangle is cut", [_cut_free(each, amount) for each in target], Tone.GOOD)
+        return _one_card(turn, "The tangle is cut", [_cut_free(each, amount) for each in target], Tone.GOOD)
     pool, results = _pool(what), []
     for sheet in target:
         stopped = min(amount, sum(barriers(Weapon(), sheet))) if armor else 0
@@ -60,7 +61,7 @@ def damage(
         soaked = veil("", f"{stopped} stopped", sheet) if stopped else None
         line = joined(change_line(sheet, pool, -lost), soaked, between=" · ")
         results.append((sheet, line, {"damage": lost, pool: wounds.left(sheet, pool)}))
-    return _one_card(f"{wounds.title(pool)} damage to {listing(target)}", results, Tone.BAD)
+    return _one_card(turn, f"{wounds.title(pool)} damage to {listing(target)}", results, Tone.BAD)
 
 
 @tristat.command("heal", needs="gm", hideable=True, example="target:Guard amount:10")
@@ -85,7 +86,7 @@ def heal(
             lines.append(veil("", "No Healing holds some back", sheet))
         facts = {"healed": healed[pools[0]]} | {str(pool): wounds.left(sheet, pool) for pool in pools}
         results.append((sheet, joined(*lines, between=" · "), facts))
-    return _one_card(f"Healing for {listing(target)}", results, Tone.GOOD)
+    return _one_card(turn, f"Healing for {listing(target)}", results, Tone.GOOD)
 
 
 def _rest(sheet: Sheet, minutes: int) -> Line:
@@ -118,4 +119,4 @@ def rest(
         (sheet, _rest(sheet, 60 * hours + minutes), {"hp": sheet.hp, "energy": sheet.energy}) for sheet in target
     ]
     spans = [plural(count, unit) for unit, count in (("hour", hours), ("minute", minutes)) if count]
-    return _one_card(f"A rest of {listing(spans)}", results, Tone.GOOD)
+    return _one_card(turn, f"A rest of {listing(spans)}", results, Tone.GOOD)

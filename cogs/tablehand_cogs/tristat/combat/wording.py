@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from tablehand.engine.reply import TABLE, Line, Part, Reply, Tone, Veiled, joined, veil
+from tablehand.engine.reply import TABLE, Line, Part, Reply, Tone, Veiled, joined, player_of, say, veil
+from tablehand.engine.turn import Turn
 from tablehand.rules.tristat.checks import Check
 from tablehand.rules.tristat.combat import wounds
 from tablehand.rules.tristat.combat.fighter import Pool
@@ -50,6 +51,16 @@ def change_line(sheet: Sheet, pool: Pool, change: int, *, gaining: bool = False,
     if pool != "hp":
         return veil(shown, full, sheet)
     return veil(f"{sheet} is {health_words(sheet)}", full + " and is down" * (sheet.hp <= 0), sheet)
+
+
+def secret_change(turn: Turn, sheet: Sheet, title: str) -> Reply:
+    """A hidden action tells a player how their own character now stands, and not who did it."""
+    if not turn.hidden or sheet.is_npc:
+        return Reply()
+    lowered = [pool for pool in wounds.POOLS if pool == "hp" or wounds.lost(sheet, pool)]
+    state = [f"{wounds.title(pool)} {gauge(sheet, pool)}" for pool in lowered]
+    conditions = [str(effect) for effect in sheet.effects if not effect.secret]
+    return say(title, " · ".join([*state, *conditions]), "The others have not been told.", to=player_of(sheet))
 
 
 def cost_line(attacker: Sheet, weapon: Weapon, paid: Paid) -> Line:

@@ -9,7 +9,7 @@ from tablehand.rules.tristat.combat.techniques import SITUATIONS, TABLE, TECHNIQ
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.specials.effects import Working, quantities, work_out
 from tablehand.rules.tristat.specials.features import BUILDS, Feature, Option, features
-from tablehand.text import listing, plural
+from tablehand.text import listing, plural, signed
 
 _SAMPLE_DAMAGE = 60
 _SHAPES = {"area": "with an area, cone or line", "aura": "with Aura", "both": "with Aura and Area Effect"}
@@ -51,13 +51,13 @@ def _option_price(feature: Feature, option: Option) -> str:
         f"{option.times} times the price": option.times > 1,
         f"{option.more:+g} a level": option.more,
         plural(option.levels, "extra level"): option.levels,
-        f"{option.flat:+}": option.flat,
+        signed(option.flat): option.flat,
     }
     return next((text for text, applies in prices.items() if applies), "free") + " each" * (option.most > 1)
 
 
 def _option_line(feature: Feature, name: str) -> str:
-    plain, chosen = _sample(feature, _levels(feature)[0]), _sample(feature, _levels(feature)[0], name)
+    plain, chosen = _sample(feature, _levels(feature)[-1]), _sample(feature, _levels(feature)[-1], name)
     changes = [each for each in (*chosen.does, *chosen.stated) if each not in (*plain.does, *plain.stated)]
     return f"`({name})`, {_option_price(feature, feature.options[name])}: {'; '.join(changes) or 'the usual effect'}."
 
@@ -72,6 +72,11 @@ def _conditions(feature: Feature) -> Iterator[str]:
         yield f"It needs {listing(feature.needs, 'or')}."
     if feature.parent_needs:
         yield f"The attack that it follows needs {feature.parent_needs}."
+    if feature.link == "chained":
+        yield (
+            f"It costs {BUILDS['chain_surcharge']} more if it would be the hardest attack in its chain, and may outdo "
+            f"the opener by only {BUILDS['chain_increment']} for each earlier link. A miss or a defence ends the chain."
+        )
     if feature.sole_link:
         yield "A master has only one, and a linked attack has none."
     if feature.excludes:
@@ -110,7 +115,7 @@ def _feature_rule(family: str, forms: list[Feature]) -> Rule:
 
 def _technique_lines(name: str, technique: Technique) -> Iterator[str]:
     cost = technique.slots * TABLE["cp_per_slot"]
-    limit = "up to X/2 levels" if technique.capped else "once" if technique.most == 1 else "any number of levels"
+    limit = "up to X/2 times" if technique.capped else "once" if technique.most == 1 else "any number of times"
     yield f"A combat technique of {plural(technique.slots, 'slot')} ({cost} CP), which can be taken {limit}."
     if technique.does:
         yield technique.does.format(**technique.model_dump())
@@ -119,7 +124,8 @@ def _technique_lines(name: str, technique: Technique) -> Iterator[str]:
         by_roll = reduces.items() if isinstance(reduces, dict) else ()
         amounts = listing(f"{amount} on a {roll.replace('_', ' ')}" for roll, amount in by_roll) or reduces
         floor = f"{{{technique.floor_setting}}}" if technique.floor_setting else technique.floor
-        yield f"It eases these situations: {listing(penalties)}. Each level takes off {amounts}, down to {floor}."
+        yield f"It eases the penalty for {listing(f'`{each}`' for each in penalties)}."
+        yield f"Each level takes off {amounts}, down to {floor}."
     if technique.keyed:
         yield "It fails if its sense is lost, and against surprise and undetectable attacks."
     level = " 2" * (technique.most > 1) + " (hearing)" * technique.keyed
@@ -157,3 +163,7 @@ def feature_table() -> str:
         price = f"{'−' if feature.side == 'ability' else '+'}{_price(feature)}"
         rows.append(f"| {feature.name} | {price} | {_handling(feature)} | {effect} | {options} |")
     return "\n".join(rows)
+
+
+if __name__ == "__main__":
+    print(feature_table())

@@ -75,6 +75,8 @@ def _training(title: str, item: Item, die: int) -> Training:
 
 
 def require_consistent(sheet: Sheet) -> None:
+    if unknown := sheet.techniques.keys() - TECHNIQUES.keys():
+        raise names.not_found(min(unknown), TECHNIQUES, "combat technique")
     training = sheet.techniques.get(TWO_WEAPON_FIGHTING)
     if training and (later := len(training.levels) - 1) > sheet.technique(EXTRA_TWO_WEAPON):
         needed = code(f"{EXTRA_TWO_WEAPON.lower()} {later}")

@@ -125,5 +125,5 @@ def fire(settings: TriStatSettings, sheet: Sheet, weapon: Weapon, now: Round | N
     harm = due["hp"] + loaded.damage * weapon["recoil_tenths"] // 10
     if weapon["self_destruct"]:
         harm = max(harm, sheet.hp)
-    energy = wounds.lose(sheet, "energy", due["energy"]) if due["energy"] else 0
+    energy = wounds.lose(sheet, "energy", due["energy"])
     return loaded, Paid(energy, wounds.lose(sheet, "hp", harm), _expose(sheet, weapon, now, firing=True))

@@ -52,13 +52,17 @@ class Trait(Stored):
 
 
 class Weapon(Stored):
-    """A `range` of None is melee. `notes` are what the GM must judge, and `followers` the attacks that it sets off."""
+    """A `range` of None is melee, and `followers` are the attacks that it sets off.
+
+    `notes` and `drawbacks` are what the GM must judge. A drawback holds even on a miss.
+    """
 
     name: str = ""
     damage: int = 0
     range: int | None = None
     traits: list[Trait] = []
     notes: list[str] = []
+    drawbacks: list[str] = []
     followers: list[Weapon] = []
 
     def each(self, name: TraitName) -> list[Trait]:
