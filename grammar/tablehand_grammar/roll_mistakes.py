@@ -10,6 +10,8 @@ _DIE = r"d(?:[0-9]+|%|f\b)"
 
 # What stands before and after the place where reading stopped, and what to say. {0}, {1}… are the groups of both.
 _KNOWN = [
+    (r"(?:^|[-+*/(;\s])([0-9]*)d\s+", r"([0-9]+)", "Write dice with no spaces, as in {0}d{1}."),
+    (r"(?:^|[-+*/(;\s])([0-9]+)\s*", r"d\s+([0-9]+)", "Write dice with no spaces, as in {0}d{1}."),
     (r"^(adv|dis)(?:adv)?(?:antage)?\s*", r"", "{0} comes after the roll, as in 1d20+5 {0}."),
     (
         r"^(?!d[0-9%f])([^\W0-9]\w*):?\s*",
