@@ -41,10 +41,11 @@ def dice_text(check: Check) -> str:
     return f"2d{check.die} ({', '.join(map(str, check.faces))})"
 
 
-def working(check: Check) -> str:
+def working(check: Check, *, total: bool = True) -> str:
     """Such as "2d10 (4, 4) + 2 unused levels = 10 against Soul 9"."""
     modifiers = "".join(f" {'+' if amount > 0 else '−'} {abs(amount)} {reason}" for reason, amount in check.modifiers)
-    return f"{dice_text(check)}{modifiers} = {check.total} against {f'{check.against} {check.value}'.strip()}"
+    summed = f" = {check.total}" if total else ""
+    return f"{dice_text(check)}{modifiers}{summed} against {f'{check.against} {check.value}'.strip()}"
 
 
 def check_line(label: str, check: Check, roller: Sheet | None, *modified_by: Sheet) -> Line:

@@ -77,9 +77,9 @@ def _require_ready(turn: Turn, action: Action, *, free: bool) -> None:
     attacker, now = action.attacker, round_now(turn)
     if bar := readiness.bar_to_acting(attacker, None if free else now):
         raise Refusal(bar)
-    if len(action.swings) > 1 and not free:  # noqa: SIM102
-        if attacker.two_weapon_attacks_made.during(now) > attacker.technique(EXTRA_TWO_WEAPON):
-            raise Refusal(f"{attacker.name} needs more {EXTRA_TWO_WEAPON} to use two weapons again this round.")
+    two_weapons = len(action.swings) > 1 and not free
+    if two_weapons and attacker.two_weapon_attacks_made.during(now) > attacker.technique(EXTRA_TWO_WEAPON):
+        raise Refusal(f"{attacker.name} needs more {EXTRA_TWO_WEAPON} to use two weapons again this round.")
     for swing, targets in action.swings:
         if bar := readiness.bar_to_firing(turn.document(TriStatSettings), attacker, swing.weapon, now):
             raise Refusal(bar)

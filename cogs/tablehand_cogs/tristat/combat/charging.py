@@ -52,7 +52,7 @@ def drop_other_charges(turn: Turn, sheet: Sheet, using: Sequence[Weapon]) -> Rep
     reply, settings = Reply(), turn.document(TriStatSettings)
     for name in [each.name for each in sheet.specials if sheet.readiness.get(each.name, Readiness()).charge]:
         weapon = weapon_named(sheet, settings, name)
-        if all(each.name != name for each in using) and (weapon["must_be_next"] or not weapon["holds"]):
+        if all(name not in each.sequence for each in using) and (weapon["must_be_next"] or not weapon["holds"]):
             readiness.set_state(sheet, weapon, charge=0, charged=None)
             reply += say(f"{sheet}'s {name} loses its charge", to=sheet_audience(sheet))
     return reply

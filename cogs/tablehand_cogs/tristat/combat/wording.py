@@ -37,7 +37,7 @@ def roll_line(
     if not (opponent and opponent.is_npc):
         return full
     own = check.model_copy(update={"modifiers": [each for each in check.modifiers if each[0] not in theirs]})
-    return Veiled(f"{label} {working(own).replace(f' = {own.total} ', ' ')}: {check.outcome}", full)
+    return Veiled(f"{label} {working(own, total=False)}: {check.outcome}", full)
 
 
 def gauge(sheet: Sheet, pool: Pool) -> str:

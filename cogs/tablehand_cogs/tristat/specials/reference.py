@@ -95,9 +95,8 @@ def _form_lines(feature: Feature, described: set[str]) -> Iterator[str]:
         working = _sample(feature, level)
         told = "; ".join([*working.does, *working.stated])
         yield f"Level {level:g}: {told}." if feature.has_levels else f"Effect: {told}."
-    for name in [each for each in feature.options if each not in described]:
-        described.add(name)
-        yield _option_line(feature, name)
+    yield from (_option_line(feature, name) for name in feature.options if name not in described)
+    described.update(feature.options)
     if conditions := " ".join(_conditions(feature)):
         yield conditions
 

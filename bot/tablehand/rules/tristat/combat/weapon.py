@@ -89,9 +89,14 @@ class Weapon(Stored):
         return next((each for each in self.followers if each.word("link") == link), None)
 
     @property
+    def sequence(self) -> list[str]:
+        """Its name, and those of all that could follow it."""
+        return [self.name, *(name for each in self.followers for name in each.sequence)]
+
+    @property
     def size(self) -> int:
         """How many attacks it could come to."""
-        return (1 + self["quick"]) * (1 + sum(each.size for each in self.followers))
+        return (1 + self["quick"]) * len(self.sequence)
 
 
 def plain_weapon(name: str, damage: int, style: Style) -> Weapon:

@@ -38,7 +38,7 @@ class _Wording(Formatter):
 
 
 def agreed(text: str) -> str:
-    """ "1 round(s)" as "1 round", and "3 more round(s)" as "3 more rounds"."""
+    """Makes a noun marked "(s)" agree with the number before it."""
     return re.sub(r"([\d.]+)((?: [a-z]+)+)\(s\)", lambda found: found[1] + found[2] + "s" * (found[1] != "1"), text)
 
 
