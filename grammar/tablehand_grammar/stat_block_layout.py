@@ -19,7 +19,7 @@ _HEADINGS = re.compile(rf"(?:(?:{_SECTION}|{_COLUMN})s?\b[\s:,;|\"]*)+", re.IGNO
 _LEADING_SECTION = re.compile(rf"^(?:{_SECTION}) ?:\s*(?=[^\W\d_].*[0-9])", re.IGNORECASE)
 
 # Quotes that a spreadsheet put round a whole cell, unlike those that protect a name such as "AK-47".
-_QUOTED_CELL = re.compile(r'(?:^|(?<=[,;\t]))"((?=[-+0-9]|[^"]*[,;(])[^"]*)"(?=[,;\t]|$)')
+_QUOTED_CELL = re.compile(r'(?:^|(?<=[,;\t]))"((?=[-+0-9"]|[^"]*[,;(])[^"]*)"(?=[,;\t]|$)')
 _CELL_BREAK = re.compile(r"[\t|]")
 _VALUE = re.compile(r"[-+]|[-+]? ?[0-9][-+0-9d.]* ?%?", re.IGNORECASE)
 _WORDS = re.compile(r"[^\W\d_][^\d():=]*")

@@ -165,16 +165,17 @@ def test_other_faults_name_their_line(game, old, new, why):
         (b"", "t.json", "not JSON"),
         (b"[1]", "t.json", "not a file that /table export made"),
         (b"[" * 100_000, "t.json", "too deep"),
+        (b"[]," * 1_000_001, "t.json", "past the limit"),
         (b"9" * 5_000, "t.json", "too long"),
         ("{}".encode("utf-16"), "t.json", "UTF-8"),
         (b'{"format": "tablehand.character"}', "t.json", "/char import"),
         (b"{}", "t.json.gz", "not a gzip file"),
-        (gzip.compress(b" " * 2_000), "t.json.gz", "unpacks to more"),
+        (gzip.compress(b" " * 4_000_001), "t.json.gz", "past the limit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_files_that_are_no_export_are_refused(bot, monkeypatch, content, name, why):
-    monkeypatch.setattr(attachments, "LARGEST_UNPACKED", 1_000)
+    monkeypatch.setattr(attachments, "LARGEST_UNPACKED", 4_000_000)
     assert why in bot.refuses(f"/table import file:{saved(bot, content, name)}")
 
 

@@ -2,10 +2,11 @@
 
 import gzip
 import io
-import json
 import re
 import zlib
 from typing import Any
+
+from pydantic_core import to_json
 
 from tablehand.engine.reply import File
 from tablehand.engine.request import Upload
@@ -14,6 +15,9 @@ from tablehand.refusal import Refusal
 MIB = 2**20
 LARGEST_FILE = 9 * MIB
 LARGEST_UNPACKED = 64 * MIB
+MOST_VALUES = 2_000_000
+
+_LIMITS = f"It holds {MOST_VALUES:,} values and {LARGEST_UNPACKED // MIB} MiB, compressed to {LARGEST_FILE // MIB} MiB."
 
 
 def file_name(name: str, extension: str) -> str:
@@ -22,28 +26,31 @@ def file_name(name: str, extension: str) -> str:
     return f"{stem or 'tablehand'}.{extension}"
 
 
+def _holds_too_many_values(content: bytes) -> bool:
+    """Counted without parsing, since a small file of brackets would take a great deal of memory to read."""
+    return sum(map(content.count, b",[{")) > MOST_VALUES
+
+
 def json_file(name: str, data: Any) -> File:
     """Indented for reading, and compressed if it would otherwise be too large to send."""
-    content = json.dumps(data, indent=2, ensure_ascii=False).encode() + b"\n"
-    if len(content) <= LARGEST_FILE:
-        return File(file_name(name, "json"), content)
-    if len(content) > LARGEST_UNPACKED or len(packed := gzip.compress(content, 6)) > LARGEST_FILE:
-        raise Refusal(
-            f"That is too much for one file, which holds {LARGEST_UNPACKED // MIB} MiB of text "
-            f"compressed to {LARGEST_FILE // MIB} MiB. Delete what you no longer need, then try again."
-        )
-    return File(file_name(name, "json.gz"), packed)
+    content = to_json(data, indent=2) + b"\n"
+    if len(content) <= LARGEST_UNPACKED and not _holds_too_many_values(content):
+        if len(content) <= LARGEST_FILE:
+            return File(file_name(name, "json"), content)
+        if len(packed := gzip.compress(content, 6)) <= LARGEST_FILE:
+            return File(file_name(name, "json.gz"), packed)
+    raise Refusal(f"That is too much for one file. {_LIMITS} Delete what you no longer need, then try again.")
 
 
 def unpacked(upload: Upload) -> bytes:
-    if not upload.name.lower().endswith(".gz"):
-        return upload.content
-    try:
-        content = gzip.GzipFile(fileobj=io.BytesIO(upload.content)).read(LARGEST_UNPACKED + 1)
-    except (OSError, EOFError, zlib.error):
-        raise Refusal(f"{upload.name} is damaged or is not a gzip file. Download it again.") from None
-    if len(content) > LARGEST_UNPACKED:
-        raise Refusal(f"{upload.name} unpacks to more than the limit of {LARGEST_UNPACKED // MIB} MiB.")
+    content = upload.content
+    if upload.name.lower().endswith(".gz"):
+        try:
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(LARGEST_UNPACKED + 1)
+        except (OSError, EOFError, zlib.error):
+            raise Refusal(f"{upload.name} is damaged or is not a gzip file. Download it again.") from None
+    if len(content) > LARGEST_UNPACKED or _holds_too_many_values(content):
+        raise Refusal(f"{upload.name} is past the limit of a file. {_LIMITS}")
     return content
 
 

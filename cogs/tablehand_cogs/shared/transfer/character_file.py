@@ -10,7 +10,7 @@ from tablehand.text import clean, code
 from tablehand_cogs.shared.stat_blocks import apply_items, blank_sheet, read_block, require_own_game, stat_block
 from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
 from tablehand_cogs.shared.transfer.faults import Fault, at, opened, refuse_untypable
-from tablehand_cogs.shared.transfer.sheet_checks import checked_sheet
+from tablehand_cogs.shared.transfer.sheet_checks import built_from, checked_sheet
 from tablehand_grammar.stat_block import parse_items
 
 
@@ -35,6 +35,12 @@ class Imported:
 def own_fields(sheet: type[Character]) -> set[str]:
     """What a sheet says of the character, apart from their place at one table and what has happened to them there."""
     return (set(sheet.model_fields) - set(Character.model_fields) - sheet.not_copied) | {"dr", "auto_defend"}
+
+
+def not_in_stat_block(context: Context, character: Character) -> list[str]:
+    copy = built_from(context, stat_block(context, character, current=False))
+    lost = (name for name in own_fields(type(character)) if getattr(character, name) and not getattr(copy, name))
+    return sorted(name.replace("_", " ") for name in lost)
 
 
 def character_text(context: Context, character: Character) -> str:

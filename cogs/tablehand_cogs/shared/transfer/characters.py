@@ -1,11 +1,14 @@
 """/char export and /char import."""
 
+import asyncio
 from pathlib import PurePath
 from typing import Annotated, Literal
 
-from tablehand.engine.context import View
+from tablehand.engine.context import Context, View
 from tablehand.engine.desk import Desk
+from tablehand.engine.errand import Errand
 from tablehand.engine.options import Attachment, Choice, Flag, Text, User
+from tablehand.engine.outcome import Outcome
 from tablehand.engine.reply import CALLER, Button, File, Form, FormField, Reply, say
 from tablehand.engine.request import Upload
 from tablehand.engine.turn import Turn
@@ -20,11 +23,11 @@ from tablehand_cogs.shared.transfer.character_file import (
     Imported,
     character_data,
     character_text,
+    not_in_stat_block,
     own_fields,
     read_json,
     read_text,
 )
-from tablehand_cogs.shared.transfer.sheet_checks import rebuilt
 
 LARGEST_SHEET_FILE = 256 * 1024
 
@@ -41,12 +44,8 @@ async def export_character(
     if format == "json":
         file, left_out = json_file(name.name, character_data(view, name)), []
     else:
-        file, copy = File(file_name(name.name, "txt"), character_text(view, name).encode()), rebuilt(view, name)
-        left_out = sorted(
-            field.replace("_", " ")
-            for field in own_fields(type(name))
-            if getattr(name, field) and not getattr(copy, field)
-        )
+        file = File(file_name(name.name, "txt"), character_text(view, name).encode())
+        left_out = not_in_stat_block(view, name)
     return say(
         f"{name}'s sheet",
         f"{code('/char import')} brings it to any {view.system.title} table.",
@@ -58,22 +57,31 @@ async def export_character(
 
 @char.command("import", example="file:Mesmer.txt")
 async def import_character(
-    desk: Desk,
+    errand: Errand,
     file: Annotated[Upload | None, Attachment("A stat block or JSON. Leave out to paste", LARGEST_SHEET_FILE)] = None,
     name: NewName = None,
     player: Player = None,
     replace: Replace = False,
-) -> None:
+) -> Outcome:
     """Bring in a character from a file, or paste one from a document or a spreadsheet."""
-    turn = desk.turn()
-    if file is None:
-        await desk.record(turn, _offer_form(name, player, replace=replace), "listing")
-        return
+    imported = await asyncio.to_thread(_read, errand, file, name) if file else None
+
+    async def record(desk: Desk) -> None:
+        turn = desk.turn()
+        if imported is None:
+            await desk.record(turn, _offer_form(name, player, replace=replace), "listing")
+        else:
+            await desk.record(turn, _bring_in(turn, imported, name, player, replace=replace), "command")
+
+    return await errand.at_desk(record)
+
+
+def _read(context: Context, file: Upload, name: str | None) -> Imported:
+    """A sheet that does not give its name takes the file's."""
     text = text_of(file.content)
     is_json = file.name.lower().endswith(".json") or text.lstrip().startswith("{")
-    imported = read_json(turn, text) if is_json else read_text(turn, text, name)
-    called = name or imported.name or PurePath(file.name).stem.replace("_", " ")
-    await desk.record(turn, _bring_in(turn, imported, called, player, replace=replace), "command")
+    imported = read_json(context, text) if is_json else read_text(context, text, name)
+    return Imported(imported.name or PurePath(file.name).stem.replace("_", " "), imported.sheet, imported.remarks)
 
 
 def _offer_form(name: str | None, player: str | None, *, replace: bool) -> Reply:
@@ -91,12 +99,11 @@ def _offer_form(name: str | None, player: str | None, *, replace: bool) -> Reply
 def paste_character(
     turn: Turn, stats: Stats, name: NewName = None, player: Player = None, replace: Replace = False
 ) -> Reply:
-    imported = read_text(turn, stats, name)
-    return _bring_in(turn, imported, name or imported.name or "", player, replace=replace)
+    return _bring_in(turn, read_text(turn, stats, name), name, player, replace=replace)
 
 
-def _bring_in(turn: Turn, imported: Imported, name: str, player: str | None, *, replace: bool) -> Reply:
-    roster = turn.roster(Character)
+def _bring_in(turn: Turn, imported: Imported, given: str | None, player: str | None, *, replace: bool) -> Reply:
+    roster, name = turn.roster(Character), given or imported.name or ""
     if not replace:
         if (namesake := roster.named(name)) and roster.plays(namesake):
             advice = f"Give another {code('name:')}, or overwrite that sheet with {code('replace:true')}."

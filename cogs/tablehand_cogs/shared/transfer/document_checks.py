@@ -14,7 +14,7 @@ from tablehand.text import code, listing
 from tablehand_cogs.shared.macros import MAX_MACROS
 from tablehand_cogs.shared.sample_party import SampleParty
 from tablehand_cogs.shared.saved_rolls import TableMacro
-from tablehand_cogs.shared.transfer.faults import Fault, at, refuse_untypable, validated
+from tablehand_cogs.shared.transfer.faults import Fault, at, refuse_repeats, refuse_untypable, validated
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.roll import parse_roll, read_roll
 from tablehand_grammar.roll_macros import MacroLoop, expand_macros, macro_name
@@ -32,6 +32,7 @@ def exported_kinds(system: System[Any]) -> dict[str, type[Document]]:
 def checked_documents(system: System[Any], records: dict[str, dict[str, Any]]) -> dict[str, Document]:
     """Each record as a document, by its key."""
     kinds, documents = exported_kinds(system), {}
+    refuse_repeats(records)
     for key, fields in records.items():
         with at(key):
             refuse_untypable(key)

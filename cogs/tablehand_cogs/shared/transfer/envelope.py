@@ -31,4 +31,4 @@ def unwrap(kind: type[E], data: Any) -> E:
         raise Fault(f"This file is for {code(_IMPORTED_BY[found])}.", "format")
     if isinstance(version := data.get("version"), int) and version != VERSION:
         raise Fault(f"This bot reads version {VERSION}. A later version needs a newer Tablehand.", "version")
-    return validated(kind, data)
+    return validated(kind, data, plain=True)

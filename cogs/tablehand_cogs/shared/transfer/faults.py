@@ -19,6 +19,7 @@ LONGEST_TEXT = 1_000
 LONGEST_LIST = 1_000
 LARGEST_NUMBER = 10**9
 
+_MOST_SUSPECTS = 200
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
 _PLAINER = {"extra_forbidden": "There is no such field. Check its spelling", "missing": "It is missing"}
 
@@ -113,25 +114,28 @@ def _position(text: str, path: Path) -> int:
     return position
 
 
-def validated(kind: type[M], data: Any) -> M:
-    """Strictly, so that `true` is not taken for 1."""
-    if isinstance(data, _Repeats):
-        raise Fault("It is given twice. Keep one.", data.repeated)
+def validated(kind: type[M], data: Any, *, plain: bool = False) -> M:
+    """Strictly, so that `true` is not taken for 1. A `plain` model holds only JSON's own types, so needs no copy."""
+    refuse_repeats(data)
     try:
+        if plain:
+            return kind.model_validate(data, strict=True)
         return kind.model_validate_json(json.dumps(data), strict=True)
     except ValidationError as error:
-        first = error.errors()[0]
-        if first["type"] == "json_invalid":
-            refuse_untypable(data)
+        first = error.errors(include_input=False)[0]
         message = first["msg"].removeprefix("Value error, ").replace("Input should", "It should")
         path = (step for step in first["loc"] if step != "[key]")
         raise Fault(f"{shorten(clean(_PLAINER.get(first['type'], message)), 300).rstrip('.')}.", *path) from None
 
 
-def refuse_untypable(value: Any, *path: str | int) -> None:
-    """Refuse what no command stores in any field."""
+def refuse_repeats(value: Any, *path: str | int) -> None:
     if isinstance(value, _Repeats):
         raise Fault("It is given twice. Keep one.", *path, value.repeated)
+
+
+def refuse_untypable(value: Any, *path: str | int) -> None:
+    """Refuse what no command stores in any field."""
+    refuse_repeats(value, *path)
     if isinstance(value, str):
         if len(value) > LONGEST_TEXT:
             raise Fault(f"Text can be at most {LONGEST_TEXT:,} characters long.", *path)
@@ -149,10 +153,10 @@ def refuse_untypable(value: Any, *path: str | int) -> None:
 
 def blame(data: Any, passes: Callable[[Any], bool]) -> Path:
     """The innermost member without which faulty data would pass, for a check that cannot say where it failed."""
-    if not isinstance(data, dict):
+    if not isinstance(data, dict) or len(data) > _MOST_SUSPECTS:
         return ()
     # Current values come last on a sheet, and are the likelier fault when they clash with an earlier field.
-    for name in reversed(data):
-        if passes({other: value for other, value in data.items() if other != name}):
-            return (name, *blame(data[name], lambda member, name=name: passes(data | {name: member})))  # type: ignore[misc]
-    return ()
+    culprit = next((name for name in reversed(data) if passes({k: v for k, v in data.items() if k != name})), None)
+    if culprit is None:
+        return ()
+    return (culprit, *blame(data[culprit], lambda member: passes(data | {culprit: member})))

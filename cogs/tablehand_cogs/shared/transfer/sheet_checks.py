@@ -43,11 +43,10 @@ def checked_sheet(context: Context, fields: dict[str, Any]) -> Character:
     return sheet
 
 
-def rebuilt(context: Context, sheet: Character) -> Character:
-    """What the sheet's stat block alone would make."""
-    copy = blank_sheet(context)
-    apply_items(context, copy, parse_items(", ".join(stat_block(context, sheet, current=False))))
-    return copy
+def built_from(context: Context, items: list[str]) -> Character:
+    sheet = blank_sheet(context)
+    apply_items(context, sheet, parse_items(", ".join(items)))
+    return sheet
 
 
 def _check_shared_fields(sheet: Character) -> None:
@@ -70,19 +69,23 @@ def _check_shared_fields(sheet: Character) -> None:
 
 
 def _try_out(context: Context, sheet: Character) -> None:
-    system = context.system
     with trying_out():
-        written = stat_block(context, sheet, current=False)
-        if unread := sorted(set(written) - set(stat_block(context, rebuilt(context, sheet), current=False))):
-            example = code(shorten(unread[0], 80))
-            raise Refusal(f"No stat block gives {example}. Write names in lower case, and each one once.")
-        if current := [item for item in stat_block(context, sheet, current=True) if item not in written]:
+        lasting = _checked_stat_block(context, sheet)
+        if sheet.masked:
+            _checked_stat_block(context, sheet.as_others_see())
+        if current := [item for item in stat_block(context, sheet, current=True) if item not in lasting]:
             apply_items(context, sheet.model_copy(deep=True), parse_items(", ".join(current)))
-        for shown in (sheet, *([sheet.model_validate(sheet.model_dump() | sheet.masked)] if sheet.masked else ())):
-            system.card(context, shown)
-            system.values(context, shown)
-            system.health(context, shown)
-        system.check_import(context, sheet)
+        for describe in (context.system.card, context.system.values, context.system.health):
+            describe(context, sheet)
+        context.system.check_import(context, sheet)
+
+
+def _checked_stat_block(context: Context, sheet: Character) -> list[str]:
+    written = stat_block(context, sheet, current=False)
+    if unread := sorted(set(written) - set(stat_block(context, built_from(context, written), current=False))):
+        example = code(shorten(unread[0], 80))
+        raise Refusal(f"No stat block gives {example}. Write names in lower case, and each one once.")
+    return written
 
 
 def _passes(context: Context, fields: dict[str, Any]) -> bool:

@@ -1,6 +1,7 @@
 """/table export and /table import."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -18,6 +19,8 @@ from tablehand_cogs.shared.table import open_table, table
 from tablehand_cogs.shared.transfer.table_file import Restored, read_table, table_data
 
 _LONGEST_LISTING = 1_000
+# A large table takes much memory to check.
+_ONE_AT_A_TIME = ThreadPoolExecutor(1)
 
 
 @table.command("export", needs="gm")
@@ -49,7 +52,9 @@ async def import_table(
 
     The file is checked whole before anything changes. The channel must have no table of its own.
     """
-    restored = await asyncio.to_thread(lambda: read_table(errand, text_of(unpacked(file)), keep_players=players))
+    restored = await asyncio.get_running_loop().run_in_executor(
+        _ONE_AT_A_TIME, lambda: read_table(errand, text_of(unpacked(file)), keep_players=players)
+    )
 
     async def restore(desk: Desk) -> None:
         open_table(desk, restored.system.name)
