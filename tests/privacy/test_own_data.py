@@ -121,3 +121,32 @@ def test_a_table_where_others_play_outlives_its_only_gm(game):
     manager = Request(Caller("Mod", "Mod", manages_channels=True), Place("table", "terminal"))
     game.wait(game.engine.run(manager, "table gm-add", {"user": "Ben"}))
     assert game("/char show name:Lurker", user="Ben")["body"] == 87
+
+
+def test_creatures_that_go_with_a_summoner_cannot_be_half_restored(tristat):
+    tristat("/char new name:Blaze", user="Ben")
+    tristat("/char new name:Caller stats:mind 6, soul 6, summoning 4", user="Ana")
+    tristat("/summon call creatures:fox", user="Ana")
+    (fox,) = set(tristat("/char list")["names"]) - {"Blaze", "Caller"}
+    tristat(f"/char set name:{fox} stats:body 2")
+    tristat(f"/char set name:{fox} stats:body 3")
+    delete_data(tristat, "Ana")
+    assert "Blaze" in tristat("/undo").public
+    assert tristat("/char list")["names"] == []
+
+
+def test_a_request_to_spend_dr_on_a_sealed_action_lapses(tristat):
+    tristat("/char new name:Mesmer stats:body 4", user="Ana")
+    tristat("/char new name:Blaze stats:body 4, auto defend", user="Ben")
+    tristat("/char new name:Saint stats:dr 1", user="Cy")
+    tristat("/tristat oppose target:Blaze stat:body", user="Ana")
+    assert tristat("/dr for:Blaze", user="Cy")["outcome"] == "waiting"
+    delete_data(tristat, "Ana")
+    tristat.refuses("press Allow", user="Ben")
+
+
+def test_macros_are_copied_and_deleted(bot):
+    bot("/macro set name:sword expression:1d8+2", user="Ana")
+    assert b"1d8+2" in attached(bot("/privacy data:copy", user="Ana")).content
+    delete_data(bot, "Ana")
+    assert "1d8" not in everything(bot)

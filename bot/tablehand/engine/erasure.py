@@ -29,7 +29,7 @@ class Erasure:
     def __init__(self, database: Database, user: str, characters: Collection[str]) -> None:
         self._database, self._user, self._characters = database, user, characters
         self._swept = 0
-        self.erased: set[str] = set()
+        self._erased: set[str] = set()
 
     async def sweep(self) -> None:
         """Work through the journal in short transactions. Called again, it takes in what has been added since."""
@@ -37,14 +37,14 @@ class Erasure:
         self._swept = await sweeper.last_position()
         async for rows in sweeper.entries_holding([self._user, *self._characters], start, or_undos=True):
             entries = [Logged.of(row).entry for row in rows]
-            self.erased |= {entry.id for entry in entries if self._is_own(entry)}
+            self._erased |= {entry.id for entry in entries if self._is_own(entry)}
             actions = list(dict.fromkeys(entry.action for entry in entries if self._involves(entry)))
             for first in range(0, len(actions), _ACTIONS_AT_ONCE):
                 await self._database.write(partial(self._seal, actions[first : first + _ACTIONS_AT_ONCE]))
 
     def _is_own(self, entry: Entry) -> bool:
         """An undo counts, because it quotes what it took back."""
-        undoes_own = entry.kind == "undo" and not self.erased.isdisjoint(entry.replaces)
+        undoes_own = entry.kind == "undo" and not self._erased.isdisjoint(entry.replaces)
         return undoes_own or self._user in (entry.user, entry.origin.user)
 
     def _involves(self, entry: Entry) -> bool:
@@ -53,17 +53,17 @@ class Erasure:
         return self._is_own(entry) or any(mark in stored for mark in (*marks, *map(str.encode, self._characters)))
 
     async def _seal(self, actions: list[str], transaction: Transaction) -> None:
-        emptied = []
+        emptied, tables = [], set()
         for action in actions:
             for found in map(Logged.of, await transaction.action(action)):
                 entry, own = found.entry, self._is_own(found.entry)
                 transaction.replace_entry(entry_row(self._sealed(entry, own=own), None))
                 if own or any(mention(self._user) in str(card) for card in _cards(entry)):
                     emptied.append(entry.id)
-                for key in entry.changes:
-                    if key.startswith(f"{Question.kind}/"):
-                        transaction.put(entry.scope, key, {})
+                tables.add(entry.scope)
         transaction.delete_notes_from(emptied)
+        for table in tables:
+            await _drop_questions(transaction, table, actions)
 
     def _sealed(self, entry: Entry, *, own: bool) -> Entry:
         def told(cards: list[Card]) -> list[Card]:
@@ -86,6 +86,13 @@ class Erasure:
             gms=told(entry.gms),
             users={user: told(cards) for user, cards in entry.users.items() if user != self._user},
         )
+
+
+async def _drop_questions(transaction: Transaction, table: str, actions: list[str]) -> None:
+    """What the actions wait for, and requests to spend DR on them."""
+    for key, body in (await transaction.documents(table)).items():
+        if key.startswith(f"{Question.kind}/") and {body["action"], body["context"].get("rerolls")} & set(actions):
+            transaction.put(table, key, {})
 
 
 def _cards(entry: Entry) -> list[Card]:

@@ -4,22 +4,25 @@ from functools import partial
 
 from tablehand.engine.erasure import Erasure
 from tablehand.engine.errand import Errand
+from tablehand.engine.state import key_of
 from tablehand.engine.table import Link, Seat
 from tablehand.rules.character import Character
+from tablehand.store.rows import Documents
 from tablehand.store.transaction import Transaction
 from tablehand_cogs.shared.privacy.holdings import Holding, holdings
 
 
 async def delete_own_data(errand: Errand) -> None:
     database, tables = errand.database, await holdings(errand)
-    erasure = Erasure(database, errand.caller.id, [each.id for holding in tables for each in holding.characters])
-    # The journal goes first, because only the sheets can tell which of its entries involve the user's characters.
+    ended = [holding.scope for holding in tables if holding.is_theirs_alone]
+    left = [holding for holding in tables if holding.scope not in ended]
+    for scope in ended:
+        await _end_table(errand, scope)
+    erasure = Erasure(database, errand.caller.id, [id for holding in left for id in _characters_lost(holding)])
+    # The journal goes before the sheets, because only they can tell which entries involve the user's characters.
     await erasure.sweep()
-    for holding in tables:
-        if holding.is_theirs_alone:
-            await _end_table(errand, holding.scope)
-        else:
-            await database.write(partial(_leave_table, errand, holding.scope))
+    for holding in left:
+        await database.write(partial(_leave_table, errand, holding.scope))
     await erasure.sweep()
 
     async def delete_the_rest(transaction: Transaction) -> None:
@@ -29,9 +32,9 @@ async def delete_own_data(errand: Errand) -> None:
     await database.write(delete_the_rest)
 
 
-async def _leave_table(errand: Errand, scope: str, transaction: Transaction) -> None:
-    holding = await Holding.load(errand, transaction, scope)
-    turn, user = holding.turn, errand.caller.id
+def _leave(holding: Holding) -> Documents:
+    """The documents that change, as they would be. Nothing is written."""
+    turn, user = holding.turn, holding.turn.caller.id
     for character in holding.characters:
         turn.system.before_deleting(turn, character)
         turn.roster(Character).delete(character)
@@ -40,8 +43,18 @@ async def _leave_table(errand: Errand, scope: str, transaction: Transaction) -> 
     if turn.is_gm:
         turn.table.gms = [gm for gm in turn.gms if gm != user]
     turn.discard(Seat, user)
-    for key in turn.workspace.save():
-        transaction.put(scope, key, turn.workspace.state.body(key))
+    return {key: turn.workspace.state.body(key) for key in turn.workspace.save()}
+
+
+def _characters_lost(holding: Holding) -> list[str]:
+    """The ids of the user's characters, and of any that go with them, as summoned creatures do."""
+    gone = (key for key, body in _leave(holding).items() if not body)
+    return [key.removeprefix(key_of(Character)) for key in gone if key.startswith(key_of(Character))]
+
+
+async def _leave_table(errand: Errand, scope: str, transaction: Transaction) -> None:
+    for key, body in _leave(await Holding.load(errand, transaction, scope)).items():
+        transaction.put(scope, key, body)
 
 
 async def _end_table(errand: Errand, scope: str) -> None:
