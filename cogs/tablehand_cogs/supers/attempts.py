@@ -71,13 +71,17 @@ def _pay(roller: Roller, effort: Effort) -> list[str]:
     return notes
 
 
-def _draw_through_clone(turn: Turn, clone: Sheet, dice: int) -> tuple[str, str]:
-    clones = clones_at(turn)
-    any_secret = any(infection.secret for _, infection in clones.all())
-    if freed := clones.draw_on(clone, dice):
-        news = f"That uses up the timer, which frees {listing(freed)}."
-        return "" if any_secret else news, news
-    return "", f"Mind clone: {plural(clones.timer(clone)[1].hours_left, 'hour')} left."
+def _draw_through_clone(turn: Turn, clone: Roller, dice: int) -> tuple[str, str]:
+    clones, drawn = clones_at(turn), f"Draws on {clone.mind}'s reserves"
+    secret = {id for id, infection in clones.infections().items() if infection.secret}
+    freed = clones.draw_on(clone.body, dice)
+    if freed:
+        full = f"{drawn}, which uses up the timer and frees {listing(freed)}."
+    else:
+        full = f"{drawn}: {plural(clones.timer(clone.body)[1].hours_left, 'hour')} left as a clone."
+    if any(each.id in secret for each in (clone.body, *freed)):
+        return "", full
+    return full if freed else f"{drawn}.", full
 
 
 def attempt(turn: Turn, label: str, roller: Roller, effort: Effort, pool: Pool | None = None) -> Attempt:
@@ -88,7 +92,7 @@ def attempt(turn: Turn, label: str, roller: Roller, effort: Effort, pool: Pool |
         notes=sources(pool) + _pay(roller, effort),
         secret=has_secret_numbers(roller),
         mishaps=[f"{name.title()}: {trait.on_failure}." for name, trait in traits if trait.on_failure],
-        clone_news=_draw_through_clone(turn, roller.body, effort.reserve) if through_clone else None,
+        clone_news=_draw_through_clone(turn, roller, effort.reserve) if through_clone else None,
     )
 
 
