@@ -1,13 +1,13 @@
 """A game played at random, which checks after every line what must always hold."""
 
 import json
-from collections import Counter
 from random import Random
 
 import tablehand_data
 from tablehand.engine.outcome import Card, Message, Outcome
 from tablehand.terminal.json_output import as_json
 from tablehand.terminal.session import Failure
+from tablehand_cogs import catalogue
 from tests.random_play.typist import Typist, line_for, quoted
 from tests.support.discord_limits import check_outcome
 
@@ -22,15 +22,18 @@ def without(documents, *fields):
     return {key: {name: body[name] for name in body if name not in fields} for key, body in documents.items()}
 
 
+def commands_of(system):
+    return [command for command in catalogue().listed.values() if command.system in (None, system)]
+
+
 class Game:
     def __init__(self, table, system, seed):
-        self.table, self.random, self.transcript, self.accepted = table, Random(seed), [], Counter()
-        self.commands = [each for each in table.engine.catalogue.listed.values() if each.system in (None, system)]
-        party = tablehand_data.party(system)
-        self.typist = Typist(table, self.random, party["character"], USERS, CHANNELS)
+        self.table, self.random, self.transcript = table, Random(seed), []
+        self.commands = commands_of(system)
+        self.typist = Typist(table, self.random, system, USERS, CHANNELS)
         self.keeps_secret, self.latest, self.last_accepted = True, None, None
         self.documents = {}
-        self._seat(system, party["character"])
+        self._seat(system, tablehand_data.party(system)["character"])
 
     def _seat(self, system, party):
         self.enter(f"/table setup {system}")
@@ -39,11 +42,13 @@ class Game:
             player = "" if each.get("npc") else f"player:{next(players)}"
             assert self.enter(f"/char new name:{quoted(each['name'])} stats:{quoted(each['stats'])} {player}")
             assert self.enter(f"/char set name:{quoted(each['name'])} stats:dr 50")
+            for item in self.random.sample(self.typist.rule_examples, self.random.choice((0, 3, 6))):
+                self.enter(f"/char set name:{quoted(each['name'])} stats:{quoted(item)}")
         npcs = [each["name"] for each in party if each.get("npc")]
         assert self.enter(f"/char copy {npcs[0]} as:{SECRET_NAME}")
         assert self.enter(f"/char reveal {', '.join(npcs)}")
         for _ in range(self.random.choice((0, 0, 6))):
-            self.attempt(self.table.engine.catalogue.commands["table set"], user="GM")
+            self.attempt(catalogue().commands["table set"], user="GM")
         if self.random.random() < 0.6:
             assert self.enter(f"/fight start {', '.join(each['name'] for each in party)}")
 
@@ -97,25 +102,19 @@ class Game:
         readers = {reader for reader, text in seen.items() if SECRET_NAME in (text or "")}
         assert not self.keeps_secret or readers <= {"GM"}, f"{line} tells {readers} of a hidden NPC"
 
-    def step(self):
-        moves = {
-            self.command: 8,
-            self.follow_up: 6,
-            self.answer: 3,
-            self.press: 3,
-            self.reroll: 1,
-            self.undo: 1,
-            self.round_trip: 5,
-        }
-        self.random.choices(list(moves), list(moves.values()))[0]()
+    def play(self, command):
+        """Try a command, then do a few of the things that people do next."""
+        channel = self.random.choices(CHANNELS, (9, 1))[0]
+        if command.undoable and command.signature.context_type == "Turn":
+            self.round_trip(command, channel)
+        self.attempt(command, channel)
+        moves = {self.follow_up: 4, self.press: 3, self.answer: 3, self.reroll: 1, self.undo: 1}
+        for move in self.random.choices(list(moves), list(moves.values()), k=self.random.randrange(3)):
+            if not self.is_over:
+                move()
 
     def _someone(self):
         return self.random.choice(("GM", "GM", *USERS))
-
-    def command(self, commands=None):
-        commands = commands or self.commands
-        [command] = self.random.choices(commands, [4 if each.system else 1 for each in commands])
-        return self.attempt(command, channel=self.random.choices(CHANNELS, (9, 1))[0])
 
     def follow_up(self):
         """Another command of the last one's group, between the same people: a task after a hold, say."""
@@ -126,7 +125,7 @@ class Game:
 
     def answer(self):
         if any(key.startswith("question/") for key in self.table_documents):
-            self.attempt(self.table.engine.catalogue.commands["defend"])
+            self.attempt(catalogue().commands["defend"])
 
     def attempt(self, command, channel="table", user=None, like=None):
         """Like a person, it tries again after a refusal."""
@@ -134,7 +133,6 @@ class Game:
             typing = user or self._someone()
             options = self.typist.options(command, typing, like or {})
             if outcome := self.enter(line_for(command, options), typing, channel=channel):
-                self.accepted[command.name] += 1
                 self.last_accepted = command.name, typing, options
                 return outcome
         return None
@@ -145,7 +143,7 @@ class Game:
         return self.enter(f"press {label}", self._someone()) or self.enter(f"press {label}")
 
     def reroll(self):
-        self.attempt(self.table.engine.catalogue.commands["dr"])
+        self.attempt(catalogue().commands["dr"])
 
     def undo(self):
         entries = self.table.query("SELECT number FROM entries WHERE channel = 'table' ORDER BY position DESC LIMIT 12")
@@ -155,16 +153,14 @@ class Game:
     def _label(number):
         return number if number > 0 else f"H{-number}"
 
-    def round_trip(self):
+    def round_trip(self, command, channel):
         """An action, with its answers and re-rolls, is undone. Then all is as it was, but that NPCs stay seen."""
         before, [(start,)] = self.table_documents, self.table.query("SELECT max(position) FROM entries")
-        actions = [each for each in self.commands if each.undoable and each.signature.context_type == "Turn"]
-        if not (outcome := self.command(actions)):
+        if not self.attempt(command, channel):
             return
-        channel = outcome.channel
         for _ in range(self.random.randrange(4)):
             if channel == "table" and self.latest["buttons"]:
-                outcome = self.press(self.latest["buttons"]) or outcome
+                self.press(self.latest["buttons"])
         self._reroll_alike(start, channel)
         newest = "SELECT number, touch FROM entries WHERE position > ? AND status = 'standing' AND touch > 0"
         while standing := self.table.query(f"{newest} AND (touch = 2 OR number > 0 OR instr(tags, 'gms'))", start):

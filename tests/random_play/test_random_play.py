@@ -1,20 +1,20 @@
 """Random commands, presses, DR and undo in every system. `Game.enter` and `Game.round_trip` hold what is checked.
 
-`RANDOM_GAMES=200 pytest tests/random_play` plays for longer. A failure prints lines for `tablehand play`.
+`RANDOM_ROUNDS=100 pytest tests/random_play` plays for longer. A failure prints lines for `tablehand play`.
 """
 
 import os
 from itertools import count
+from random import Random
 from types import SimpleNamespace
 
 import pytest
 
 from tablehand.engine import request
 from tablehand_cogs import SYSTEMS
-from tests.random_play.game import Game
+from tests.random_play.game import Game, commands_of
 
-GAMES = int(os.environ.get("RANDOM_GAMES", "2"))
-STEPS = 70
+ROUNDS = int(os.environ.get("RANDOM_ROUNDS", "1"))
 
 
 @pytest.fixture(autouse=True)
@@ -24,13 +24,15 @@ def repeatable_ids(monkeypatch):
     monkeypatch.setattr(request, "secrets", SimpleNamespace(token_hex=lambda size: "00" * size))
 
 
-@pytest.mark.parametrize("seed", range(GAMES))
+@pytest.mark.parametrize("seed", range(ROUNDS))
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_random_play_breaks_nothing(new_table, system, seed):
-    game = Game(new_table(seed=seed), system, seed)
+def test_every_command_in_random_play_breaks_nothing(new_table, system, seed):
+    commands, game = commands_of(system), None
+    Random(seed).shuffle(commands)
     try:
-        for _ in range(STEPS):
-            if not game.is_over:
-                game.step()
+        for place, command in enumerate(commands):
+            if game is None or game.is_over:
+                game = Game(new_table(seed=seed), system, f"{seed}.{place}")
+            game.play(command)
     finally:
-        print("\n".join(game.transcript))
+        print("\n".join(game.transcript if game else ()))

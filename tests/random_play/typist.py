@@ -1,5 +1,6 @@
-"""Types random commands. It knows none by name: all comes from the catalogue, autocomplete and the sample party."""
+"""Types random commands. It knows none by name: all comes from the catalogue, autocomplete and the game's data."""
 
+import tablehand_data
 from tablehand.engine.character_options import Several, Someone
 from tablehand.engine.options import Attachment, Channel, Flag, User, Whole
 from tablehand.engine.request import Caller, Place, Request
@@ -30,9 +31,12 @@ def line_for(command, options):
 
 
 class Typist:
-    def __init__(self, table, random, party, users, channels):
+    def __init__(self, table, random, system, users, channels):
         self.table, self.random, self.users, self.channels = table, random, users, channels
-        self.blocks = [character["stats"] for character in party]
+        self.blocks = [character["stats"] for character in tablehand_data.party(system)["character"]]
+        # The rule texts quote stat block items, among other things, that the party may not have.
+        quoted_in_rules = (span for rule in tablehand_data.reference(system) for span in rule["text"].split("`")[1::2])
+        self.rule_examples = [span for span in quoted_in_rules if not set(span) & set("/:")]
         self.items = [item for block in self.blocks for item in parse_items(block)]
         self.files = [table.path.with_name("missing")]
 
@@ -90,4 +94,13 @@ class Typist:
         """One item of the party's sheets: as it is, taken away, or with another value."""
         item = self.random.choice(self.items)
         value = self.random.choice([*PLAIN[:5], *SILLY[:15]])
-        return self.random.choice([str(item), f"no {item.name}", f"{item.name} {value}", "auto defend", "hp 1"])
+        return self.random.choice(
+            [
+                str(item),
+                self.random.choice(self.rule_examples),
+                f"no {item.name}",
+                f"{item.name} {value}",
+                "auto defend",
+                "hp 1",
+            ]
+        )
