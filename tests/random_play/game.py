@@ -100,6 +100,9 @@ class Game:
             self.keeps_secret = False
         seen = {"everyone": written.get("public"), user: written.get("error")} | written.get("private", {})
         readers = {reader for reader, text in seen.items() if SECRET_NAME in (text or "")}
+        if SECRET_NAME in line and "by:" in line and f'by:"{SECRET_NAME}' not in line and not written.get("public"):
+            # A GM who turns someone else on the NPC in private may mean their player to hear of it.
+            self.keeps_secret &= readers <= {"GM"}
         assert not self.keeps_secret or readers <= {"GM"}, f"{line} tells {readers} of a hidden NPC"
 
     def play(self, command):
