@@ -42,3 +42,14 @@ def test_things_are_removed_by_name():
 )
 def test_mistakes_are_refused(game, item, reason):
     assert reason in game.refuses(f"/char new name:Maro stats:{item}")
+
+
+@pytest.mark.parametrize("name", ["vis", "hp", "humanoid", "left arm", "fly 2"])
+def test_a_new_spell_cannot_take_a_name_that_would_not_read_back(game, name):
+    game.add("Maro")
+    assert "spell" in game.refuses(f"/magic learn spell:{name}", user="Ana")
+
+
+def test_a_discovered_skill_may_end_in_armor():
+    sheet = built("skill pierce armor 5")
+    assert built("\n".join(stat_block(sheet, current=True))).skills == {"pierce armor": 5}

@@ -145,6 +145,15 @@ def _set_skill_or_weapon(sheet: Sheet, typed: Item) -> None:
         reading.within_limit(sheet.skills, MAX_SKILLS, "skills")
 
 
+def free_name(sheet: Sheet, typed: str, what: str) -> str:
+    """A name for a new spell, item or discovery, which a stat block would not read as something else."""
+    item = Item(magic_items.plain_name(typed, what))
+    taken = (*KNOWN, *magic_items.KNOWN, *downtime_items.KNOWN)
+    if reading.recognise(item, taken) or body_items.is_shape(item) or body_items.wounded_place(sheet, item):
+        raise Refusal(f"A sheet uses {item.name} for something else. Choose another name for the {what}.")
+    return item.name
+
+
 def _is_standard(name: str) -> bool:
     """A name that is no slip of the finger, however like another it is: "scan", "strategy 2"."""
     return any(name.rstrip("0123456789 ") in words for words in SKILLS["categories"].values())
@@ -160,6 +169,8 @@ def _forget(sheet: Sheet, name: str) -> None:
 
 def stat_block(sheet: Sheet, *, current: bool) -> list[str]:
     def written(name: str) -> str:
+        if body_items.is_layer(Item(name)):
+            return f'"skill {name}"'
         others = () if _is_standard(name) or name in sheet.weapons else [*_RESERVED, *sheet.all_skills]
         return reading.skill_item(name, [other for other in others if other != name or name in _RESERVED], ())
 

@@ -66,7 +66,7 @@ def _suggest_potion(context: Context, typing: Typing) -> list[str]:
     return names.suggestions(typing.text, _potions(sheet)) if sheet else []
 
 
-@downtime.command("potion", example="name:antidote wrong_type:true")
+@downtime.command("potion", example="name:antidote wrong_type:true by:Oskel")
 def use_potion(
     turn: Turn,
     name: Annotated[str, Text("Which potion or item", 60, suggest=_suggest_potion)],

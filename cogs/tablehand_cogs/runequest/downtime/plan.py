@@ -73,9 +73,9 @@ def _subject(sheet: Sheet, activity: Activity, typed: str | None) -> str:
         return names.spelling(typed, [*sheet.all_skills, *_to_come(sheet, activity)], f"skill of {sheet.name}'s")
     if activity == "recover":
         return names.pick(typed, {name: name for name in CHARACTERISTICS} | sheet_items.ALIASES, "characteristic")
-    name = plain_name(typed, "subject")
-    if name in sheet_items.KNOWN and name not in TECHNIQUES:
-        raise Refusal(f"A sheet uses {name} for something else. Choose another name.")
+    if activity == "research" and typed.lower() in TECHNIQUES:
+        return typed.lower()
+    name = sheet_items.free_name(sheet, typed, "subject")
     return name.removeprefix("brew ") if activity == "brew" else name
 
 
@@ -101,6 +101,8 @@ def _make_plan(sheet: Sheet, library: Library, activity: Activity, given: dict[s
         fields: Any = ("alchemy", "spell", "magic", "martial")
         lacking = f"{sheet.name} needs a Research skill, such as {code('research spell 40%')}."
         given["field"] = _only([each for each in fields if study.research_skill(sheet, each)], "field", lacking)
+    if given["subject"] in TECHNIQUES and activity == "research" and given["field"] != "martial":
+        raise Refusal(f"{given['subject'].capitalize()} is a combat technique, so it takes Research Martial.")
     if activity in ("brew", "make"):
         lacking = f"{sheet.name} needs animal lore, mineral lore or plant lore for that."
         known = [each for each in _BASES if f"{each} lore" in sheet.skills]

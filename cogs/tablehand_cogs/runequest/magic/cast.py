@@ -1,26 +1,23 @@
-"""/magic cast, multispell, maintain, end and rest."""
+"""/magic cast and multispell."""
 
 import re
 from typing import Annotated
 
 from tablehand import names
-from tablehand.engine.character_options import ActingTogether, Several, Someone
+from tablehand.engine.character_options import Several
 from tablehand.engine.options import Flag, Text, Whole
-from tablehand.engine.reply import Line, Reply, joined, say, veil
+from tablehand.engine.reply import Reply
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.runequest.grades import given
-from tablehand.rules.runequest.magic import effects
 from tablehand.rules.runequest.magic.caster import Casting, Weaving
-from tablehand.rules.runequest.magic.casting import CASTING, regain_mp
 from tablehand.rules.runequest.magic.limits import SORCERY
-from tablehand.rules.runequest.magic.spells import MAX_POINTS, title
+from tablehand.rules.runequest.magic.spells import MAX_POINTS
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.text import code, listing, plural
-from tablehand_cogs.runequest.actions import fighter_of
-from tablehand_cogs.runequest.common import Actor, out_of
-from tablehand_cogs.runequest.magic.common import ExtraInt, FuelOption, SpellName, Willing, known_spell, magic
+from tablehand.text import code
+from tablehand_cogs.runequest.common import Actor
+from tablehand_cogs.runequest.magic.common import ExtraInt, FuelOption, Points, SpellName, Willing, known_spell, magic
 from tablehand_cogs.runequest.magic.declaring import target_id, usual_points
 from tablehand_cogs.runequest.magic.timing import begin
 from tablehand_cogs.runequest.wounds import suggest_location
@@ -33,7 +30,6 @@ _NOBODY = (None,)
 _MOST_LEVELS = {"duration": SORCERY["most_duration"], "range": MAX_POINTS, "enchanted": MAX_POINTS}
 _MANIPULATION = re.compile(rf"({'|'.join(_MOST_LEVELS)}) ?[:=]? ?(\d{{1,6}})")
 
-Points = Annotated[int | None, Whole("Points, or sorcery's intensity", 1, MAX_POINTS)]
 NoFocus = Annotated[bool, Flag("The focus is not to hand, so it starts late")]
 
 
@@ -140,80 +136,3 @@ def multispell(
         secret=turn.hidden,
     )
     return begin(turn, by, casting)
-
-
-@magic.command("maintain", hideable=True, acts=True, example="spell:damage boost points:5 target:Berra by:Ishara")
-def maintain(
-    turn: Turn,
-    spell: SpellName,
-    points: Points = None,
-    target: Annotated[Sheet | None, Someone("On whom, if not the caster")] = None,
-    fuel: FuelOption = None,
-    willing: Willing = False,
-    exempt: Annotated[bool, Flag("Spend a Vis so that it does not count against your limit")] = False,
-    extra_int: ExtraInt = False,
-    bonus: Bonus = 0,
-    penalty: Penalty = 0,
-    *,
-    by: Actor,
-) -> Reply:
-    """Cast a sorcery spell and keep it up, for a free experience check each month."""
-    name = known_spell(by, spell)
-    weaving = Weaving(
-        spell=name, points=points or usual_points(by, name), target=target_id(by, name, target, lasting=True)
-    )
-    casting = Casting(
-        spells=[weaving],
-        fuel=fuel or "mp",
-        modifiers=given(bonus, penalty),
-        willing=willing,
-        extra_int=extra_int,
-        maintained=True,
-        exempt=exempt,
-        secret=turn.hidden,
-    )
-    return begin(turn, by, casting)
-
-
-@magic.command("end", hideable=True, example="spell:bladesharp")
-def end(
-    turn: Turn,
-    spell: SpellName,
-    target: Annotated[Sheet | None, Someone("On whom, if not everyone you cast it on")] = None,
-    *,
-    by: Actor,
-) -> Reply:
-    """End a spell that you cast or maintain."""
-    name = names.lookup(spell, {each.spell: each.spell for each in by.maintained}) or known_spell(by, spell)
-    kept_on = [each.target for each in by.maintained if each.spell == name]
-    bearers = [
-        each
-        for each in ([target] if target else turn.roster(Sheet).all())
-        if each.id in kept_on or any(effect.source == by.id for effect in effects.effects_from(each, name))
-    ]
-    if not bearers:
-        raise Refusal(f"{by.name} has no {title(name)} in force{f' on {target.name}' if target else ''}.")
-    for each in bearers:
-        if any(effect.secret for effect in effects.effects_from(each, name)):
-            turn.hide()
-        effects.lift(each, name, by)
-    return say(f"{by} ends {title(name)} on {listing(bearers)}", facts={"ended": len(bearers)})
-
-
-@magic.command("rest", hideable=True, example="hours:8")
-def rest(
-    turn: Turn,
-    hours: Annotated[int, Whole("How many hours pass", 1, 168)],
-    *,
-    by: Annotated[list[Sheet], ActingTogether()],
-) -> Reply:
-    """Let hours pass: magic points come back, and timed spells run out."""
-    lines: list[Line] = []
-    for sheet in by:
-        if fighter_of(turn, sheet):
-            raise Refusal(f"{sheet.name} is in a fight. A GM ends it with {code('/fight end')}.")
-        ended = [each.name for each in effects.run_down(sheet, hours * CASTING["rounds_per_hour"]) if not each.secret]
-        regained = regain_mp(sheet, hours)
-        figures = f"{sheet} regains {regained} MP, and has {out_of(sheet.mp, sheet.max_mp)}."
-        lines.append(joined(veil(f"{sheet} rests.", figures, sheet), f" Over: {listing(ended)}." if ended else None))
-    return say(f"{plural(hours, 'hour passes', 'hours pass')}", *lines, facts={"mp": by[0].mp})

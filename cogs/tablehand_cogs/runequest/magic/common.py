@@ -6,11 +6,11 @@ from tablehand import names
 from tablehand.engine.character_options import typed_actor
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context
-from tablehand.engine.options import Choice, Flag, Text, Typing
+from tablehand.engine.options import Choice, Flag, Text, Typing, Whole
 from tablehand.engine.reply import Line, veil
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.magic.caster import Fuel
-from tablehand.rules.runequest.magic.spells import title
+from tablehand.rules.runequest.magic.spells import MAX_POINTS, title
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code
 from tablehand_cogs.runequest.common import out_of
@@ -24,6 +24,7 @@ def suggest_spell(context: Context, typing: Typing) -> list[str]:
 
 
 SpellName = Annotated[str, Text("Which spell", 40, suggest=suggest_spell)]
+Points = Annotated[int | None, Whole("Points, or sorcery's intensity", 1, MAX_POINTS)]
 FuelOption = Annotated[Fuel | None, Choice("What powers it, if not MP")]
 Willing = Annotated[bool, Flag("The target does not resist")]
 ExtraInt = Annotated[bool, Flag("Spend a Vis for one more Free INT")]

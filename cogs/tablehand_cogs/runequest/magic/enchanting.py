@@ -13,8 +13,9 @@ from tablehand.rules.items import within_limit
 from tablehand.rules.runequest.magic.caster import Conditions, Enchantment, EnchantmentKind
 from tablehand.rules.runequest.magic.casting import drain
 from tablehand.rules.runequest.magic.power import ENCHANTING, MatrixSpell, change_pow, enchantment_cost, roll_matrix
-from tablehand.rules.runequest.magic.sheet_items import MAX_ENCHANTMENTS, MAX_STORED, plain_name
+from tablehand.rules.runequest.magic.sheet_items import MAX_ENCHANTMENTS, MAX_STORED
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.sheet_items import free_name
 from tablehand.text import code
 from tablehand_cogs.runequest.common import Actor, out_of
 from tablehand_cogs.runequest.magic.common import magic, mp_line
@@ -71,7 +72,7 @@ def enchant(
         )
     if shared and kind == "matrix":
         raise Refusal(f"Anyone can use a matrix, so leave out {code('shared:')}.")
-    name, power = plain_name(name, "item"), pow_ or 1
+    name, power = free_name(by, name, "item"), pow_ or 1
     change_pow(by, -(cost := enchantment_cost(kind, power, shared=shared)))
     faces = roll_matrix(turn.dice("storage", by), spell, power) if spell else []
     by.enchantments[name] = Enchantment(kind=kind, size=sum(faces) or power, shared=shared, conditions=conditions)

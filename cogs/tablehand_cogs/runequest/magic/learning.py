@@ -13,10 +13,11 @@ from tablehand.rules.runequest.downtime.experience import raise_skill
 from tablehand.rules.runequest.magic import limits
 from tablehand.rules.runequest.magic.casting import regain_divine
 from tablehand.rules.runequest.magic.power import SPIRIT_PLANE, VIS, change_pow
-from tablehand.rules.runequest.magic.sheet_items import add_spell, spell_name
+from tablehand.rules.runequest.magic.sheet_items import add_spell
 from tablehand.rules.runequest.magic.spells import MAX_POINTS, SPELLS, Spell, title
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.sheet_items import free_name
 from tablehand.rules.runequest.skills import category_of, skill_chance
 from tablehand.text import code, listing
 from tablehand_cogs.runequest.common import TONES, Actor, check_line, experience_line, suggest_skill
@@ -78,7 +79,7 @@ def learn(
     by: Actor,
 ) -> Reply:
     """Learn a spirit spell, or sacrifice POW for a divine one."""
-    name = spell_name(by, spell)
+    name = names.lookup(spell, {each: each for each in by.spells}) or free_name(by, spell, "spell")
     known = by.spells.get(name)
     tradition = kind.split()[-1] if kind else known.tradition if known else "spirit"
     if known and known.tradition != tradition:

@@ -38,11 +38,6 @@ def heal_lines(turn: Turn, patient: Sheet, location: str | None, points: int) ->
     return [told, *harm_lines(patient, Harm(), location)]
 
 
-def lift(turn: Turn, target: Sheet, spell: str) -> None:
-    for effect in effects.effects_from(target, spell)[:1]:
-        effects.lift(target, spell, turn.roster(Sheet).maybe(effect.source))
-
-
 def _span(rounds: int) -> str:
     hours = rounds // CASTING["rounds_per_hour"]
     return f"over {plural(hours, 'hour')}" if hours else plural(rounds, "round")
@@ -79,8 +74,9 @@ class Working:
     def _lay_on(self, target: Sheet) -> Line:
         """A spell does not add to an earlier casting of itself: it takes its place."""
         caster, weaving = self.caster, self.weaving
-        replaced = any(not each.secret for each in effects.effects_from(target, weaving.spell))
-        lift(self.turn, target, weaving.spell)
+        earlier = next(iter(effects.effects_from(target, weaving.spell)), None)
+        if earlier:
+            effects.lift(target, weaving.spell, self.turn.roster(Sheet).maybe(earlier.source))
         rounds = None
         if self.casting.maintained:
             kept = Maintained(
@@ -101,7 +97,7 @@ class Working:
         )
         full = f"{target} has {listing(gifts)} for {span}." if gifts else f"{under} for {span}."
         told = veil(f"{under}.", full, caster) if target.is_npc else full
-        return joined(told, " It replaces the earlier casting." * replaced)
+        return joined(told, " It replaces the earlier casting." if earlier and not earlier.secret else None)
 
     def _heal(self, target: Sheet) -> list[Line]:
         location = self.casting.location if self.casting.location in target.locations else None

@@ -98,10 +98,6 @@ def _forget(sheet: Sheet, typed: str) -> bool:
     return True
 
 
-def spell_name(sheet: Sheet, typed: str) -> str:
-    return names.lookup(typed, {name: name for name in sheet.spells}) or plain_name(typed, "spell")
-
-
 def add_spell(sheet: Sheet, name: str, spell: Spell) -> None:
     if spell.is_skill and name in sheet.skills | sheet.weapons:
         raise Refusal(f"The sheet has a skill or weapon called {name}. Remove it first with {code(f'no {name}')}.")
@@ -110,10 +106,10 @@ def add_spell(sheet: Sheet, name: str, spell: Spell) -> None:
 
 
 def _set_spell(sheet: Sheet, item: Item, tradition: Any) -> None:
-    name, in_points = spell_name(sheet, item.name), tradition in ("spirit", "divine")
+    name = names.lookup(item.name, {each: each for each in sheet.spells}) or plain_name(item.name, "spell")
     extras = {"spirit": (), "divine": ("one-use",)}.get(tradition, ("shelved",))
     given = details_of(item, (tradition, f"{tradition} magic", *extras), "used" * (tradition == "divine"))
-    if in_points:
+    if tradition in ("spirit", "divine"):
         level = 1 if item.value is None else reading.whole_number(item, 1, MAX_POINTS)
     else:
         level = reading.whole_number(item, 0, MAX_SKILL)
