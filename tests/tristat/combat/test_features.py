@@ -1,0 +1,231 @@
+"""What features do to a roll or a hit. Zap has 100 base damage unless a test says otherwise, and ACV adds 10."""
+
+import pytest
+
+from tests.support.duel import dice
+
+DAMAGE = [
+    ("Penetrating (Armor) 5", "armor 30, force field 7", "", 100 - 10 - 7),
+    ("Penetrating (Force Field) 5", "armor 30, force field 7", "", 100 - 30),
+    ("Penetrating (Armor and Force Field) 5", "armor 30, force field 7", "", 95 - 12),
+    ("Low Penetration", "armor 30, force field 7", "", 143 - 74),
+    ("Incorporeal Attack 4", "armor 30, force field 7", "", 70 - 7),
+    ("Incorporeal Attack 3 (energy)", "armor 30, force field 7", "", 80 - 30),
+    ("Incorporeal Attack 1", "armor 30, armor type: bone", "", 100),
+    ("Incorporeal Attack 4", "armor 30, blocks incorporeal 4", "", 70 - 30),
+    ("Enveloping 20", "armor 60", "", 80 - 40),
+    ("Enveloping 20", "armor 60, armor type: partial", "", 80 - 30),
+    ("Enveloping 20", "armor 60, armor type: shield", "", 80 - 20),
+    ("Targeted 10 (undead)", "tags: undead", "", 120),
+    ("Targeted 10 (undead)", "tags: troll", "", 100),
+    ("Targeted 10 (undead), Stun (targeted)", "tags: undead", "", 115),
+    ("Does not harm (a. class) 2 (trolls)", "tags: troll", "", 108 - 40),
+    ("Does not harm (a. class) 2", "tags: troll", "", 108),
+    ("Does not harm (o. class) 2 (troll)", "tags: troll", "", 112 - 60),
+    ("Toxic 1 (sealed)", "tags: sealed", "", 0),
+    ("Affects Insubstantial 1", "insubstantial 3", "", 105),
+    ("Affects Insubstantial 1", "insubstantial 4", "", 0),
+    ("Optional Two-Handed", "armor 0", "mode:two-handed", 115),
+    ("Auto-Fire 2", "armor 10", "", 3 * 60),
+    ("Auto-Fire 4", "armor 10", "", 4 * 30),
+    ("Auto-Fire 2 (first hit)", "armor 10", "", 3 * 45 + 10),
+    ("Auto-Fire 2 (every hit)", "armor 10", "", 3 * 40),
+    ("Flexible 1", "armor 0", "mode:trip", 0),
+]
+
+
+def test_damage(duel):
+    blank = "no armor, no force field, no tags, no insubstantial, no blocks incorporeal, no armor type, hp 500"
+    for features, target, options, expected in DAMAGE:
+        duel.build(features)
+        duel.set("Ogre", blank)
+        duel.set("Ogre", target)
+        assert duel.attack(options)["damage"] == expected, (features, target)
+
+
+# The highest natural roll that succeeds.
+ROLLS = [
+    ("Accurate 2", "", "attack", 12),
+    ("Inaccurate 2", "", "attack", 8),
+    ("Substitute Attack (Mind)", "", "attack", 13 + 2),
+    ("Optional Two-Handed (Projectile)", "mode:two-handed", "attack", 11),
+    ("Flexible 1", "mode:disarm", "attack", 8),
+    ("Indirect 3", "situation:indirect 6", "attack", 8),
+    ("Indirect 5", "situation:indirect 6", "attack", 10),
+    ("Unreliable 1, Accurate 9", "", "attack", 18),
+    ("Unpredictable 2", "", "defence", 6),
+    ("Predictable 2", "", "defence", 10),
+    ("Spreading 2", "", "defence", 6),
+    ("Flexible 1", "", "defence", 7),
+    ("Flexible 1", "mode:trip", "defence", 6),
+    ("Substitute Defense (Mind)", "", "defence", 10 - 2 + 3),
+]
+
+
+def test_rolls_on_both_sides_of_their_threshold(duel):
+    duel.set("Blaze", "mind 13, acv 10, power usage 2")
+    duel.set("Ogre", "mental defense 3, max hp 9000")
+    for features, options, roll, highest in ROLLS:
+        duel.build(features)
+        faces = [f"{total // 2},{total - total // 2}" for total in (highest, highest + 1)]
+        outcomes = [duel.attack(options, **{roll: each})["outcome"] for each in faces]
+        assert outcomes == (["hit", "missed"] if roll == "attack" else ["defended", "hit"]), features
+
+
+def test_a_burst_hits_at_least_once_and_scores_a_critical_only_if_that_was_bought(duel):
+    duel.build("Auto-Fire 1")
+    assert duel.attack(attack="5,5")["hits"] == 1
+    assert duel.attack(attack="1,1", defence="2,2")["outcome"] == "defended"
+    duel.build("Auto-Fire 1 (first hit)")
+    assert duel.attack(attack="1,1", damage="6,6")["damage"] == 2 * 70 + 10 + 35
+
+
+def test_slot_auto_fire_is_semi_or_full(duel):
+    duel.table("/table set attack_builds value:slots")
+    duel.build("Auto-Fire", 8)
+    modes = ("bonus:9", "bonus:9 mode:full", "mode:full")
+    assert [duel.attack(each)["hits"] for each in modes] == [3, 10, 2]
+
+
+def test_muscle_powered_limits_superstrength(duel):
+    duel.set("Blaze", "superstrength 3")
+    duel.build("Muscle Powered 2, Melee")
+    assert duel.attack()["damage"] == 110 + 20 + 10
+
+
+def test_break_takes_the_field_first_and_armor_only_if_reached(duel):
+    def barriers():
+        return duel.value("Ogre", "force_field"), duel.value("Ogre", "armor")
+
+    duel.set("Ogre", "armor 30, force field 65")
+    duel.build("Break (Armor) 2, Break (Force Field) 2")
+    assert (duel.attack(damage="10,10")["damage"], barriers()) == (0, (35, 30))
+    duel.build("Break (Armor and Force Field) 5")
+    assert (duel.attack()["damage"], barriers()) == (0, (0, 12))
+    duel.table("/tristat rest Ogre hours:23")
+    assert barriers() == (0, 12)
+    duel.table("/tristat rest Ogre hours:24")
+    assert barriers() == (65, 30)
+
+
+@pytest.mark.parametrize(
+    ("features", "each_round"), [("Burning 2", 3), ("Burning 2 (stacks)", 6), ("Burning 2 (hourly)", 0)]
+)
+def test_burning_lasts_five_rounds_and_stacks_only_if_bought(duel, features, each_round):
+    duel.build(features)
+    duel.set("Ogre", "armor 999")
+    duel.attack()
+    duel.attack()
+    duel.fight()
+    for _ in range(6):
+        duel.next_round()
+    assert duel.value("Ogre", "hp") == 500 - 5 * each_round
+
+
+def test_drains_pass_barriers_and_acv_goes_where_it_was_put(duel):
+    duel.build("Drain Soul 2, Drain Energy 20 (acv)")
+    assert duel.attack(damage="6,6")["damage"] == 20
+    assert (duel.value("Ogre", "soul"), duel.value("Ogre", "energy")) == (8, 80)
+
+
+def test_targeted_facets_are_doubled_or_absent(duel):
+    duel.build("Targeted 1 (undead, facets), Drain Body 1")
+    duel.attack()
+    assert duel.value("Ogre", "body") == 10
+    duel.set("Ogre", "tags: undead")
+    duel.attack()
+    assert duel.value("Ogre", "body") == 8
+
+
+def test_vampiric_stops_at_the_maximum_or_at_double_it(duel):
+    duel.set("Blaze", "hp 95")
+    duel.build("Vampiric 20")
+    assert (duel.attack()["damage"], duel.value("Blaze", "hp")) == (90, 100)
+    duel.build("Vampiric 70 (overflow)", 56)
+    duel.attack()
+    duel.attack()
+    assert duel.value("Blaze", "hp") == 200
+    assert duel.table("/tristat rest Blaze minutes:30")["hp"] == 190
+    duel.build("Vampiric (Mind) 1 (overflow)")
+    duel.attack()
+    assert (duel.value("Blaze", "mind"), duel.value("Ogre", "mind")) == (11, 9)
+
+
+def test_tangle_hinders_until_it_is_escaped_or_cut(duel):
+    duel.build("Tangle 40")
+    duel.attack()
+    duel.attack()
+    assert [duel.attack(defence=faces)["outcome"] for faces in ("3,3", "3,4")] == ["defended", "hit"]
+    assert duel.table("/tristat escape by:Ogre", dice="check=4,5")["outcome"] == "tangled"
+    assert duel.table("/tristat damage Ogre amount:1 what:tangle")["tangle"] == 39
+    assert duel.table("/tristat escape by:Ogre", dice="check=4,5")["outcome"] == "escaped"
+    assert "not tangled" in duel.table.refuses("/tristat escape by:Ogre")
+
+
+def test_stun_stops_at_0_health(duel):
+    duel.set("Ogre", "hp 30")
+    duel.build("Stun")
+    assert (duel.attack()["damage"], duel.value("Ogre", "hp")) == (30, 0)
+
+
+def test_no_healing_by_level(duel):
+    for level, artificial, natural in [(1, 5, 10), (2, 0, 10), (3, 0, 5), (4, 0, 0)]:
+        duel.build(f"No Healing {level}")
+        duel.attack()
+        healed = [
+            duel.table(f"/tristat heal Ogre amount:10 means:{means}")["healed"] for means in ("artificial", "natural")
+        ]
+        assert healed == [artificial, natural]
+        assert duel.table("/tristat heal Ogre means:special")["hp"] == 500
+
+
+def test_an_incapacitated_target_has_no_defence(duel):
+    duel.build("Incapacitating 2 (soul)")
+    duel.attack(save="6,6")
+    assert duel.attack(defence="2,2")["outcome"] == "defended"
+    duel.attack(save="6,7")
+    assert duel.attack(defence="2,2")["outcome"] == "hit"
+
+
+def test_each_sense_has_its_own_save_and_blindness_hinders(duel):
+    duel.build("Sensory Blinding 1 (hearing, sight)")
+    told = duel.attack(save="5,6", save_2="6,6").public
+    assert "keeps their hearing" in told
+    assert "loses their sight" in told
+    assert duel.attacked(attack="1,2")["situation_penalty"] == 10
+
+
+def test_mental_combat_takes_energy_past_armor(duel):
+    duel.set("Ogre", "armor 5")
+    duel.build("Mental Combat (anywhere)")
+    assert (duel.attack("mode:mental")["damage"], duel.value("Ogre", "energy")) == (0, 50)
+    assert duel.attack()["damage"] == 45
+
+
+def test_an_area_has_one_attack_roll_and_dr_keeps_the_others_answers(duel):
+    table = duel.table
+    table("/char new Rook player:Ben stats:body 10, mind 10, soul 10")
+    table("/char new Witch stats:acv 10, special fire (points 6, Area Effect 1, Does not harm (a. class) 1)")
+    blast = table("/tristat attack Blaze, Rook, Ogre by:Witch", dice=dice())
+    assert [each["outcome"] for each in blast["targets"].values()] == ["waiting", "waiting", "hit"]
+    table("press Take it", "Ben", dice())
+    duel.defend()
+    assert [duel.value(name, "hp") for name in ("Blaze", "Rook", "Ogre")] == [80, 80, 500]
+    table("/dr", "Ana", "defence=2,2")
+    assert [duel.value(name, "hp") for name in ("Blaze", "Rook", "Ogre")] == [100, 80, 500]
+
+
+def test_spreading_limits_its_targets(duel):
+    duel.table("/char copy Ogre count:2")
+    duel.build("Spreading 1")
+    assert "2 targets at most" in duel.table.refuses("/tristat attack Ogre, Ogre 1, Ogre 2", "Ana")
+    assert len(duel.table("/tristat attack Ogre, Ogre 1", "Ana", dice())["targets"]) == 2
+
+
+def test_what_needs_a_map_is_worked_out_and_a_drawback_holds_on_a_miss(duel):
+    duel.build("Knockback 3, Back blast 2")
+    assert "back 6 m" in duel.attack().public
+    missed = duel.attack(attack="9,9").public
+    assert "behind the attacker take 38" in missed
+    assert "Knockback" not in missed
+    assert duel.value("Blaze", "hp") == 100 - 2 * 19

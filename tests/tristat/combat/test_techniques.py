@@ -1,0 +1,113 @@
+import pytest
+
+from tablehand.rules.character import Effect
+from tablehand.rules.tristat.combat.techniques import Footing, read_situations, slots_used
+from tablehand.rules.tristat.combat.weapon import Trait, plain_weapon
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.sheet_items import apply_items
+from tablehand_grammar.stat_block import parse_items
+
+
+def trained(stats):
+    sheet = Sheet(id="a", name="Blaze")
+    apply_items(sheet, parse_items(stats), TriStatSettings())
+    return sheet
+
+
+def penalty(sheet, situations, roll="attack", weapon=None, style="ranged", **settings):
+    table = TriStatSettings(**settings)
+    footing = Footing(sheet, roll, weapon or plain_weapon("", 0, style), table)
+    return sum(amount for _, amount in footing.penalties(read_situations(situations, roll, table)))
+
+
+@pytest.mark.parametrize(
+    ("stats", "situations", "roll", "style", "expected"),
+    [
+        ("", "ricochet, feint, acrobatics, swimming", "attack", "ranged", 20),
+        ("", "prone, aiming", "attack", "ranged", 0),
+        ("accuracy 1", "called shot 6, cover 4, ricochet", "attack", "ranged", 4 + 2 + 5),
+        ("accuracy 5", "weak point 6, range 0", "attack", "ranged", 1),
+        ("steady hand 1", "moving 3, moving target 2", "attack", "ranged", 1),
+        ("trick attack 1", "improvised 6, prone, combined 3", "attack", "ranged", 4 + 1 + 1),
+        ("trick attack 1", "prone", "defence", "ranged", 2),
+        ("two-weapon fighting 2", "two weapons", "attack", "melee", 3),
+        ("two-weapon fighting 4", "two weapons", "attack", "melee", 1),
+        ("trick defense 1", "trick defence 6", "defence", "melee", 4),
+        ("trick defense 5", "trick defense 6", "defence", "melee", 1),
+        ("uncanny dodge 1", "surprise", "defence", "melee", 3),
+        ("uncanny dodge 5", "surprise, undetectable 1", "defence", "melee", 2 + 1),
+        ("blind fighting 1", "blind", "attack", "melee", 5),
+        ("blind fighting 1", "blind", "attack", "ranged", 10),
+        ("blind fighting 1", "blind", "defence", "ranged", 7),
+        ("blind fighting 2", "blind", "defence", "melee", 1),
+        ("blind fighting 2", "blind, surprise 2", "defence", "melee", 12),
+        ("blind shooting 1", "blind", "attack", "ranged", 7),
+        ("blind shooting 1", "blind", "attack", "melee", 10),
+        ("blind shooting 2, blind fighting 1", "blind", "defence", "melee", 4),
+    ],
+)
+def test_each_technique_eases_its_own_penalties_to_its_floor(stats, situations, roll, style, expected):
+    assert penalty(trained(stats), situations, roll, style=style) == expected
+
+
+def test_the_ricochet_at_a_fast_target_comes_to_3_only_with_a_steady_hand_floor_of_1():
+    sheet, shot = trained("accuracy 3, trick attack 3, steady hand 3"), "called shot 4, ricochet, moving target 4"
+    assert [penalty(sheet, shot, steady_hand_floor=floor) for floor in (0, 1)] == [2, 3]
+
+
+def test_blind_fighting_fails_without_its_sense_or_against_the_undetectable():
+    sheet, plain = trained("blind fighting 2 (smell)"), plain_weapon("", 0, "melee")
+    assert penalty(sheet, "blind", "defence", plain.plus(Trait(name="undetectable", source=""))) == 10
+    sheet.effects = [Effect(name="no smell", kind="blinded")]
+    assert penalty(sheet, "blind", "defence", plain) == 10
+
+
+def test_slots():
+    assert slots_used(trained("extra two-weapon attacks 2, two-weapon fighting (3, 3, 3)")) == 4 + 9
+    assert slots_used(trained("perfect strike, concealment")) == 5
+
+
+def test_caps_follow_the_die(duel):
+    for stats in ("accuracy 6", "far shot 6", "trick defense 6", "uncanny dodge 6", "perfect strike 2"):
+        assert "up to level" in duel.table.refuses(f"/char set stats:{stats}", "Ana")
+    assert "extra two-weapon attacks 1" in duel.table.refuses("/char set stats:two-weapon fighting (3, 3)", "Ana")
+    duel.table("/table set die value:12")
+    assert duel.table("/char set stats:accuracy 6", "Ana")["accuracy"] == 6
+
+
+def test_two_weapon_fighting_is_bought_for_each_attack(duel):
+    duel.set("Blaze", "extra attacks 3, extra two-weapon attacks 2, two-weapon fighting (3, 1)")
+    duel.build("", 4)
+    duel.fight()
+    first = duel.attack("damage:5 situation:two weapons offhand:Zap")
+    assert [(each["damage"], each["situation_penalty"]) for each in first["attacks"]] == [(15, 1), (30, 1)]
+    assert [duel.attack("situation:two weapons")["situation_penalty"] for _ in range(2)] == [5, 7]
+    assert "Extra Two-Weapon Attacks" in duel.refuses("situation:two weapons")
+
+
+def test_an_attacker_declares_surprise_and_a_defender_their_own_situation(duel):
+    duel.set("Blaze", "uncanny dodge 1, trick defense 2")
+    for faces, outcome in (("2,2", "defended"), ("2,3", "hit")):
+        assert duel.attacked("situation:surprise")["situation_penalty"] == 0
+        assert duel.defend("situation:trick defense 4", defence=faces)["outcome"] == outcome
+
+
+def test_far_shot_adds_range_without_compounding(duel):
+    duel.set("Blaze", "far shot 2")
+    assert duel.build("")["range"] == 900
+    assert duel.attack("distance:900")["outcome"] == "hit"
+    assert "reaches 900 m" in duel.refuses("distance:901")
+
+
+def test_a_perfect_strike_needs_the_technique_and_hurts_nobody(duel):
+    assert "lacks Perfect Strike" in duel.refuses("situation:perfect strike")
+    duel.set("Blaze", "perfect strike")
+    feat = duel.attack("damage:50 situation:perfect strike 2")
+    assert (feat["outcome"], feat["damage"]) == ("hit", 0)
+
+
+def test_concealment_and_a_weapons_size_hinder_a_searcher(duel):
+    duel.set("Blaze", "concealment")
+    duel.build("Hand-Held, Concealable 2")
+    assert duel.table("/tristat search Blaze by:Ogre", dice="check=3,3")["margin"] == 10 - 6 - 12 - 2
