@@ -229,3 +229,13 @@ def test_what_needs_a_map_is_worked_out_and_a_drawback_holds_on_a_miss(duel):
     assert "behind the attacker take 38" in missed
     assert "Knockback" not in missed
     assert duel.value("Blaze", "hp") == 100 - 2 * 19
+
+
+def test_a_wide_area_is_told_on_one_card(duel):
+    duel.table("/char copy Ogre count:4")
+    duel.table("/char reveal all Ogre")
+    duel.build("Area Effect 1")
+    blast = duel.table("/tristat attack all Ogre", "Ana", dice())
+    [card] = blast.outcome.public[0].cards
+    assert "Ogre ×4" in card.title
+    assert len(blast["targets"]) == 4

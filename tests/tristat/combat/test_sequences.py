@@ -188,3 +188,8 @@ def test_a_summoned_creature_cannot_self_destruct(duel):
     duel.table("/summon call 1 fox", "Ana")
     fox = next(name for name in duel.table("/char list")["names"] if name.startswith("Fox"))
     assert "summoned" in duel.table.refuses(f"/special build Boom points:4 features:Self-Destruct by:{fox}", "Ana")
+
+
+def test_a_feat_that_hurts_nobody_sets_off_no_chain(combo):
+    combo.set("Blaze", "perfect strike")
+    assert outcomes(combo.attack("situation:perfect strike 1")) == ["hit"]

@@ -16,7 +16,7 @@ from tablehand.rules.tristat.combat.techniques import EXTRA_TWO_WEAPON, far_shot
 from tablehand.rules.tristat.combat.weapon import Style, Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.text import code, listing, plural
+from tablehand.text import code, plural
 from tablehand_cogs.shared.common import Bonus, Penalty, sheet_audience
 from tablehand_cogs.shared.fight.card import slot_name
 from tablehand_cogs.tristat.combat.charging import charge_up, drop_other_charges, require_unsummoned
@@ -105,7 +105,8 @@ def _carry_out(turn: Turn, action: Action, *, free: bool) -> Reply:
 
 def _together(turn: Turn, actions: list[Action], *, free: bool) -> Reply:
     """Those who cannot attack are passed over, unless that is all of them."""
-    replies, acting, bars = [], [], []
+    replies, bars = [], []
+    acting: list[Sheet] = []
     for action in actions:
         try:
             _require_ready(turn, action, free=free)
@@ -119,7 +120,7 @@ def _together(turn: Turn, actions: list[Action], *, free: bool) -> Reply:
     targets = {each.id: each for action in actions for _, aimed_at in action.swings for each in aimed_at}
     reply = in_sequence(replies)
     if len(acting) > 1:
-        reply = as_one_card(f"{slot_name(list(acting))} attack {listing(targets.values())}", reply)
+        reply = as_one_card(f"{slot_name([*acting])} attack {slot_name([*targets.values()])}", reply)
     return reply + say("Passed over", *bars, to=sheet_audience(acting[0])) if bars else reply
 
 

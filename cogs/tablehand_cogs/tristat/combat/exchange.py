@@ -21,11 +21,13 @@ from tablehand.rules.tristat.combat.techniques import Roll, read_situations, sit
 from tablehand.rules.tristat.combat.weapon import Link
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.text import listing, plural
+from tablehand.text import plural
 from tablehand_cogs.shared.common import Bonus, Penalty, sheet_audience
+from tablehand_cogs.shared.fight.card import slot_name
 from tablehand_cogs.tristat.combat.clock import round_for, round_now
 from tablehand_cogs.tristat.combat.hit import land
 from tablehand_cogs.tristat.combat.wording import (
+    as_one_card,
     cost_line,
     in_sequence,
     roll_line,
@@ -36,6 +38,7 @@ from tablehand_cogs.tristat.combat.wording import (
 from tablehand_cogs.tristat.common import DEFENCES, Skill, skill_bonus
 
 MAX_IN_FLIGHT = 30
+_MOST_CARDS = 3
 
 
 def suggest_situations(roll: Roll, context: Context, typing: Typing) -> list[str]:
@@ -70,7 +73,7 @@ def _send(turn: Turn, attacker: Sheet, swing: Swing, targets: Sequence[Sheet], r
     within_limit(attacker.in_flight, MAX_IN_FLIGHT, "attacks in the air")
     course = "comes back for" if swing.returned else "is on its way to"
     landing = veil("", f"It lands on {attacker}'s turn in round {now.number + rounds}.", attacker)
-    return say(f"{attacker}'s {swing.weapon.name} {course} {listing(targets)}", landing, tone=Tone.WAITING)
+    return say(f"{attacker}'s {swing.weapon.name} {course} {slot_name([*targets])}", landing, tone=Tone.WAITING)
 
 
 def roll(turn: Turn, attacker: Sheet, swing: Swing, targets: Sequence[Sheet]) -> Reply:
@@ -82,12 +85,15 @@ def roll(turn: Turn, attacker: Sheet, swing: Swing, targets: Sequence[Sheet]) ->
         return say(title, *lines, tone=Tone.DIRE, facts=_facts(swing, "missed") | {"malfunction": True})
     if not strike.on_target:
         botched = strike.check.outcome == "botch"
-        title = f"{attacker} {'botches an attack on' if botched else 'misses'} {listing(targets)}"
+        title = f"{attacker} {'botches an attack on' if botched else 'misses'} {slot_name([*targets])}"
         tone = Tone.DIRE if botched else Tone.BAD
         line = _attack_line(attacker, strike)
         return say(title + with_weapon(swing.weapon), line, tone=tone, facts=_facts(swing, "missed"))
     strikes = [strike, *[strike.model_copy(update={"primary": False})] * (len(targets) - 1)]
-    return per_target([(each, _meet(turn, attacker, each, one)) for each, one in zip(targets, strikes, strict=True)])
+    reply = per_target([(each, _meet(turn, attacker, each, one)) for each, one in zip(targets, strikes, strict=True)])
+    if len(targets) <= _MOST_CARDS:
+        return reply
+    return as_one_card(f"{attacker} strikes at {slot_name([*targets])}{with_weapon(swing.weapon)}", reply)
 
 
 def _meet(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike) -> Reply:
@@ -156,7 +162,8 @@ def _hit(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike, defence: Li
 
 
 def _follow(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike, link: Link) -> Reply:
-    if not strike.primary or (weapon := strike.swing.weapon.follower(link)) is None:
+    leading = strike.swing.weapon
+    if not strike.primary or leading["feat"] or (weapon := leading.follower(link)) is None:
         return Reply()
     earlier_links = strike.swing.earlier_links + 1 if link == "chained" else 0
     swing = strike.swing.model_copy(update={"weapon": weapon, "earlier_links": earlier_links, "returned": 0})

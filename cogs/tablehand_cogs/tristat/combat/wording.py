@@ -96,7 +96,7 @@ def in_sequence(replies: Sequence[Reply]) -> Reply:
 
 
 def as_one_card(title: str, reply: Reply) -> Reply:
-    """A group's attacks under one heading, so that five mooks do not fill the screen."""
+    """Many attacks under one heading, so that five mooks do not fill the screen."""
     shared = [part for part in reply.parts if part.audience == TABLE]
     lines = [line for part in shared for line in (bold(part.title), *part.lines)]
     tone = Tone.WAITING if reply.facts.get("outcome") == "waiting" else Tone.NEUTRAL
