@@ -1,51 +1,55 @@
-"""A Tri-Stat table with one attacker and one target, for testing what an attack does."""
+"""A tiny game that uses all of the engine, so that its tests depend on no real game's rules or wording.
 
-HIT = {"attack": "3,3", "defence": "10,10", "damage": "1,1"}
-"""A margin of 4, a botched defence, and 100% damage."""
+`/stab` hits on a d6 of 4 or more, is parried on a d6 of 4 or more, and does d8 damage less armour. Damage of 6 or more
+also tells the target's player, in a note, that the blade was poisoned.
+"""
+
+from typing import Annotated
+
+from tablehand.engine.character_options import Acting, Several
+from tablehand.engine.command import command
+from tablehand.engine.options import Whole
+from tablehand.engine.prompt import prompt
+from tablehand.engine.reply import per_target, player_of, say, veil
+from tablehand.engine.turn import Turn
+from tablehand.rules.document import Stored
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand_cogs import catalogue
 
 
-def dice(**faces):
-    """`attack_2="4,4"` scripts the second attack roll. Rolls that are not named make a full hit."""
-    repeats = {f"{label}.{count}": each for label, each in HIT.items() for count in (2, 3)}
-    scripted = HIT | repeats | {label.replace("_", "."): each for label, each in faces.items()}
-    return " ".join(f"{label}={each}" for label, each in scripted.items())
+class Thrust(Stored):
+    attacker: str
 
 
-class Duel:
-    """Ana's Blaze has ACV 10, DCV 8, and 100 Health and Energy. The NPC Ogre has DCV 8, stats of 10 and 500 Health."""
+@prompt("duel.parry", ("Defend", "Take it"))
+def parry(turn: Turn, target: Sheet, thrust: Thrust, choice: str, bonus: Annotated[int, Whole("Helps", 0, 5)] = 0):
+    attacker = turn.roster(Sheet).get(thrust.attacker)
+    if choice == "Defend" and turn.dice("defence", target).roll(1, 6)[0] + bonus >= 4:
+        return say(f"{target} parries", facts={"outcome": "defended"})
+    damage = max(0, turn.dice("damage", attacker).roll(1, 8)[0] - target.armor)
+    target.hp_lost += damage
+    reply = say(
+        f"{attacker} stabs {target}",
+        veil("It hurts.", f"Health {target.hp}", target),
+        facts={"outcome": "hit", "damage": damage},
+    )
+    return reply + say("Poisoned", f"Strength {damage}", to=player_of(target)) if damage >= 6 else reply
 
-    def __init__(self, table):
-        self.table = table
-        table("/char new Blaze player:Ana stats:body 10, mind 10, soul 10, dr 2")
-        table("/char new Ogre stats:body 10, mind 10, soul 10, max hp 500")
 
-    def set(self, name, stats):
-        self.table(f'/char set name:{name} stats:"{stats}"')
+@command("stab", hideable=True)
+def stab(turn: Turn, target: Annotated[list[Sheet], Several("Whom")], *, by: Annotated[Sheet, Acting()]):
+    if turn.dice("attack", by).roll(1, 6)[0] < 4:
+        return say(f"{by} misses", facts={"outcome": "missed"})
+    thrust = Thrust(attacker=by.id)
+    return per_target([(each, parry.ask(turn, each, thrust, say(f"{by} lunges at {each}"))) for each in target])
 
-    def build(self, features, points=20, name="Zap", more=""):
-        return self.table(f'/special build {name} points:{points} features:"{features}" {more}', "Ana")
 
-    def attack(self, options="", **faces):
-        return self.table(f"/tristat attack Ogre {options}", "Ana", dice(**faces))
-
-    def refuses(self, options=""):
-        return self.table.refuses(f"/tristat attack Ogre {options}", "Ana")
-
-    def attacked(self, options="", **faces):
-        """Ogre attacks Blaze, whose defence then waits."""
-        return self.table(f"/tristat attack Blaze by:Ogre {options}", dice=dice(**faces))
-
-    def defend(self, options="", **faces):
-        return self.table(f"/defend {options}", "Ana", dice(**faces))
-
-    def fight(self):
-        """Blaze goes first."""
-        self.table("/fight start Blaze, Ogre", dice="initiative=10,10 initiative.2=1,1")
-        self.table("/fight next")
-
-    def next_round(self, **faces):
-        self.table("/fight next")
-        return self.table("/fight next", dice=dice(**faces))
-
-    def value(self, name, fact):
-        return self.table.sheet(name)[fact]
+def seat_duellists(table, monkeypatch):
+    """Ana plays Ace, Ben plays Bull and Cy plays Cat. Guard is a hidden NPC. Everyone has 50 Health."""
+    monkeypatch.setitem(catalogue().commands, stab.name, stab)
+    monkeypatch.setitem(catalogue().prompts, parry.name, parry)
+    stats = "body 5, mind 5, soul 5"
+    table(f"/char new name:Guard stats:{stats}")
+    for name, player, dr in (("Ace", "Ana", 3), ("Bull", "Ben", 1), ("Cat", "Cy", 0)):
+        table(f"/char new name:{name} player:{player} stats:{stats}, dr {dr}")
+    return table

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.support.duel import Duel
+from tests.support.brawl import Brawl
 
 
 @pytest.fixture
-def duel(tristat):
-    return Duel(tristat)
+def brawl(tristat):
+    return Brawl(tristat)

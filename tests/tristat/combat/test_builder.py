@@ -9,8 +9,8 @@ from tablehand_cogs.tristat.specials.reference import feature_table
 PAGE = Path(__file__).parents[3] / "docs" / "special-attacks.md"
 
 
-def test_the_bill_itemises_and_says_what_the_attack_does(duel):
-    rifle = duel.build("Auto-Fire 2, Penetrating (Armor) 5, Long Range 20, Hand-Held, Inaccurate 1", 12)
+def test_the_bill_itemises_and_says_what_the_attack_does(brawl):
+    rifle = brawl.build("Auto-Fire 2, Penetrating (Armor) 5, Long Range 20, Hand-Held, Inaccurate 1", 12)
     assert [rifle[fact] for fact in ("damage", "level", "cost", "range", "max_hits", "ignores")] == [
         14,
         3,
@@ -20,12 +20,12 @@ def test_the_bill_itemises_and_says_what_the_attack_does(duel):
         20,
     ]
     assert "−30 **Auto-Fire 2**: up to 3 hits" in rifle.public
-    assert "Zap 3 CP" in duel.build("", 13, "Cannon").public
+    assert "Zap 3 CP" in brawl.build("", 13, "Cannon").public
 
 
-def test_features_come_and_go_one_at_a_time(duel):
-    table = duel.table
-    duel.build("Accurate 1")
+def test_features_come_and_go_one_at_a_time(brawl):
+    table = brawl.table
+    brawl.build("Accurate 1")
     assert table("/special add zap features:Accurate 2, Stun", "Ana")["damage"] == 75
     assert table("/special remove zap features:accurate", "Ana")["damage"] == 95
     assert table("/special add zap points:10", "Ana")["damage"] == 45
@@ -34,36 +34,36 @@ def test_features_come_and_go_one_at_a_time(duel):
     assert table("/special show zap", "Ana")["damage"] == 95
 
 
-def test_pricing_saves_nothing_and_needs_no_table(duel, bot):
-    assert duel.table("/special price points:8 features:Stun", "Ana")["damage"] == 35
-    assert duel.table("/special list", "Ana")["names"] == []
+def test_pricing_saves_nothing_and_needs_no_table(brawl, bot):
+    assert brawl.table("/special price points:8 features:Stun", "Ana")["damage"] == 35
+    assert brawl.table("/special list", "Ana")["names"] == []
     assert bot("/special price level:2")["damage"] == 40
 
 
-def test_a_change_that_would_break_a_follower_is_refused(duel):
-    duel.build("Node Attack")
-    duel.build("Linked", 20, "Shock", "follows:Zap")
-    assert "Shock: " in duel.table.refuses("/special remove Zap features:Node Attack", "Ana")
-    assert "followed by Shock" in duel.table.refuses("/special delete Zap", "Ana")
-    assert "following itself" in duel.table.refuses("/special build Zap points:20 follows:Shock", "Ana")
-    duel.table("/special remove Shock features:Linked", "Ana")
-    duel.table("/special delete Zap", "Ana")
-    assert duel.attack()["damage"] == 110
+def test_a_change_that_would_break_a_follower_is_refused(brawl):
+    brawl.build("Node Attack")
+    brawl.build("Linked", 20, "Shock", "follows:Zap")
+    assert "Shock: " in brawl.table.refuses("/special remove Zap features:Node Attack", "Ana")
+    assert "followed by Shock" in brawl.table.refuses("/special delete Zap", "Ana")
+    assert "following itself" in brawl.table.refuses("/special build Zap points:20 follows:Shock", "Ana")
+    brawl.table("/special remove Shock features:Linked", "Ana")
+    brawl.table("/special delete Zap", "Ana")
+    assert brawl.attack()["damage"] == 110
 
 
-def test_a_saved_attack_keeps_the_way_it_was_built(duel):
-    duel.build("")
-    duel.table("/table set attack_builds value:slots")
-    assert duel.table("/special add Zap features:Penetrating (Armor) 1", "Ana")["ignores"] == 4
+def test_a_saved_attack_keeps_the_way_it_was_built(brawl):
+    brawl.build("")
+    brawl.table("/table set attack_builds value:slots")
+    assert brawl.table("/special add Zap features:Penetrating (Armor) 1", "Ana")["ignores"] == 4
 
 
-def test_attacks_survive_copy_export_import_and_edit(duel, tmp_path):
-    table, names = duel.table, ["McZap 2", "Hook", "Gun"]
-    duel.build("Sensory Blinding 2 (soul, sight, hearing), Does not harm (a. class) 1, No Healing 1", 30, "McZap 2")
-    duel.build("Low Penetration", 12, "Hook", "follows:mczap 2")
+def test_attacks_survive_copy_export_import_and_edit(brawl, tmp_path):
+    table, names = brawl.table, ["McZap 2", "Hook", "Gun"]
+    brawl.build("Sensory Blinding 2 (soul, sight, hearing), Does not harm (a. class) 1, No Healing 1", 30, "McZap 2")
+    brawl.build("Low Penetration", 12, "Hook", "follows:mczap 2")
     table("/table set attack_builds value:slots")
-    duel.build("Penetrating (Armor) 0.5 (book), Noisy 2 (disability)", 8, "Gun")
-    duel.set("Blaze", "special movement 2, blind fighting 1 (smell)")
+    brawl.build("Penetrating (Armor) 0.5 (book), Noisy 2 (disability)", 8, "Gun")
+    brawl.set("Blaze", "special movement 2, blind fighting 1 (smell)")
 
     def bills(name):
         return [table(f'/special show "{each}" by:{name}').facts for each in names]
@@ -76,13 +76,13 @@ def test_attacks_survive_copy_export_import_and_edit(duel, tmp_path):
     [field] = table.attempt("/char edit", "Ana").form[1].fields
     table(f"submit stats:{json.dumps(field.value.replace('body 10', 'body 11'))}", "Ana")
     assert bills("Twin") == bills("Guest") == bills("Blaze") == original
-    assert duel.value("Blaze", "body") == 11
+    assert brawl.value("Blaze", "body") == 11
 
 
-def test_an_npcs_attacks_are_for_the_gms(duel):
-    assert not duel.table("/special build Club points:4 by:Ogre").public
-    assert "Club" not in duel.table.refuses("/special list by:Ogre", "Ana")
-    assert duel.table.suggestions("tristat attack", "weapon", user="Ana", by="Ogre") == []
+def test_an_npcs_attacks_are_for_the_gms(brawl):
+    assert not brawl.table("/special build Club points:4 by:Ogre").public
+    assert "Club" not in brawl.table.refuses("/special list by:Ogre", "Ana")
+    assert brawl.table.suggestions("tristat attack", "weapon", user="Ana", by="Ogre") == []
 
 
 def test_autocomplete_offers_names_then_levels_then_options():

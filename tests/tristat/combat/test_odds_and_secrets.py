@@ -2,25 +2,25 @@ from itertools import product
 
 import pytest
 
-from tests.support.duel import dice
+from tests.support.brawl import dice
 from tests.support.secrets import Twins
 
 
 @pytest.mark.parametrize("features", ["Unpredictable 1", "Auto-Fire 1, Unreliable 2, Accurate 2"])
-def test_the_odds_of_an_attack_match_every_throw(duel, features):
-    duel.table("/table set die value:4")
-    duel.set("Blaze", "acv 5")
-    duel.set("Ogre", "dcv 5, armor 999")
-    duel.build(features)
+def test_the_odds_of_an_attack_match_every_throw(brawl, features):
+    brawl.table("/table set die value:4")
+    brawl.set("Blaze", "acv 5")
+    brawl.set("Ogre", "dcv 5, armor 999")
+    brawl.build(features)
     ways = {total: 4 - abs(total - 5) for total in range(2, 9)}
     faces = {total: f"{total // 2},{total - total // 2}" for total in ways}
     hits = sum(
         ways[attack] * ways[defence]
         for attack, defence in product(ways, ways)
-        if duel.attack(attack=faces[attack], defence=faces[defence])["outcome"] == "hit"
+        if brawl.attack(attack=faces[attack], defence=faces[defence])["outcome"] == "hit"
     )
-    assert duel.table("/tristat odds Ogre by:Blaze")["chance"] == hits / 256
-    assert "chance" not in duel.table("/tristat odds Ogre", "Ana").facts
+    assert brawl.table("/tristat odds Ogre by:Blaze")["chance"] == hits / 256
+    assert "chance" not in brawl.table("/tristat odds Ogre", "Ana").facts
 
 
 def test_an_npcs_barriers_and_weapon_stay_secret(new_table):

@@ -68,46 +68,46 @@ def test_slots():
     assert slots_used(trained("perfect strike, concealment")) == 5
 
 
-def test_caps_follow_the_die(duel):
+def test_caps_follow_the_die(brawl):
     for stats in ("accuracy 6", "far shot 6", "trick defense 6", "uncanny dodge 6", "perfect strike 2"):
-        assert "up to level" in duel.table.refuses(f"/char set stats:{stats}", "Ana")
-    assert "extra two-weapon attacks 1" in duel.table.refuses("/char set stats:two-weapon fighting (3, 3)", "Ana")
-    duel.table("/table set die value:12")
-    assert duel.table("/char set stats:accuracy 6", "Ana")["accuracy"] == 6
+        assert "up to level" in brawl.table.refuses(f"/char set stats:{stats}", "Ana")
+    assert "extra two-weapon attacks 1" in brawl.table.refuses("/char set stats:two-weapon fighting (3, 3)", "Ana")
+    brawl.table("/table set die value:12")
+    assert brawl.table("/char set stats:accuracy 6", "Ana")["accuracy"] == 6
 
 
-def test_two_weapon_fighting_is_bought_for_each_attack(duel):
-    duel.set("Blaze", "extra attacks 3, extra two-weapon attacks 2, two-weapon fighting (3, 1)")
-    duel.build("", 4)
-    duel.fight()
-    first = duel.attack("damage:5 situation:two weapons offhand:Zap")
+def test_two_weapon_fighting_is_bought_for_each_attack(brawl):
+    brawl.set("Blaze", "extra attacks 3, extra two-weapon attacks 2, two-weapon fighting (3, 1)")
+    brawl.build("", 4)
+    brawl.fight()
+    first = brawl.attack("damage:5 situation:two weapons offhand:Zap")
     assert [(each["damage"], each["situation_penalty"]) for each in first["attacks"]] == [(15, 1), (30, 1)]
-    assert [duel.attack("situation:two weapons")["situation_penalty"] for _ in range(2)] == [5, 7]
-    assert "Extra Two-Weapon Attacks" in duel.refuses("situation:two weapons")
+    assert [brawl.attack("situation:two weapons")["situation_penalty"] for _ in range(2)] == [5, 7]
+    assert "Extra Two-Weapon Attacks" in brawl.refuses("situation:two weapons")
 
 
-def test_an_attacker_declares_surprise_and_a_defender_their_own_situation(duel):
-    duel.set("Blaze", "uncanny dodge 1, trick defense 2")
+def test_an_attacker_declares_surprise_and_a_defender_their_own_situation(brawl):
+    brawl.set("Blaze", "uncanny dodge 1, trick defense 2")
     for faces, outcome in (("2,2", "defended"), ("2,3", "hit")):
-        assert duel.attacked("situation:surprise")["situation_penalty"] == 0
-        assert duel.defend("situation:trick defense 4", defence=faces)["outcome"] == outcome
+        assert brawl.attacked("situation:surprise")["situation_penalty"] == 0
+        assert brawl.defend("situation:trick defense 4", defence=faces)["outcome"] == outcome
 
 
-def test_far_shot_adds_range_without_compounding(duel):
-    duel.set("Blaze", "far shot 2")
-    assert duel.build("")["range"] == 900
-    assert duel.attack("distance:900")["outcome"] == "hit"
-    assert "reaches 900 m" in duel.refuses("distance:901")
+def test_far_shot_adds_range_without_compounding(brawl):
+    brawl.set("Blaze", "far shot 2")
+    assert brawl.build("")["range"] == 900
+    assert brawl.attack("distance:900")["outcome"] == "hit"
+    assert "reaches 900 m" in brawl.refuses("distance:901")
 
 
-def test_a_perfect_strike_needs_the_technique_and_hurts_nobody(duel):
-    assert "lacks Perfect Strike" in duel.refuses("situation:perfect strike")
-    duel.set("Blaze", "perfect strike")
-    feat = duel.attack("damage:50 situation:perfect strike 2")
+def test_a_perfect_strike_needs_the_technique_and_hurts_nobody(brawl):
+    assert "lacks Perfect Strike" in brawl.refuses("situation:perfect strike")
+    brawl.set("Blaze", "perfect strike")
+    feat = brawl.attack("damage:50 situation:perfect strike 2")
     assert (feat["outcome"], feat["damage"]) == ("hit", 0)
 
 
-def test_concealment_and_a_weapons_size_hinder_a_searcher(duel):
-    duel.set("Blaze", "concealment")
-    duel.build("Hand-Held, Concealable 2")
-    assert duel.table("/tristat search Blaze by:Ogre", dice="check=3,3")["margin"] == 10 - 6 - 12 - 2
+def test_concealment_and_a_weapons_size_hinder_a_searcher(brawl):
+    brawl.set("Blaze", "concealment")
+    brawl.build("Hand-Held, Concealable 2")
+    assert brawl.table("/tristat search Blaze by:Ogre", dice="check=3,3")["margin"] == 10 - 6 - 12 - 2
