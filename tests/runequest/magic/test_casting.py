@@ -87,6 +87,7 @@ def test_intensity_and_free_int_limit_sorcery_and_vis_adds_one(game):
     game.add("Maro", "int 5, pow 18, fly 90% (lunar), intensity 25, vis 1")
     assert "Free INT 4" in game.refuses("/magic cast spell:fly points:6", user="Ana")
     assert "Intensity 25%" in game.refuses("/magic cast spell:fly points:7 extra_int:true", user="Ana")
+    assert "is enough" in game.refuses("/magic cast spell:fly points:5 extra_int:true", user="Ana")
     assert cast(game, "spell:fly points:6 extra_int:true")["spent"] == 6
     assert game.sheet("Maro")["vis"] == 0
 

@@ -42,6 +42,15 @@ def test_bladesharp_helps_and_an_attack_ends_befuddle(game):
     assert (hit["grade"], hit["damage"]) == ("success", 3)
 
 
+@pytest.mark.parametrize("attack", ["cast spell:disruption", "spirit-combat"])
+def test_a_magical_attack_ends_befuddle_too(game, attack):
+    game.add("Maro", "befuddle 2 (spirit), disruption 1 (spirit)")
+    game.add("Broo", player=None)
+    cast(game, "spell:befuddle target:Broo", "check=30 resist=5")
+    game(f"/magic {attack} target:Broo", user="Ana", dice="check=30 resist=5")
+    assert "Befuddle" not in game("/char show name:Broo").private["GM"]
+
+
 def test_silence_hinders_listeners(game):
     game.add("Maro", "silence 2 (spirit)")
     game.add("Berra", "listen 70", player="Bo")

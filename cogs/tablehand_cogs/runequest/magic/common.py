@@ -10,6 +10,7 @@ from tablehand.engine.options import Choice, Flag, Text, Typing, Whole
 from tablehand.engine.reply import Line, veil
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.magic.caster import Fuel
+from tablehand.rules.runequest.magic.effects import end_befuddle
 from tablehand.rules.runequest.magic.spells import MAX_POINTS, title
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code
@@ -44,6 +45,11 @@ def may_read(context: Context, sheet: Sheet) -> bool:
 
 def spirits_of(context: Context, master: Sheet) -> list[Sheet]:
     return [each for each in context.roster(Sheet).where("tie") if each.tie and each.tie.master == master.id]
+
+
+def befuddle_line(victim: Sheet) -> Line:
+    """Ends any Befuddle on someone who is attacked, and says so."""
+    return "Being attacked ends Befuddle." if end_befuddle(victim) else None
 
 
 def mp_line(sheet: Sheet) -> Line:

@@ -18,6 +18,7 @@ from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.wounds import Harm, hurt
 from tablehand.text import listing, plural, signed
 from tablehand_cogs.runequest.common import harm_lines, out_of
+from tablehand_cogs.runequest.magic.common import befuddle_line
 
 _GIFTS = {
     "attack": "{signed}% to attack",
@@ -68,6 +69,8 @@ class Working:
             "disrupt": self._disrupt,
         }
         lines = at_once[lore.does](target) if lore.does else []
+        if lore.does in ("tap", "disrupt"):
+            lines.append(befuddle_line(target))
         lasts = lore.gives or lore.does == "shapechange" or self.weaving.duration or self.casting.maintained
         return [self._lay_on(target), *lines] if lasts else lines
 

@@ -18,7 +18,7 @@ from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code
 from tablehand_cogs.runequest.actions import fighter_of, hindrance, take_action
 from tablehand_cogs.runequest.common import Actor, check_line, with_lines
-from tablehand_cogs.runequest.magic.common import magic, mp_line
+from tablehand_cogs.runequest.magic.common import befuddle_line, magic, mp_line
 from tablehand_cogs.runequest.magic.declaring import require_healable
 from tablehand_cogs.runequest.magic.results import heal_lines
 from tablehand_cogs.runequest.wounds import suggest_location
@@ -79,6 +79,7 @@ def meet_spirit(turn: Turn, target: Sheet, assault: Assault, choice: str) -> Rep
     return say(
         heading + f", and loses {suffered}" * bool(suffered),
         *lines,
+        befuddle_line(target),
         *_suffer(turn, target, drained),
         *_suffer(turn, attacker, suffered),
         tone=good_if(drained > suffered) if drained != suffered else Tone.NEUTRAL,

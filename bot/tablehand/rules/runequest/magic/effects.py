@@ -56,6 +56,14 @@ def stop_maintaining(caster: Sheet, find: Callable[[str], Sheet | None]) -> None
     caster.maintained = []
 
 
+def end_befuddle(victim: Sheet) -> bool:
+    """An attack of any kind ends it. Returns whether there was one that the table knew of."""
+    ended = victim.effects_of("befuddled")
+    if ended:
+        victim.effects = [effect for effect in victim.effects if effect not in ended]
+    return any(not effect.secret for effect in ended)
+
+
 def run_down(sheet: Sheet, rounds: int) -> list[Effect]:
     """Let time pass outside a fight, and return the timed effects that end in it."""
     ended = [effect for effect in sheet.effects if effect.rounds is not None and effect.rounds <= rounds]

@@ -73,3 +73,7 @@ def require_within_limits(sheet: Sheet, casting: Casting) -> None:
     if own > room - several:
         bound = "be less than" if several else "be within"
         raise Refusal(f"That is {own} manipulations, which must {bound} Free INT {room}. Use fewer points.")
+    if casting.extra_int and own <= free_int(sheet) - several:
+        raise Refusal(
+            f"Free INT {free_int(sheet)} is enough for that. Keep the Vis, and leave out {code('extra_int:')}."
+        )
