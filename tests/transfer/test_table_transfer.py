@@ -193,3 +193,10 @@ def test_every_kind_of_table_document_is_exported_or_left_out_on_purpose():
     covered = {kind for system in catalogue().systems.values() for kind in exported_kinds(system)}
     of_tables = {kind for kind in kinds(Document) if kind and not kind.startswith(("user.", "server.", "test"))}
     assert of_tables - covered == {Table.kind, Character.kind, Question.kind}
+
+
+def test_a_system_checks_its_own_records(tristat):
+    tristat("/char new name:Caller stats:summoning 2")
+    tristat("/summon save kind:imp stats:body 3 by:Caller")
+    text = json.dumps(exported(tristat), indent=2).replace("body 3", "body 300")
+    assert "saved kind imp" in tristat.refuses(f"/table import file:{saved(tristat, text)}", channel="new")

@@ -37,6 +37,12 @@ def blank_sheet(context: Context) -> Character:
     return sheet
 
 
+def built_from(context: Context, items: list[str]) -> Character:
+    sheet = blank_sheet(context)
+    apply_items(context, sheet, parse_items(", ".join(items)))
+    return sheet
+
+
 def require_own_game(context: Context, game: str) -> None:
     system = context.system
     if names.key(game) not in (names.key(system.name), names.key(system.title)):

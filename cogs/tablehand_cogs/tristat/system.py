@@ -7,6 +7,7 @@ from tablehand.engine.context import Context
 from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.system import Initiative, Rule, System
 from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
 from tablehand.rules.character import Effect
 from tablehand.rules.tristat import power_items, sheet_items
 from tablehand.rules.tristat.combat import items as combat_items
@@ -16,7 +17,9 @@ from tablehand.rules.tristat.mind_control import SCALE
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet, Stat
 from tablehand.rules.tristat.specials import items as special_items
+from tablehand.rules.tristat.summoning import Bestiary
 from tablehand.text import bold
+from tablehand_cogs.shared.stat_blocks import built_from
 from tablehand_cogs.tristat import powers, shelter
 from tablehand_cogs.tristat.combat import rounds
 from tablehand_cogs.tristat.combat.figures import combat_figures
@@ -115,6 +118,11 @@ class TriStat(System[Sheet]):
 
     def check_import(self, context: Context, sheet: Sheet) -> None:
         combat_items.require_consistent(sheet)
+        for kind in context.document(Bestiary, sheet.id).kinds.values():
+            try:
+                built_from(context, [*kind.stats, *kind.skills])
+            except Refusal as refusal:
+                raise Refusal(f"{sheet.name}'s saved kind {kind.name} is faulty. {refusal}") from None
 
     def generated_rules(self) -> list[Rule]:
         return generated_rules()

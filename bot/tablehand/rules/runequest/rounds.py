@@ -2,6 +2,8 @@
 
 from typing import ClassVar, Literal
 
+from pydantic import NonNegativeInt
+
 import tablehand_data
 from tablehand import names
 from tablehand.rules.document import Document, Stored
@@ -32,7 +34,7 @@ class Intent(Stored):
 class Tally(Stored):
     """What a fighter has done in the round under way."""
 
-    actions: int = 0
+    actions: NonNegativeInt = 0
     acted: bool = False
     """They have done more than defend."""
     minor: bool = False
@@ -52,7 +54,7 @@ class Fighter(Document):
     tally: Tally = Tally()
     intent: Intent | None = None
     next_intent: Intent | None = None
-    exertion: int = 0
+    exertion: NonNegativeInt = 0
     """Rounds of action since they last tired."""
     negative: list[str] = []
     """The locations that were below zero as the round began."""

@@ -58,7 +58,7 @@ class TraitBook(Document):
 
     kind: ClassVar[str] = "supers.traits"
 
-    defined: dict[str, Trait] = {}
+    defined: dict[str, Trait] = Field({}, max_length=MAX_DEFINED)
 
     @property
     def everything(self) -> dict[str, Trait]:

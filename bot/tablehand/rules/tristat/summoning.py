@@ -23,7 +23,7 @@ class Kind(Stored):
     name: str
     stats: list[str] = []
     skills: list[str] = []
-    demon_cp: int | None = None
+    demon_cp: int | None = Field(None, ge=1)
 
 
 class Bestiary(Document):
@@ -32,7 +32,7 @@ class Bestiary(Document):
     kind: ClassVar[str] = "tristat.bestiary"
     characters_in_id: ClassVar[int] = 1
 
-    kinds: dict[str, Kind] = {}
+    kinds: dict[str, Kind] = Field({}, max_length=MAX_KINDS)
 
     def kind_called(self, name: str) -> Kind:
         """An unsaved kind has a blank sheet."""

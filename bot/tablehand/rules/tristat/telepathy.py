@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+from pydantic import NonNegativeInt
+
 from tablehand.dice.source import Dice
 from tablehand.names import key
 from tablehand.rules.document import Document
@@ -19,7 +21,7 @@ class Probed(Document):
     kind: ClassVar[str] = "tristat.probed"
     characters_in_id: ClassVar[int] = 2
 
-    awareness: int | None = None
+    awareness: NonNegativeInt | None = None
 
     @staticmethod
     def id_for(scanner: Sheet, target: Sheet) -> str:

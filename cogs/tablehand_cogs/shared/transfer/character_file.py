@@ -7,10 +7,17 @@ from tablehand.engine.context import Context
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import clean, code
-from tablehand_cogs.shared.stat_blocks import apply_items, blank_sheet, read_block, require_own_game, stat_block
+from tablehand_cogs.shared.stat_blocks import (
+    apply_items,
+    blank_sheet,
+    built_from,
+    read_block,
+    require_own_game,
+    stat_block,
+)
 from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
 from tablehand_cogs.shared.transfer.faults import Fault, at, opened, refuse_untypable
-from tablehand_cogs.shared.transfer.sheet_checks import built_from, checked_sheet
+from tablehand_cogs.shared.transfer.sheet_checks import checked_sheet
 from tablehand_grammar.stat_block import parse_items
 
 

@@ -5,16 +5,15 @@ from contextlib import contextmanager
 from typing import Any
 
 from tablehand.engine.context import Context
-from tablehand.engine.roster import MAX_NAME
 from tablehand.refusal import Refusal
 from tablehand.rules.character import MAX_EFFECTS, Character
 from tablehand.text import code, shorten
-from tablehand_cogs.shared.stat_blocks import apply_items, blank_sheet, stat_block
+from tablehand_cogs.shared.stat_blocks import apply_items, built_from, stat_block
 from tablehand_cogs.shared.transfer.faults import Fault, blame, refuse_untypable, validated
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.stat_block import parse_items
 
-_LONGEST_EFFECT = 100
+_LONGEST_NAME = 100
 _MOST_ROUNDS = 1_000_000
 _LARGEST_AMOUNT = 9_999
 _IDENTITY = ("id", "name", "player", "lent_to", "masked")
@@ -43,22 +42,16 @@ def checked_sheet(context: Context, fields: dict[str, Any]) -> Character:
     return sheet
 
 
-def built_from(context: Context, items: list[str]) -> Character:
-    sheet = blank_sheet(context)
-    apply_items(context, sheet, parse_items(", ".join(items)))
-    return sheet
-
-
 def _check_shared_fields(sheet: Character) -> None:
     if sheet.dr_spent < 0:
         raise Fault("It cannot be below 0.", "dr_spent")
-    if len(sheet.group or "") > MAX_NAME:
-        raise Fault(f"A name has at most {MAX_NAME} characters.", "group")
+    if len(sheet.group or "") > _LONGEST_NAME:
+        raise Fault(f"It has at most {_LONGEST_NAME} characters.", "group")
     if len(sheet.effects) > MAX_EFFECTS:
         raise Fault(f"A character has at most {MAX_EFFECTS} conditions.", "effects")
     for place, effect in enumerate(sheet.effects):
-        if not effect.name.strip() or len(effect.name) > _LONGEST_EFFECT:
-            raise Fault(f"It has from 1 to {_LONGEST_EFFECT} characters.", "effects", place, "name")
+        if not effect.name.strip() or len(effect.name) > _LONGEST_NAME:
+            raise Fault(f"It has from 1 to {_LONGEST_NAME} characters.", "effects", place, "name")
         if not 0 <= (effect.rounds or 0) <= _MOST_ROUNDS:
             raise Fault(f"It can be from 0 to {_MOST_ROUNDS:,}.", "effects", place, "rounds")
         if abs(effect.amount) > _LARGEST_AMOUNT:

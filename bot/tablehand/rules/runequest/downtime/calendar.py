@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from pydantic import NonNegativeInt
+
 from tablehand.rules.document import Document
 from tablehand_data import table
 
@@ -16,10 +18,10 @@ WEEKS_PER_POW_CHECK: int = _FIGURES["months_per_pow_check"] * WEEKS_PER_MONTH
 class Calendar(Document):
     kind: ClassVar[str] = "calendar"
 
-    weeks_played: int = 0
+    weeks_played: NonNegativeInt = 0
     """Waits and free checks count these, so correcting the date neither brings them on nor puts them off."""
-    year: int = 1
-    weeks_into_year: int = 0
+    year: NonNegativeInt = 1
+    weeks_into_year: NonNegativeInt = 0
 
 
 @dataclass(frozen=True)
