@@ -4,7 +4,7 @@ import pytest
 
 import tablehand_data
 from tablehand_cogs import SYSTEMS
-from tests.support.files import attached, line_of, saved
+from tests.support.files import attached, exported, line_of, saved
 
 MESMER = "body 4, mind 10, soul 6, hp 30, dr 2, dr left 1, fast talk 2, auto defend"
 
@@ -111,3 +111,14 @@ def test_with_no_file_a_block_can_be_pasted(tristat):
     tristat("press Paste", user="Ana")
     made = tristat(r'submit stats:"Mesmer\nBody 4\nMind 10"', user="Ana")
     assert (made["name"], made["mind"]) == ("Mesmer", 10)
+
+
+def test_a_boost_stays_behind_with_its_condition(runequest, new_table):
+    runequest("/char new name:Berra stats:con 10, siz 10, hp 9")
+    data = exported(runequest)
+    data["characters"][0]["effects"] = [{"name": "Vigor", "kind": "con", "amount": 8}]
+    boosted = new_table()
+    boosted(f"/table import file:{saved(boosted, data)}")
+    assert boosted.sheet("Berra")["hp"] == 13
+    file = attached(boosted("/char export name:Berra"))
+    assert boosted(f"/char import file:{saved(boosted, file.content, file.name)} name:Twin")["hp"] == 9

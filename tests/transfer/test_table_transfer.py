@@ -200,3 +200,11 @@ def test_a_system_checks_its_own_records(tristat):
     tristat("/summon save kind:imp stats:body 3 by:Caller")
     text = json.dumps(exported(tristat), indent=2).replace("body 3", "body 300")
     assert "saved kind imp" in tristat.refuses(f"/table import file:{saved(tristat, text)}", channel="new")
+
+
+def test_a_sheet_made_before_a_setting_changed_still_restores(tristat):
+    tristat("/char new name:Blaze")
+    tristat("/special build name:Flare points:4 features:Uses Energy 5 by:Blaze")
+    tristat("/table set setting:strict_builds value:on")
+    tristat(f"/table import file:{saved(tristat, exported(tristat))}", channel="new")
+    assert exported(tristat, "new")["characters"] == exported(tristat)["characters"]

@@ -40,6 +40,8 @@ class System(ABC, Generic[C]):
     settings: ClassVar[type[Settings]]
     documents: ClassVar[Sequence[type[Document]]] = ()
     """Any other kinds of document that the system keeps at a table, so that an import can check them."""
+    earlier_settings: ClassVar[Sequence[Mapping[str, Any]]] = ()
+    """Settings under which a table's sheets may have been made, if its present ones could refuse them on import."""
     example: ClassVar[str]
     """A short stat block, to show a newcomer."""
     effects_tick: ClassVar[Literal["turn", "round"]] = "turn"

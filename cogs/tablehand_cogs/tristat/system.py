@@ -46,6 +46,7 @@ class TriStat(System[Sheet]):
     sheet = Sheet
     settings = TriStatSettings
     documents = powers.DOCUMENTS
+    earlier_settings = tuple({"strict_builds": False, "stat_costs": costs} for costs in ("flat", "varied"))
     example = "body 4, mind 10, soul 6, mind control 5, dr 2"
 
     def apply(self, context: Context, sheet: Sheet, items: Sequence[Item]) -> list[str]:

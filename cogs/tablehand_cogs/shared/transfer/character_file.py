@@ -10,7 +10,6 @@ from tablehand.text import clean, code
 from tablehand_cogs.shared.stat_blocks import (
     apply_items,
     blank_sheet,
-    built_from,
     read_block,
     require_own_game,
     stat_block,
@@ -39,19 +38,18 @@ class Imported:
     remarks: list[str] = field(default_factory=list)
 
 
-def own_fields(sheet: type[Character]) -> set[str]:
+def _own_fields(sheet: type[Character]) -> set[str]:
     """What a sheet says of the character, apart from their place at one table and what has happened to them there."""
     return (set(sheet.model_fields) - set(Character.model_fields) - sheet.not_copied) | {"dr", "auto_defend"}
 
 
-def not_in_stat_block(context: Context, character: Character) -> list[str]:
-    copy = built_from(context, stat_block(context, character, current=False))
-    lost = (name for name in own_fields(type(character)) if getattr(character, name) and not getattr(copy, name))
-    return sorted(name.replace("_", " ") for name in lost)
+def _travelling_items(context: Context, character: Character) -> list[str]:
+    """Conditions stay behind, and so must what they add to current values."""
+    return stat_block(context, character.model_copy(update={"effects": []}), current=True)
 
 
 def character_text(context: Context, character: Character) -> str:
-    items = stat_block(context, character, current=True)
+    items = _travelling_items(context, character)
     return "\n".join([f"Name: {character.name}", f"System: {context.system.name}", "", *items, ""])
 
 
@@ -62,8 +60,8 @@ def character_data(context: Context, character: Character) -> dict[str, Any]:
         "version": VERSION,
         "system": context.system.name,
         "name": character.name,
-        "sheet": character.model_dump(mode="json", include=own_fields(type(character)), exclude_defaults=True),
-        "current": [item for item in stat_block(context, character, current=True) if item not in lasting],
+        "sheet": character.model_dump(mode="json", include=_own_fields(type(character)), exclude_defaults=True),
+        "current": [item for item in _travelling_items(context, character) if item not in lasting],
     }
 
 
@@ -82,7 +80,7 @@ def read_json(context: Context, text: str) -> Imported:
         with at("system"):
             require_own_game(context, file.system)
         for name in file.sheet:
-            if name not in own_fields(context.system.sheet):
+            if name not in _own_fields(context.system.sheet):
                 raise Fault("A character's file has no such field. Check its spelling.", "sheet", name)
         with at("sheet"):
             sheet = checked_sheet(context, blank_sheet(context).model_dump(include={"id", "name"}) | file.sheet)

@@ -14,20 +14,12 @@ from tablehand.engine.request import Upload
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
-from tablehand.text import code, listing
+from tablehand.text import code
 from tablehand_cogs.shared.attachments import file_name, json_file, text_of
 from tablehand_cogs.shared.characters import Own, Stats, admit, char, introduce, sheet_facts, sheet_lines
 from tablehand_cogs.shared.common import sheet_audience
 from tablehand_cogs.shared.stat_blocks import apply_items, edits, stat_block
-from tablehand_cogs.shared.transfer.character_file import (
-    Imported,
-    character_data,
-    character_text,
-    not_in_stat_block,
-    own_fields,
-    read_json,
-    read_text,
-)
+from tablehand_cogs.shared.transfer.character_file import Imported, character_data, character_text, read_json, read_text
 
 LARGEST_SHEET_FILE = 256 * 1024
 
@@ -42,17 +34,11 @@ async def export_character(
 ) -> Reply:
     """Save a sheet as a file, which only you see."""
     if format == "json":
-        file, left_out = json_file(name.name, character_data(view, name)), []
+        file = json_file(name.name, character_data(view, name))
     else:
         file = File(file_name(name.name, "txt"), character_text(view, name).encode())
-        left_out = not_in_stat_block(view, name)
-    return say(
-        f"{name}'s sheet",
-        f"{code('/char import')} brings it to any {view.system.title} table.",
-        f"A stat block has no place for its {listing(left_out)}: use {code('format:json')}." if left_out else None,
-        to=CALLER,
-        files=[file],
-    )
+    advice = f"{code('/char import')} brings it to any {view.system.title} table."
+    return say(f"{name}'s sheet", advice, to=CALLER, files=[file])
 
 
 @char.command("import", example="file:Mesmer.txt")
@@ -125,5 +111,3 @@ def _bring_in(turn: Turn, imported: Imported, given: str | None, player: str | N
 def _copy_sheet(turn: Turn, source: Character, character: Character) -> None:
     """It goes by way of an edit, so that the system lets go of whatever hung on an item that is gone."""
     apply_items(turn, character, edits(turn, character, "\n".join(stat_block(turn, source, current=True))))
-    for field in own_fields(type(source)):
-        setattr(character, field, getattr(source, field))

@@ -34,11 +34,12 @@ def checked_sheet(context: Context, fields: dict[str, Any]) -> Character:
     """The sheet, if commands could have made it."""
     refuse_untypable(fields)
     sheet: Character = validated(context.system.sheet, fields)
-    _check_shared_fields(sheet)
     try:
         _try_out(context, sheet)
+    except Fault:
+        raise
     except Refusal as refusal:
-        raise Fault(str(refusal), *blame(fields, lambda fewer: _passes(context, fewer))) from None
+        raise Fault(str(refusal), *blame(fields, lambda fewer: passes(context, fewer))) from None
     return sheet
 
 
@@ -62,6 +63,7 @@ def _check_shared_fields(sheet: Character) -> None:
 
 
 def _try_out(context: Context, sheet: Character) -> None:
+    _check_shared_fields(sheet)
     with trying_out():
         lasting = _checked_stat_block(context, sheet)
         if sheet.masked:
@@ -81,7 +83,7 @@ def _checked_stat_block(context: Context, sheet: Character) -> list[str]:
     return written
 
 
-def _passes(context: Context, fields: dict[str, Any]) -> bool:
+def passes(context: Context, fields: dict[str, Any]) -> bool:
     try:
         _try_out(context, validated(context.system.sheet, fields))
     except Refusal:

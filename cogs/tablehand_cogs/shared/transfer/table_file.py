@@ -1,6 +1,7 @@
 """A whole table as JSON, both ways."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
@@ -24,7 +25,7 @@ from tablehand_cogs.shared.stat_blocks import blank_sheet
 from tablehand_cogs.shared.transfer.document_checks import CHARACTER_ID, checked_documents, exported_kinds
 from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
 from tablehand_cogs.shared.transfer.faults import Fault, at, opened, refuse_untypable, validated
-from tablehand_cogs.shared.transfer.sheet_checks import checked_sheet, trying_out
+from tablehand_cogs.shared.transfer.sheet_checks import checked_sheet, passes, trying_out
 
 MAX_DOCUMENTS = 20_000
 
@@ -148,10 +149,23 @@ def _forget_missing_characters(turn: Turn) -> None:
 
 
 def _check_sheets(turn: Turn, characters: list[dict[str, Any]]) -> None:
+    earlier = [_with_settings(turn, changes) for changes in turn.system.earlier_settings]
     for place, fields in enumerate(characters):
-        with at("characters", place):
-            if settled := turn.workspace.state.body(key_of(Character, fields["id"])):
-                checked_sheet(turn, settled)
+        # It is gone if it depended on a character that was taken out of the file.
+        if settled := turn.workspace.state.body(key_of(Character, fields["id"])):
+            try:
+                with at("characters", place):
+                    checked_sheet(turn, settled)
+            except Fault:
+                if not any(passes(context, settled) for context in earlier):
+                    raise
+
+
+def _with_settings(turn: Turn, changes: Mapping[str, Any]) -> Context:
+    context = _turn(turn, turn.workspace.state)
+    settings = turn.document(turn.system.settings)
+    context.workspace.put(key_of(type(settings)), settings.model_copy(update=changes))
+    return context
 
 
 def _seat_players(context: Context, state: State, *, keep: bool) -> list[str]:
