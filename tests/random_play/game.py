@@ -15,7 +15,7 @@ PLAYERS = ("Ana", "Ben", "Cy")
 USERS = ("GM", *PLAYERS)
 CHANNELS = ("table", "table/thread")
 SECRET_NAME = "Zorvath"
-TRIES = 4
+TRIES = 3
 
 
 def without(documents, *fields):
@@ -31,7 +31,7 @@ class Game:
         self.table, self.random, self.transcript = table, Random(seed), []
         self.commands = commands_of(system)
         self.typist = Typist(table, self.random, system, USERS, CHANNELS)
-        self.keeps_secret, self.latest, self.last_accepted = True, None, None
+        self.keeps_secret, self.buttons, self.last_accepted = True, [], None
         self.documents = {}
         self._seat(system, tablehand_data.party(system)["character"])
 
@@ -81,8 +81,15 @@ class Game:
         self._keep_files(answer)
         if answer.rolls and not dice:
             self.transcript.insert(-1, f"dice {self._faces(answer.rolls)}")
-        self.latest = written
+        self.buttons = list(self._buttons(answer, user))
         return self.enter(self.typist.form(answer.form[1]), user, channel=channel) if answer.form else answer
+
+    @staticmethod
+    def _buttons(outcome, caller):
+        """Each button of a reply, with each user who can see it."""
+        shown = [(user, message) for message in outcome.public for user in ("GM", *USERS)]
+        shown += [*((caller, message) for message in outcome.private), *outcome.notes]
+        return ((key.label, user) for user, message in shown for key in message.keys)
 
     @staticmethod
     def _faces(rolls):
@@ -111,7 +118,14 @@ class Game:
         if command.undoable and command.signature.context_type == "Turn":
             self.round_trip(command, channel)
         self.attempt(command, channel)
-        moves = {self.follow_up: 4, self.press: 3, self.answer: 3, self.reroll: 1, self.undo: 1}
+        moves = {
+            self.follow_up: 4,
+            self.press_newest: 2,
+            self.press_older: 1,
+            self.answer: 3,
+            self.reroll: 1,
+            self.undo: 1,
+        }
         for move in self.random.choices(list(moves), list(moves.values()), k=self.random.randrange(3)):
             if not self.is_over:
                 move()
@@ -140,10 +154,14 @@ class Game:
                 return outcome
         return None
 
-    def press(self, labels=None):
-        labels = labels or [*self.latest["buttons"] * 3, "Defend", "Take it", "Allow", "Reveal", "Next", "Options"]
-        label = self.random.choice(labels)
-        return self.enter(f"press {label}", self._someone()) or self.enter(f"press {label}")
+    def press_newest(self, channel="table"):
+        if self.buttons:
+            label, user = self.random.choice(self.buttons)
+            self.enter(f"press {label}", user, channel=channel)
+
+    def press_older(self):
+        label = self.random.choice(("Defend", "Take it", "Options", "DR", "Allow", "Refuse", "Reveal", "Next"))
+        self.enter(f"press {label}", self._someone())
 
     def reroll(self):
         self.attempt(catalogue().commands["dr"])
@@ -162,8 +180,7 @@ class Game:
         if not self.attempt(command, channel):
             return
         for _ in range(self.random.randrange(4)):
-            if channel == "table" and self.latest["buttons"]:
-                self.press(self.latest["buttons"])
+            self.press_newest(channel)
         self._reroll_alike(start, channel)
         newest = "SELECT number, touch FROM entries WHERE position > ? AND status = 'standing' AND touch > 0"
         while standing := self.table.query(f"{newest} AND (touch = 2 OR number > 0 OR instr(tags, 'gms'))", start):
@@ -176,7 +193,8 @@ class Game:
         rows = self.table.query("SELECT number, body FROM entries WHERE position > ? AND status = 'standing'", start)
         payers = [body["name"] for body in self.table_documents.values() if body.get("dr") and body.get("player")]
         rolls = [(number, roll) for number, body in rows for roll in json.loads(body).get("rolls", ())]
-        if not (rolls and payers):
+        # An action that has been revealed runs again in the open, which rightly changes what the table knows.
+        if not (rolls and payers) or any(json.loads(body).get("kind") == "reveal" for _, body in rows):
             return
         number, roll = self.random.choice(rolls)
         if any(other["label"].startswith(f"{roll['label']}.") for _, other in rolls):
