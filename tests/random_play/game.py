@@ -6,7 +6,7 @@ from random import Random
 import tablehand_data
 from tablehand.engine.outcome import Card, Message, Outcome
 from tablehand.terminal.json_output import as_json
-from tablehand.terminal.session import Failure
+from tablehand.terminal.session import SERVER, Failure
 from tablehand_cogs import catalogue
 from tests.random_play.typist import Typist, line_for, quoted
 from tests.support.discord_limits import check_outcome
@@ -44,6 +44,7 @@ class Game:
             assert self.enter(f"/char set name:{quoted(each['name'])} stats:dr 50")
             for item in self.random.sample(self.typist.rule_examples, self.random.choice((0, 3, 6))):
                 self.enter(f"/char set name:{quoted(each['name'])} stats:{quoted(item)}")
+        assert self.enter(f"/char new Blank {self.random.choice(('', 'player:Cy'))}")
         npcs = [each["name"] for each in party if each.get("npc")]
         assert self.enter(f"/char copy {npcs[0]} as:{SECRET_NAME}")
         assert self.enter(f"/char reveal {', '.join(npcs)}")
@@ -54,7 +55,8 @@ class Game:
 
     @property
     def table_documents(self):
-        return {key: body for (scope, key), body in self.documents.items() if scope.startswith("table:")}
+        home = self.documents.get((f"server:{SERVER}", "server.channel/table"), {}).get("table")
+        return {key: body for (scope, key), body in self.documents.items() if scope == home}
 
     @property
     def is_over(self):
@@ -115,9 +117,11 @@ class Game:
     def play(self, command):
         """Try a command, then do a few of the things that people do next."""
         channel = self.random.choices(CHANNELS, (9, 1))[0]
-        if command.undoable and command.signature.context_type == "Turn":
+        is_action = command.undoable and command.signature.context_type == "Turn"
+        if is_action:
             self.round_trip(command, channel)
-        self.attempt(command, channel)
+        if not is_action or self.random.random() < 0.5:
+            self.attempt(command, channel)
         moves = {
             self.follow_up: 4,
             self.press_newest: 2,
@@ -173,6 +177,11 @@ class Game:
     @staticmethod
     def _label(number):
         return number if number > 0 else f"H{-number}"
+
+    def export_and_import(self):
+        """Whatever state play has reached, its export is accepted as an import."""
+        assert self.enter("/table export")
+        assert self.enter(f"/table import {quoted(self.typist.files[-1])}", channel="elsewhere")
 
     def round_trip(self, command, channel):
         """An action, with its answers and re-rolls, is undone. Then all is as it was, but that NPCs stay seen."""

@@ -34,5 +34,7 @@ def test_every_command_in_random_play_breaks_nothing(new_table, system, seed):
             if game is None or game.is_over:
                 game = Game(new_table(seed=seed), system, f"{seed}.{place}")
             game.play(command)
+        if not game.is_over:
+            game.export_and_import()
     finally:
         print("\n".join(game.transcript if game else ()))
