@@ -98,3 +98,11 @@ def test_a_long_history_comes_in_parts_with_nothing_lost(bot, monkeypatch, limit
 
 def test_an_empty_history_gives_no_file(bot):
     assert "nothing to save" in bot.refuses("/history export:log")
+
+
+def test_a_renamed_character_keeps_their_history_unless_it_would_unmask_an_npc(game):
+    game("/char rename name:Mesmer to:Svengali", user="Ana")
+    game("/char rename name:Guard to:Stranger")
+    assert 3 in game("/history character:Svengali", user="Ben")["entries"]
+    assert 3 in game("/history character:Stranger")["entries"]
+    assert game("/history character:Stranger", user="Ben")["entries"] == []

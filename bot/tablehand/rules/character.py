@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
+from pydantic import Field
+
 from tablehand.rules.document import Document, Stored
 from tablehand.text import named, plural
 
 MAX_EFFECTS = 40
+MAX_FORMER_NAMES = 10
 SHARED_ITEMS = ("dr", "dr left", "auto defend")
 """Stat block items that the shared code reads. A system counts them among its known names, for near misses."""
 
@@ -28,14 +31,16 @@ class Effect(Stored):
 class Character(Document):
     kind: ClassVar[str] = "character"
     bookkeeping: ClassVar[frozenset[str]] = frozenset(
-        {"name", "player", "lent_to", "revealed", "group", "auto_defend", "dr_spent", "masked"}
+        {"name", "former_names", "player", "lent_to", "revealed", "group", "auto_defend", "dr_spent", "masked"}
     )
 
-    not_copied: ClassVar[frozenset[str]] = frozenset({"dr_spent", "effects"})
+    not_copied: ClassVar[frozenset[str]] = frozenset({"dr_spent", "effects", "former_names"})
     """What has happened to a character, such as wounds. A copy starts without it."""
 
     id: str
     name: str
+    former_names: list[str] = Field([], max_length=MAX_FORMER_NAMES)
+    """History finds a character by name."""
     player: str | None = None
     lent_to: str | None = None
     revealed: bool = False

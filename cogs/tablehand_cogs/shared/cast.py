@@ -8,7 +8,7 @@ from tablehand.engine.reply import CALLER, GMS, TABLE, Reply, say
 from tablehand.engine.roster import MAX_COPIES
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
-from tablehand.rules.character import Character
+from tablehand.rules.character import MAX_FORMER_NAMES, Character
 from tablehand.text import code, listing, mention
 from tablehand_cogs.shared.characters import Own, Played, char
 from tablehand_cogs.shared.common import sheet_audience
@@ -62,6 +62,7 @@ def rename(turn: Turn, name: Played, to: Annotated[str, Text("The new name", 100
     if to == name.name:
         raise Refusal(f"{name.name} has that name already.")
     old, name.name = name.name, turn.roster(Character).checked_name(to, name)
+    name.former_names = [*name.former_names, old][-MAX_FORMER_NAMES:]
     return say(f"{old} is now {name}", to=sheet_audience(name))
 
 

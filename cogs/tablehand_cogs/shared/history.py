@@ -20,7 +20,11 @@ _LONGEST_WORKING = 260
 
 def _wanted_tags(view: View, character: Character | None) -> list[str]:
     viewers = viewer_tags(view.caller.id, is_gm=view.is_gm)
-    return [name_tag(viewer, character.name) for viewer in viewers] if character else viewers
+    if character is None:
+        return viewers
+    # Players are not told of an NPC's renaming, which may be a disguise.
+    former = character.former_names if view.is_gm or not character.is_npc else []
+    return [name_tag(viewer, name) for viewer in viewers for name in (character.name, *former)]
 
 
 def _brief(seen: Seen) -> str:

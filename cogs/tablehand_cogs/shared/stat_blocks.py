@@ -17,6 +17,7 @@ from tablehand_grammar.stat_block_layout import plain_lines
 MAX_DR = 99
 
 _MOST_TITLES = 3
+_LONGEST_TITLE = 200
 _LABELLED = re.compile(r'(?:^|(?<=[,;])) *"?(name|system)"? *[:=,;] *([^,;]+)', re.IGNORECASE)
 _TITLE_WORDS = re.compile(r"(?:'s)?\W*\b(?:character sheet|stat ?block|character|sheet|stats)\b\W*", re.IGNORECASE)
 
@@ -75,8 +76,8 @@ def read_block(context: Context, text: str, name: str | None = None) -> Block:
 
 
 def _is_title(context: Context, line: str) -> bool:
-    """A title has no numbers, and nothing that a sheet would take."""
-    if re.search(r"[0-9+]", line):
+    """A title is short, with no numbers and nothing that a sheet would take."""
+    if len(line) > _LONGEST_TITLE or re.search(r"[0-9+]", line):
         return False
     try:
         items = parse_items(line)
