@@ -37,7 +37,7 @@ class Strike(Stored):
     def lines(self, tn: int) -> list[Line]:
         blow = self.blow
         called = f"to “{blow.effect}”" if blow.effect else _AIMS[blow.aim]
-        name = " ".join(filter(None, (blow.name or "attack", "touch" * blow.touch, called)))
+        name = " ".join(filter(None, ("touch" if blow.touch else blow.name or "attack", called)))
         label = f"{name[0].upper()}{name[1:]}:"
         missed = self.attempt.roll.total < tn
         shown = f"{label} {'misses' if missed else 'reaches'} TN {tn}"

@@ -106,7 +106,9 @@ class Supers(System[Sheet]):
         lowest_skill = -SIZES.index(ROLL["plain_die"]["size"])
         tiers = (f"Tier {tier}, {damage} damage: {listing(examples_of(tier))}" for tier, damage in enumerate(DAMAGE, 1))
         return {
-            "die_ladder": ", ".join(f"{signed(level)} is d{sides}" for level, sides in enumerate(SIZES, lowest_skill)),
+            "die_ladder": ", ".join(
+                f"{signed(level) if level else 0} is d{sides}" for level, sides in enumerate(SIZES, lowest_skill)
+            ),
             "tier_lines": "\n".join(tiers),
             "all_boxes": ALL_BOXES,
             "penalty_list": ", ".join(signed(penalty) if penalty else "none" for penalty in PENALTIES),
