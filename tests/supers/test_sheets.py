@@ -48,6 +48,7 @@ def test_every_lasting_item_can_be_removed():
         ("armor 1 (bulets)", "Did you mean bullets"),
         ("wealth 6", "from 0 to 5"),
         ("pool 3", "Say which"),
+        ("polcie pull 2", "Did you mean police"),
         ("will pool 2, will pool left 3", "from 0 to 2"),
         ("laser (tier 6)", "from 1 to 5"),
         ("laser (tier 2, rangd)", "Did you mean ranged"),

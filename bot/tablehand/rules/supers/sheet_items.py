@@ -153,6 +153,8 @@ def _refuse_unknown(sheet: Sheet, item: Item, book: TraitBook) -> None:
 def _set_supply(supplies: dict[str, int], name: str | None, item: Item) -> None:
     if name is None:
         raise Refusal(f"Say which, as in {code('will pool 3')} or {code('police pull 2')}.")
+    if item.name.endswith("pull") and (industry := names.near_miss(name, BACKGROUNDS["industries"])):
+        name = names.spelling(name, [industry], "industry")
     name = _spelled(name, list(supplies)) or name
     if not item.removed:
         supplies[name] = number(item, 0, MAX_POINTS)
