@@ -1,7 +1,7 @@
 """A tiny game that uses all of the engine, so that its tests depend on no real game's rules or wording.
 
-`/stab` hits on a d6 of 4 or more, is parried on a d6 of 4 or more, and does d8 damage less armour. Damage of 6 or more
-also tells the target's player, in a note, that the blade was poisoned.
+`/stab` hits on a d6 of 4 or more, which costs 1 Energy. It is parried on a d6 of 4 or more, and does d8 damage less
+armour. Damage of 6 or more also tells the target's player, in a note, that the blade was poisoned.
 """
 
 from typing import Annotated
@@ -40,6 +40,7 @@ def parry(turn: Turn, target: Sheet, thrust: Thrust, choice: str, bonus: Annotat
 def stab(turn: Turn, target: Annotated[list[Sheet], Several("Whom")], *, by: Annotated[Sheet, Acting()]):
     if turn.dice("attack", by).roll(1, 6)[0] < 4:
         return say(f"{by} misses", facts={"outcome": "missed"})
+    by.energy_lost += 1
     thrust = Thrust(attacker=by.id)
     return per_target([(each, parry.ask(turn, each, thrust, say(f"{by} lunges at {each}"))) for each in target])
 

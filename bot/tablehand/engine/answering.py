@@ -12,9 +12,13 @@ from tablehand.engine.outcome import Amendment
 from tablehand.engine.prompt import ANSWER
 from tablehand.engine.reply import GMS, TABLE, Reply, per_target, say
 from tablehand.engine.table import Question
+from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import code, listing
+
+Answered = Sequence[tuple[Question, Options | None]]
+"""Questions of one action, each with its answer. None cancels the question."""
 
 
 def is_own(context: Context, question: Question) -> bool:
@@ -53,8 +57,8 @@ def read_answer(context: Context, question: Question, typed: Mapping[str, Any]) 
     return {"choice": choice, **signature.parse(context, given)}
 
 
-async def answer(desk: Desk, answers: Sequence[tuple[Question, Options | None]]) -> None:
-    """Go on with one action. An answer of None cancels its question."""
+async def answer(desk: Desk, answers: Answered) -> None:
+    """Go on with one action."""
     first, given = answers[0]
     if (asker := desk.catalogue.prompts[first.prompt]).signature.context_type == "Desk":
         choice = given["choice"] if given else first.choices[-1]
@@ -65,10 +69,19 @@ async def answer(desk: Desk, answers: Sequence[tuple[Question, Options | None]])
         raise Refusal("The action that asked this no longer stands.")
     last, rolled = stages[-1], [roll for stage in stages for roll in stage.rolls]
     turn = desk.turn(last, earlier=last.spare, labelled=rolled, answers=last.answers)
+    desk.outcome.rolls |= {roll.label: roll.faces for roll in rolled}
+    await desk.record(turn, resume(turn, stages, answers), "answer", last.origin)
+    for stage in stages:
+        if any(question.entry == stage.id for question, _ in answers):
+            retire_answer_buttons(desk, stage)
+
+
+def resume(turn: Turn, stages: Sequence[Entry], answers: Answered) -> Reply:
+    """Run the rest of an action for each answer. Its facts are added to those that were settled before it was asked."""
     replies: list[tuple[Character, Reply]] = []
     for question, given in answers:
         turn.workspace.delete(question.key)
-        prompt, character = desk.catalogue.prompts[question.prompt], turn.roster(Character).get(question.character)
+        prompt, character = turn.catalogue.prompts[question.prompt], turn.roster(Character).get(question.character)
         if given is None:
             # In a hidden action "the table" is already only those who saw the question.
             audience = GMS if question.hidden and not turn.hidden else TABLE
@@ -77,13 +90,9 @@ async def answer(desk: Desk, answers: Sequence[tuple[Question, Options | None]])
             turn.answers[question.path] = given
             reply = prompt.run(turn, question.path, character, prompt.settled.model_validate(question.context), given)
         replies.append((character, reply))
-    asking = next((stage for stage in stages if stage.id == first.entry), last)
+    asking = next((stage for stage in stages if stage.id == answers[0][0].entry), stages[-1])
     settled = {name: value for name, value in asking.facts.items() if name not in ("outcome", "targets", "dr_left")}
-    desk.outcome.rolls |= {roll.label: roll.faces for roll in rolled}
-    await desk.record(turn, Reply(facts=settled) + per_target(replies), "answer", last.origin)
-    for stage in stages:
-        if any(question.entry == stage.id for question, _ in answers):
-            retire_answer_buttons(desk, stage)
+    return Reply(facts=settled) + per_target(replies)
 
 
 def retire_answer_buttons(desk: Desk, entry: Entry) -> None:

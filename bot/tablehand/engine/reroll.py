@@ -1,7 +1,8 @@
 """DR: runs an action again with one roll fresh. It works for every command, and no system has code for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from tablehand.engine.answering import Answered, resume
 from tablehand.engine.desk import Desk, Extras, perform
 from tablehand.engine.entry import Entry, Logged
 from tablehand.engine.obstacles import Footprint, changed, obstacle, read
@@ -25,21 +26,39 @@ class Reroll:
     stages: list[Logged]
     roll: Roll
     payer: Character
+    start: int = 0
+    """The first stage to run again. Those before it stand."""
 
     @property
     def entries(self) -> list[Entry]:
-        return [stage.entry for stage in self.stages]
+        return [stage.entry for stage in self.stages[self.start :]]
+
+    @property
+    def every_roll(self) -> list[Roll]:
+        return [roll for stage in self.stages for roll in stage.entry.rolls]
 
 
-async def check(desk: Desk, wanted: Reroll) -> str | None:
-    """Refuse a payer with no DR, and return whatever else is in the way."""
+async def check(desk: Desk, wanted: Reroll) -> tuple[Reroll, str | None]:
+    """Refuse a payer with no DR. Return how much of the action can run again, or else what is in the way."""
     if not wanted.payer.dr_left:
         more = "It refills with each new session." if wanted.payer.dr else f"A sheet gains it as {code('dr 1')}."
         raise Refusal(f"{wanted.payer.name} has no DR left. {more}")
-    if wanted.entries[0].session < desk.context().session:
+    blocked = await _obstacle(desk, wanted)
+    rolled_in = next(place for place, stage in enumerate(wanted.stages) if wanted.roll in stage.entry.rolls)
+    if blocked and rolled_in:
+        # The table moved on while the action waited. That is no reason to deny DR on the answer itself.
+        from_answer = replace(wanted, start=rolled_in)
+        if not (blocked := await _obstacle(desk, from_answer)):
+            return from_answer, None
+    return wanted, blocked
+
+
+async def _obstacle(desk: Desk, wanted: Reroll) -> str | None:
+    first, stages = wanted.entries[0], wanted.stages[wanted.start :]
+    if first.session < desk.context().session:
         return "a new game session has begun"
-    touched = [Footprint(stage.position, changed(stage.entry.changes), read(stage.entry)) for stage in wanted.stages]
-    return await obstacle(desk, touched, wanted.entries[0].action)
+    touched = [Footprint(stage.position, changed(stage.entry.changes), read(stage.entry)) for stage in stages]
+    return await obstacle(desk, touched, first.action)
 
 
 def refuse_blocked(blocked: str) -> Refusal:
@@ -57,11 +76,22 @@ def _rewind(desk: Desk, wanted: Reroll) -> None:
 def _run_again(desk: Desk, wanted: Reroll, *, may_wait: bool) -> tuple[Turn, Reply]:
     last, rolled = wanted.entries[-1], [roll for entry in wanted.entries for roll in entry.rolls]
     earlier = [roll for roll in (*rolled, *last.spare) if roll.slot != wanted.roll.slot]
-    turn = desk.turn(last, earlier=earlier, labelled=rolled, answers=last.answers)
+    turn = desk.turn(last, earlier=earlier, labelled=wanted.every_roll, answers=last.answers)
     turn.may_wait = may_wait
+    if wanted.start:
+        standing = [stage.entry for stage in wanted.stages[: wanted.start]]
+        desk.outcome.rolls |= {roll.label: roll.faces for entry in standing for roll in entry.rolls}
+        return turn, resume(turn, standing, _answers_taken_back(turn, wanted))
     # The last entry's visibility stands in for the typed one, since a hidden action may have been revealed.
     options = {name: value for name, value in last.origin.options.items() if name != "visibility"}
     return turn, perform(turn, desk.catalogue.command(last.origin.command), options)
+
+
+def _answers_taken_back(turn: Turn, wanted: Reroll) -> Answered:
+    """The questions that rewinding has opened again, in the order that they were answered."""
+    reopened = {question.key: question for question in turn.questions() if question.action == turn.action}
+    closed = dict.fromkeys(key for entry in wanted.entries for key in entry.changes if key in reopened)
+    return [(reopened[key], turn.answers.get(reopened[key].path)) for key in closed]
 
 
 def _pay(desk: Desk, payer: Character) -> Changes:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tablehand import names
 from tablehand.engine.desk import Desk, Extras
-from tablehand.engine.entry import Entry, Logged, standing_stages
+from tablehand.engine.entry import Entry, Logged
 from tablehand.engine.obstacles import Footprint, changed, obstacle
 from tablehand.engine.outcome import Amendment
 from tablehand.engine.prompt import ANSWER
@@ -47,15 +47,20 @@ async def _target(desk: Desk, number: str | None) -> Logged:
 
 
 async def undo(desk: Desk, number: str | None) -> None:
-    action = (await _target(desk, number)).entry.action
-    stages = await standing_stages(desk.transaction, action)
+    target = await _target(desk, number)
+    action = target.entry.action
+    history = [Logged.of(row) for row in await desk.transaction.action(action)]
+    stages = _since_last_reroll([stage for stage in history if stage.stands])
+    returning = [stage.entry for stage in history if stage.entry.id in stages[0].entry.replaces]
+    blocked = await obstacle(desk, [_footprint(stages[0], *returning), *map(_footprint, stages[1:])], action)
+    if blocked and target.entry.kind == "answer" and target.position > stages[0].position:
+        # What came between a question and its answer may depend on one and be depended on by the other. Then
+        # neither action could ever be undone, unless the answer can go by itself.
+        stages, returning = [stage for stage in stages if stage.position >= target.position], []
+        blocked = await obstacle(desk, [_footprint(stage) for stage in stages], action)
     entries = [stage.entry for stage in stages]
-    everything = (Logged.of(row).entry for row in await desk.transaction.action(action))
-    returning = [entry for entry in everything if entry.id in entries[0].replaces]
     cannot = f"{entries[0].describe(desk.caller.id, is_gm=True)} cannot be undone"
-
-    footprints = [_footprint(stages[0], *returning), *map(_footprint, stages[1:])]
-    if blocked := await obstacle(desk, footprints, action):
+    if blocked:
         raise Refusal(f"{cannot}: {blocked}. Undo that first, with {code('/undo entry:')} and its number.")
     restored = _rewind(desk, entries, returning, cannot)
     if name := _shared_name(desk):
@@ -63,8 +68,16 @@ async def undo(desk: Desk, number: str | None) -> None:
 
     drop_requests(desk, action)
     withdraw(desk, entries, Status.UNDONE, "Undone by a GM")
-    _stand_again(desk, returning)
+    desk.transaction.set_status((entry.id for entry in returning), Status.STANDING)
+    left = [stage.entry for stage in history if stage.stands and stage not in stages]
+    _revive_buttons(desk, [*left, *returning])
     await _announce(desk, entries, returning, restored)
+
+
+def _since_last_reroll(stages: list[Logged]) -> list[Logged]:
+    """A DR is undone before the rest of its action."""
+    rerolls = [place for place, stage in enumerate(stages) if stage.entry.kind == "dr"]
+    return stages[max(rerolls, default=0) :]
 
 
 def _footprint(stage: Logged, *returning: Entry) -> Footprint:
@@ -102,10 +115,9 @@ def _shared_name(desk: Desk) -> str | None:
     return next((name for name in everyone if uses[names.key(name)] > 1), None)
 
 
-def _stand_again(desk: Desk, returning: list[Entry]) -> None:
-    desk.transaction.set_status((entry.id for entry in returning), Status.STANDING)
+def _revive_buttons(desk: Desk, standing: list[Entry]) -> None:
     waiting = {question.entry for question in desk.context().questions()}
-    for entry in returning:
+    for entry in standing:
         live = (each for each in entry.buttons if each.table and (each.command != ANSWER or entry.id in waiting))
         desk.outcome.amendments.append(Amendment(entry.id, entry.keys(live)))
 
@@ -117,8 +129,8 @@ async def _announce(desk: Desk, undone: list[Entry], returning: list[Entry], res
         return entry.describe("" if public else desk.caller.id, is_gm=not public)
 
     standing = [entry for entry in returning if entry.is_public or not public]
-    asking = {question.entry for question in desk.context().questions()}
-    waits = any(entry.id in asking for entry in standing)
+    asked = [question for question in desk.context().questions() if question.action == undone[0].action]
+    waits = any(not (public and question.hidden) for question in asked)
     reply = say(
         "Undone",
         *(f"Taken back: {told(entry)}" for entry in public or undone),

@@ -140,8 +140,9 @@ async def _spend(desk: Desk, entry: Entry, roll: Roll, payer: Character | None, 
         context.require_gm("allow a blocked DR")
     if (payer := payer or owner) is None:
         raise Refusal(f"Say who spends the DR with {code('by:')}.")
-    wanted = Reroll(await standing_stages(desk.transaction, entry.action), roll, payer)
-    if blocked := await rerolling.check(desk, wanted):
+    stages = await standing_stages(desk.transaction, entry.action)
+    wanted, blocked = await rerolling.check(desk, Reroll(stages, roll, payer))
+    if blocked:
         if not anyway:
             raise rerolling.refuse_blocked(blocked)
         return await rerolling.reroll_anyway(desk, wanted)
@@ -198,8 +199,8 @@ async def _decide(desk: Desk, question: Question, request: DrRequest, choice: st
     roll = next((roll for stage in stages for roll in stage.entry.rolls if roll.slot == request.slot), None)
     if roll is None:
         raise Refusal(f"That roll no longer stands. Press {code('Refuse')} to close the request.")
-    wanted = Reroll(stages, roll, context.roster(Character).get(request.payer))
-    if blocked := await rerolling.check(desk, wanted):
+    wanted, blocked = await rerolling.check(desk, Reroll(stages, roll, context.roster(Character).get(request.payer)))
+    if blocked:
         raise rerolling.refuse_blocked(blocked)
     if request.needs_gm and not context.is_gm:
         await _ask(desk, wanted, request, None)
