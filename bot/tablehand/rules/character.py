@@ -23,6 +23,8 @@ class Effect(Stored):
     amount: int = 0
     source: str | None = None
     secret: bool = False
+    figures: dict[str, int] = {}
+    """Any other numbers that its kind needs."""
 
     def __str__(self) -> str:
         return self.name if self.rounds is None else f"{self.name} ({plural(self.rounds, 'round')})"

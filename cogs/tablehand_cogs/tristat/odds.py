@@ -20,7 +20,7 @@ from tablehand.rules.tristat.sheet_items import MAX_LEVEL
 from tablehand.text import code, signed
 from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_cogs.tristat.combat.clock import round_now
-from tablehand_cogs.tristat.combat.declaring import Declaration, FiringMode, Situations, WeaponName
+from tablehand_cogs.tristat.combat.declaring import Declaration, FiringMode, Situations, WeaponName, attack_situations
 from tablehand_cogs.tristat.combat.wording import with_weapon
 from tablehand_cogs.tristat.common import Actor, Skill, tristat
 from tablehand_cogs.tristat.exorcism import require_exorcist
@@ -138,7 +138,7 @@ async def odds(
     if (control is None) == (action == "mind control"):
         raise Refusal(f"{code('control:')} goes with mind control, and with nothing else.")
     if action == "attack":
-        declared = Declaration(weapon, None, None, mode, skill, situation, None, tuple(given(bonus, penalty)))
+        declared = Declaration(attack_situations(view, situation), given(bonus, penalty), weapon, mode, skill)
         return _told(view, by, target, _attack(view, by, _as_seen(view, target), declared))
     if weapon or skill or mode or situation:
         raise Refusal(f"A weapon, skill, mode or situation would do nothing for {action}. Leave it out.")

@@ -27,6 +27,7 @@ from tablehand_cogs.tristat.combat.declaring import (
     FiringMode,
     Situations,
     WeaponName,
+    attack_situations,
     suggest_weapon,
 )
 from tablehand_cogs.tristat.combat.exchange import fire, fire_again
@@ -59,7 +60,7 @@ def _plan(turn: Turn, attacker: Sheet, place: int | None, targets: list[Sheet], 
     swings = []
     for hand, declared in enumerate(hands):
         swing = declared.swing(turn, attacker)
-        most = len(targets) if "multiple targets" in declared.situations(turn) else 1 + swing.weapon["extra_targets"]
+        most = len(targets) if "multiple targets" in declared.situations else 1 + swing.weapon["extra_targets"]
         if len(targets) <= most:
             swings.append((swing, targets))
         elif place is not None or len(targets) <= len(hands):
@@ -157,9 +158,9 @@ def attack(
     """
     if free:
         turn.require_gm("allow a free attack")
-    modifiers = (("specialisation", -specialised), *given(bonus, penalty))
-    declared = Declaration(weapon, damage, style, mode, skill, situation, then, modifiers)
-    hands = [declared] * (2 if "two weapons" in declared.situations(turn) else 1)
+    modifiers = [("specialisation", -specialised), *given(bonus, penalty)]
+    declared = Declaration(attack_situations(turn, situation), modifiers, weapon, mode, skill, damage, style, then)
+    hands = [declared] * (2 if "two weapons" in declared.situations else 1)
     if offhand:
         if len(hands) == 1:
             raise Refusal(f"{code('offhand:')} goes with {code('situation:two weapons')}.")

@@ -38,22 +38,23 @@ Situations = Annotated[
 ]
 
 
+def attack_situations(context: Context, typed: str | None) -> dict[str, int]:
+    return read_situations(typed, "attack", context.document(TriStatSettings))
+
+
 @dataclass(frozen=True)
 class Declaration:
+    situations: dict[str, int]
+    modifiers: list[Modifier]
     weapon: str | None = None
-    damage: int | None = None
-    style: Style | None = None
     mode: Mode | None = None
     skill: str | None = None
-    situation: str | None = None
+    damage: int | None = None
+    style: Style | None = None
     then: str | None = None
-    modifiers: tuple[Modifier, ...] = ()
-
-    def situations(self, context: Context) -> dict[str, int]:
-        return read_situations(self.situation, "attack", context.document(TriStatSettings))
 
     def swing(self, context: Context, attacker: Sheet) -> Swing:
-        settings, situations = context.document(TriStatSettings), self.situations(context)
+        settings, situations = context.document(TriStatSettings), self.situations
         chosen = choose_weapon(attacker, settings, self.weapon, self.damage, self.style, self.then)
         weapon = _for_situations(in_mode(chosen, self.mode), attacker, situations)
         if self.skill and weapon["attack_stat"]:

@@ -69,10 +69,12 @@ def situations_for(roll: Roll) -> dict[str, Situation]:
 
 def read_situations(typed: str | None, roll: Roll, settings: TriStatSettings) -> dict[str, int]:
     """Each situation of a list such as "called shot 4, ricochet", with its amount."""
+    if not typed:
+        return {}
     allowed = situations_for(roll)
     spellings = {spelling: name for name, each in allowed.items() for spelling in (name, *each.aliases)}
     found: dict[str, int] = {}
-    for item in map(reading.without_details, parse_items(typed or "")):
+    for item in map(reading.without_details, parse_items(typed)):
         name = names.pick(f"{'no ' * item.removed}{item.name}", spellings, f"{roll} situation")
         if name in found:
             raise Refusal(f"{name} is given twice. Keep one.")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from math import ceil
 from typing import Literal
 
@@ -13,7 +14,7 @@ from tablehand.rules.tristat.combat.fighter import Special, Taken
 from tablehand.rules.tristat.combat.weapon import Trait, Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.specials.effects import Working, quantities, work_out
-from tablehand.rules.tristat.specials.features import BUILDS, Feature, Purse, Side, feature_of
+from tablehand.rules.tristat.specials.features import BUILDS, Feature, Purse, Quantity, Side, feature_of
 from tablehand.rules.tristat.specials.reading import PURSES
 from tablehand.text import styled
 
@@ -28,7 +29,11 @@ class Entry:
     taken: Taken
     level: float
     price: int
-    working: Working
+    quantities: dict[Quantity, int]
+
+    @cached_property
+    def working(self) -> Working:
+        return work_out(self.feature, self.taken, self.level, self.quantities)
 
     @property
     def purse(self) -> Purse | None:
@@ -136,33 +141,41 @@ def _listed_price(feature: Feature, chosen: Sequence[Feature], base: int, settin
     return feature.price_by_shape.get(shape, feature.price) if shape else feature.price
 
 
+def _range(special: Special, chosen: Sequence[Feature], earlier: tuple[Bill, ...]) -> int | None:
+    """In metres, or None for melee. A Linked or Backup attack has the range of the one that it follows."""
+    if earlier and any(feature.level_from == "depth" for feature in chosen):
+        return earlier[-1].range
+    changes = [
+        work_out(feature, taken, taken.level, {})
+        for feature, taken in zip(chosen, special.features, strict=True)
+        if feature.shows.keys() & {"range", "melee"}
+    ]
+    if any(each.figure("melee") for each in changes):
+        return None
+    return int(BUILDS["normal_range"]) + sum(each.figure("range") for each in changes)
+
+
 def _price_one(special: Special, earlier: tuple[Bill, ...], settings: TriStatSettings) -> Bill:
     base, chosen = base_damage(special), [feature_of(taken, special.way) for taken in special.features]
-    pairs = list(zip(chosen, special.features, strict=True))
-    link = next((feature.link for feature in chosen if feature.link), "")
+    reach = _range(special, chosen, earlier)
 
-    def entry(feature: Feature, taken: Taken, damage: int, *, ranged: bool) -> Entry:
+    def entry(feature: Feature, taken: Taken, damage: int) -> Entry:
         derived = {"depth": len(earlier), "damage": max(0, damage) // BUILDS["damage_per_low_penetration"]}
         level = derived[feature.level_from] if feature.level_from else taken.level
-        cost = price(feature, taken, level, _listed_price(feature, chosen, base, settings), ranged=ranged)
-        return Entry(feature, taken, level, cost, work_out(feature, taken, level, quantities(settings, base, damage)))
+        listed = _listed_price(feature, chosen, base, settings)
+        return Entry(feature, taken, level, price(feature, taken, level, listed, ranged=reach is not None), {})
 
-    # Some prices depend on the range, Low Penetration on all other prices, and some figures on the final damage.
-    reaches = [entry(*pair, 0, ranged=False).working for pair in pairs]
-    reach = BUILDS["normal_range"] + sum(each.figure("range") for each in reaches)
-    if any(each.figure("melee") for each in reaches):
-        reach = None
-    if earlier and link in ("linked", "backup"):
-        reach = earlier[-1].range
-    ranged = reach is not None
-    before_refund = base + sum(entry(*pair, 0, ranged=ranged).change for pair in pairs)
-    damage = base + sum(entry(*pair, before_refund, ranged=ranged).change for pair in pairs)
-    hardest = link == "chained" and all(damage > each.damage for each in earlier)
-    surcharge = BUILDS["chain_surcharge"] if hardest else 0
+    # Low Penetration's price depends on all the others, and some figures depend on the final damage.
+    first_pass = [entry(feature, taken, 0) for feature, taken in zip(chosen, special.features, strict=True)]
+    before_refund = base + sum(each.change for each in first_pass)
     entries = [
-        entry(feature, taken, before_refund if feature.level_from else max(0, damage - surcharge), ranged=ranged)
-        for feature, taken in pairs
+        entry(each.feature, each.taken, before_refund) if each.feature.level_from else each for each in first_pass
     ]
+    damage = base + sum(each.change for each in entries)
+    is_chained = any(feature.link == "chained" for feature in chosen)
+    surcharge = BUILDS["chain_surcharge"] if is_chained and all(damage > each.damage for each in earlier) else 0
+    known = quantities(settings, base, max(0, damage - surcharge))
+    entries = [replace(each, quantities=known) for each in entries]
     return Bill(special, entries, surcharge, damage - surcharge, reach, earlier)
 
 
