@@ -9,7 +9,7 @@ def cast(game, options, dice="check=30", user="Ana"):
 
 @pytest.mark.parametrize(
     ("spell", "chance"),
-    [("glamour 1 (spirit)", 60 + 6 - 6), ("glamour 1 (divine)", 100 - 6), ("glamour 45% (sorcery)", 45 + 6 - 6)],
+    [("glamour 1 (spirit)", 60 + 6 - 6), ("glamour 1 (divine)", 100 - 6), ("glamour 45% (sorcery)", 45 - 6)],
 )
 def test_each_tradition_has_its_chance(game, spell, chance):
     game.add("Maro", f"int 14, pow 12, {spell}")
@@ -178,3 +178,11 @@ def test_dr_and_undo_recast_from_the_start(game):
 def test_refusals(game, options, reason):
     game.add("Maro", "glamour 3 (spirit), befuddle 2 (spirit), shield 1 (divine)")
     assert reason in game.refuses(f"/magic cast {options}", user="Ana")
+
+
+def test_a_spell_can_be_named_with_its_points(game):
+    game.add("Maro", "pow 12, glamour 3 (spirit)")
+    assert cast(game, "spell:Glamour 2")["spent"] == 2
+    assert "disagree" in game.refuses("/magic cast spell:glamour 2 points:3", user="Ana")
+    assert "from 1 to" in game.refuses("/magic cast spell:glamour 0", user="Ana")
+    assert game("/magic learn spell:Heal 4", user="Ana")["points"] == 4

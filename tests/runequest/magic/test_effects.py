@@ -157,3 +157,48 @@ def test_an_interrupted_spell_is_lost(fight, mishap):
         told += fight("/fight next").public + fight("/fight next").public
     assert "comes to nothing" in told
     assert fight.sheet("Maro")["siz"] == 10
+
+
+ARMED = f"{SWORD}, dagger 40% (1d4, impale), club 30% (1d6, crush)"
+
+
+def strike(game, weapon):
+    return game(f"/rq attack target:Broo weapon:{weapon}", user="Ana", dice="attack=25 damage=1 boost=6")["damage"]
+
+
+def test_a_weapon_spell_lies_on_one_weapon(game):
+    game.add("Maro", f"bladesharp 2 (spirit), bludgeon 3 (spirit), {ARMED}")
+    game.add("Broo", "con 60, siz 60", player=None)
+    assert "Maro's sword has +10% to attack and +2 damage" in cast(game, "spell:bladesharp").public
+    assert [strike(game, each) for each in ("sword", "dagger", "club")] == [3, 1, 1]
+    assert game("/rq attack target:Broo weapon:dagger", user="Ana", dice="attack=41")["outcome"] == "missed"
+    cast(game, "spell:bladesharp 1 item:Dagger")
+    cast(game, "spell:bludgeon")
+    assert [strike(game, each) for each in ("sword", "dagger", "club")] == [3, 2, 4]
+    assert "has sword or dagger" in game.refuses("/magic cast spell:bladesharp item:club", user="Ana")
+    assert "Bladesharp 1 (dagger)" in game("/char show", user="Ana").seen_by("Ana")
+
+
+def test_each_boosted_weapon_counts_towards_maintenance(game):
+    game.add("Maro", f"pow 20, damage boost 60% (sorcery), {ARMED}")
+    game.add("Broo", "con 60, siz 60", player=None)
+    for item in ("sword", "club", "club"):
+        game(f"/magic maintain spell:damage boost item:{item}", user="Ana", dice="check=30")
+    assert game.sheet("Maro")["maintained"] == 10
+    assert [strike(game, each) for each in ("sword", "dagger", "club")] == [7, 1, 7]
+    game("/magic end spell:damage boost", user="Ana")
+    assert (game.sheet("Maro")["maintained"], strike(game, "club")) == (0, 1)
+
+
+def test_with_no_weapon_on_the_sheet_a_spell_helps_a_typed_one(game):
+    game.add("Maro", "bladesharp 2 (spirit)")
+    game.add("Broo", player=None)
+    cast(game, "spell:bladesharp")
+    assert game("/rq attack target:Broo value:50 damage:1d8", user="Ana", dice="attack=60 damage=1")["damage"] == 3
+
+
+def test_an_attack_that_is_resisted_still_ends_befuddle(game):
+    game.add("Maro", "befuddle 2 (spirit), disruption 1 (spirit)")
+    game.add("Broo", player=None)
+    cast(game, "spell:befuddle target:Broo", "check=30 resist=5")
+    assert "ends Befuddle" in cast(game, "spell:disruption target:Broo", "check=30 resist=96").public

@@ -44,7 +44,7 @@ def test_mistakes_are_refused(game, item, reason):
     assert reason in game.refuses(f"/char new name:Maro stats:{item}")
 
 
-@pytest.mark.parametrize("name", ["vis", "hp", "humanoid", "left arm", "fly 2"])
+@pytest.mark.parametrize("name", ["vis", "hp", "humanoid", "left arm", "fly 2 km"])
 def test_a_new_spell_cannot_take_a_name_that_would_not_read_back(game, name):
     game.add("Maro")
     assert "spell" in game.refuses(f"/magic learn spell:{name}", user="Ana")

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.grades import Chance, Check, Grade
+from tablehand.rules.runequest.magic.weapon_spells import weapon_boosts
 from tablehand.rules.runequest.rounds import COMBAT, Defence, Fighter, has_condition, in_hand
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import boosts, skill_chance
@@ -23,7 +24,7 @@ _ESCALATED = {
 
 def attack_chance(sheet: Sheet, weapon: str | None, percent: int, *, all_out: bool = False) -> Chance:
     half_again = ("all-out", percent // 2 if all_out else 0)
-    return skill_chance(sheet, weapon or "", percent, half_again, *boosts(sheet, "attack"))
+    return skill_chance(sheet, weapon or "", percent, half_again, *weapon_boosts(sheet, weapon, "attack"))
 
 
 def parry_chance(sheet: Sheet, item: str) -> Chance:

@@ -7,9 +7,9 @@ from tablehand.dice.source import Dice
 from tablehand.rules.document import Stored
 from tablehand.rules.runequest.damage_dice import MAX_DICE, DamageDice
 from tablehand.rules.runequest.grades import Grade, Modifier
+from tablehand.rules.runequest.magic.weapon_spells import weapon_boosts
 from tablehand.rules.runequest.rounds import COMBAT
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import boosts
 from tablehand.rules.runequest.weapons import GEAR, Weapon, WeaponKind, is_a
 
 _DAMAGING = (Grade.SUPERCRITICAL, Grade.CRITICAL, Grade.SPECIAL, Grade.SUCCESS)
@@ -33,14 +33,14 @@ def blow_of(sheet: Sheet, name: str | None, weapon: Weapon, *, all_out: bool = F
     extras = [
         (weapon.metal or "", weapon.metal_bonus),
         ("all-out", COMBAT["all_out_damage"] if all_out else 0),
-        *boosts(sheet, "damage"),
+        *weapon_boosts(sheet, name, "damage"),
     ]
     return Blow(
         dice=str(weapon.dice),
         kind=weapon.kind,
         modifier=str(modifier[weapon.reach]),
         extras=[extra for extra in extras if extra[1]],
-        boost_dice=min(MAX_DICE, sheet.boost("damage dice")),
+        boost_dice=min(MAX_DICE, sum(dice for _, dice in weapon_boosts(sheet, name, "damage dice"))),
         missile=weapon.reach != "melee",
         rapier=is_a(name or "", "rapier"),
         iron=weapon.metal in ("iron", "steel"),

@@ -1,7 +1,7 @@
 """/magic cast and multispell."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
 from tablehand import names
 from tablehand.engine.character_options import Several
@@ -17,9 +17,18 @@ from tablehand.rules.runequest.magic.spells import MAX_POINTS
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code
 from tablehand_cogs.runequest.common import Actor
-from tablehand_cogs.runequest.magic.common import ExtraInt, FuelOption, Points, SpellName, Willing, known_spell, magic
-from tablehand_cogs.runequest.magic.declaring import target_id, usual_points
+from tablehand_cogs.runequest.magic.common import (
+    ExtraInt,
+    FuelOption,
+    ItemOption,
+    Points,
+    SpellName,
+    Willing,
+    known_spell,
+    magic,
+)
 from tablehand_cogs.runequest.magic.timing import begin
+from tablehand_cogs.runequest.magic.weaving import name_and_points, weave
 from tablehand_cogs.runequest.wounds import suggest_location
 from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_grammar.stat_block import Item, parse_items
@@ -42,7 +51,7 @@ def cast(
     fuel: FuelOption = None,
     willing: Willing = False,
     location: Annotated[str | None, Text("Heal: which wound, if not the worst", 40, suggest=suggest_location)] = None,
-    item: Annotated[str | None, Text("Repair: which weapon or shield", 40)] = None,
+    item: ItemOption = None,
     acid: Annotated[str, Text("Heal Body: locations burned by acid", 200, suggest=suggest_location)] = "",
     duration: Annotated[int, Whole("Sorcery: each level doubles it", 1, _MOST_LEVELS["duration"])] = 0,
     range_: Annotated[int, Whole("Sorcery: levels of Range", 1, MAX_POINTS)] = 0,
@@ -57,19 +66,14 @@ def cast(
 
     In a fight it uses actions, and a large spell comes off in the next round.
     """
+    spell, points = name_and_points(spell, points)
     name, patient = known_spell(by, spell), target[0] if target else by
     if fuel and by.spells[name].tradition == "divine":
         raise Refusal(f"Divine magic takes no {code('fuel:')}. Leave it out.")
     weavings = [
-        Weaving(
-            spell=name,
-            points=points or usual_points(by, name),
-            target=target_id(by, name, each, lasting=bool(duration)),
-            duration=duration,
-            range=range_,
-        )
-        for each in target or _NOBODY
+        weave(turn, by, name, points, each, item=item, duration=duration, range=range_) for each in target or _NOBODY
     ]
+    burned = [each for each in re.split("[,;]", acid) if each.strip()]
     casting = Casting(
         spells=weavings,
         fuel=fuel or "mp",
@@ -77,9 +81,7 @@ def cast(
         willing=willing,
         location=location and names.spelling(location, patient.locations, "hit location"),
         item=item,
-        acid=[
-            names.spelling(each, patient.locations, "hit location") for each in re.split("[,;]", acid) if each.strip()
-        ],
+        acid=[names.spelling(each, patient.locations, "hit location") for each in burned],
         extra_int=extra_int,
         secret=turn.hidden,
     )
@@ -88,17 +90,15 @@ def cast(
 
 def _weavings(turn: Turn, caster: Sheet, item: Item, targets: list[Sheet]) -> list[Weaving]:
     """`damage boost 5 (Berra, duration 1)`: in brackets go any levels, and targets other than the command's."""
-    name, levels, named = known_spell(caster, item.name), {}, []
+    name, named = known_spell(caster, item.name), []
+    levels: dict[str, Any] = {}
     for text in item.details:
         if found := _MANIPULATION.fullmatch(text.lower()):
             levels[found[1]] = reading.whole_number(Item(found[1], found[2]), 0, _MOST_LEVELS[found[1]])
         else:
             named.append(turn.roster(Sheet).target(text))
-    points = usual_points(caster, name) if item.value is None else reading.whole_number(item, 1, MAX_POINTS)
-    weavings = [
-        Weaving(spell=name, points=points, target=target_id(caster, name, each, lasting="duration" in levels), **levels)
-        for each in named or targets or _NOBODY
-    ]
+    points = None if item.value is None else reading.whole_number(item, 1, MAX_POINTS)
+    weavings = [weave(turn, caster, name, points, each, **levels) for each in named or targets or _NOBODY]
     if item.removed or weavings[0].enchanted > weavings[0].mp:
         raise Refusal(f"Write each spell as {code('damage boost 5 (Berra)')}, with no more enchanted than it has.")
     return weavings
@@ -126,11 +126,10 @@ def multispell(
     weavings = [each for item in parse_items(spells) for each in _weavings(turn, by, item, target or [])]
     if not 0 < len(weavings) <= MOST_AT_ONCE:
         raise Refusal(f"Give from 1 to {MOST_AT_ONCE} spells, counting one for each target.")
-    modifiers = given(bonus, penalty)
     casting = Casting(
         spells=weavings,
         fuel=fuel or "mp",
-        modifiers=modifiers,
+        modifiers=given(bonus, penalty),
         willing=willing,
         extra_int=extra_int,
         secret=turn.hidden,

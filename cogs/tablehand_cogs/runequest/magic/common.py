@@ -24,9 +24,15 @@ def suggest_spell(context: Context, typing: Typing) -> list[str]:
     return names.suggestions(typing.text, map(title, actor.spells)) if actor else []
 
 
+def _suggest_item(context: Context, typing: Typing) -> list[str]:
+    bearer = typed_actor(context, typing, Sheet, "target" if typing.options.get("target") else "by")
+    return names.suggestions(typing.text, bearer.weapons) if bearer else []
+
+
 SpellName = Annotated[str, Text("Which spell", 40, suggest=suggest_spell)]
 Points = Annotated[int | None, Whole("Points, or sorcery's intensity", 1, MAX_POINTS)]
 FuelOption = Annotated[Fuel | None, Choice("What powers it, if not MP")]
+ItemOption = Annotated[str | None, Text("Which weapon, or what to Repair", 40, suggest=_suggest_item)]
 Willing = Annotated[bool, Flag("The target does not resist")]
 ExtraInt = Annotated[bool, Flag("Spend a Vis for one more Free INT")]
 

@@ -15,22 +15,6 @@ from tablehand.text import code, plural
 from tablehand_cogs.runequest.magic.common import may_read
 
 
-def usual_points(caster: Sheet, name: str) -> int:
-    """All of a spirit spell, one use of a divine one, and the least sorcery that does anything."""
-    spell, lore = caster.spells[name], lore_of(name)
-    if spell.is_skill:
-        return lore.per
-    return spell.level if spell.tradition == "spirit" else min(lore.size or 1, spell.level)
-
-
-def target_id(caster: Sheet, name: str, target: Sheet | None, *, lasting: bool = False) -> str | None:
-    """With none named, a helpful spell is for its caster, and one that the bot does not know is for nobody."""
-    lore = lore_of(name)
-    if target is None and lore.hostile and lore.does != "shapechange":
-        raise Refusal(f"{title(name)} needs a {code('target:')}.")
-    return target.id if target else caster.id if lore.is_known or lasting else None
-
-
 def require_healable(turn: Turn, patient: Sheet, location: str | None, points: int) -> None:
     wounds = [each for each in patient.wounds if location in (None, each)]
     if not may_read(turn, patient) or any(each in effects.healable(patient, points) for each in wounds):
@@ -82,10 +66,8 @@ def _require_known(caster: Sheet, casting: Casting, weaving: Weaving) -> None:
 
 
 def _require_room_to_maintain(caster: Sheet, weaving: Weaving) -> None:
-    renewed = (each for each in caster.maintained if (each.spell, each.target) == (weaving.spell, weaving.target))
-    total = (
-        limits.maintenance_used(caster) + weaving.points - sum(each.intensity for each in renewed if not each.exempt)
-    )
+    others = [each for each in caster.maintained if not each.is_renewed_by(weaving)]
+    total = limits.maintenance_used(others) + weaving.points
     if total > (limit := limits.maintenance_limit(caster)):
         advice = f"Drop a spell with {code('/magic end')}, or spend a Vis with {code('exempt:true')}."
         raise Refusal(f"{caster.name} can maintain {limit} intensity, and that would make {total}. {advice}")
@@ -105,13 +87,11 @@ def require_castable(turn: Turn, caster: Sheet, casting: Casting) -> None:
 
 def refuse_idle_options(turn: Turn, caster: Sheet, casting: Casting) -> None:
     lores = [lore_of(each.spell) for each in casting.spells]
-    for option, given, does in (
-        ("location", casting.location, "heal"),
-        ("item", casting.item, "repair"),
-        ("acid", casting.acid, "heal body"),
-    ):
+    for option, given, does in (("location", casting.location, "heal"), ("acid", casting.acid, "heal body")):
         if given and not any(lore.does == does for lore in lores):
             raise Refusal(f"{code(f'{option}:')} is only for {title(does)}. Leave it out.")
+    if casting.item and not any(lore.does == "repair" or lore.weapons for lore in lores):
+        raise Refusal(f"{code('item:')} is only for Repair, and for spells that go on a weapon. Leave it out.")
     if all(lore.automatic for lore in lores) and any(amount for _, amount in casting.modifiers):
         raise Refusal("Heal needs no roll, so a bonus or penalty would do nothing.")
     if casting.fuel == "matrix" and not caster.stored_mp:
@@ -129,6 +109,6 @@ def _refuse_idle_willing(turn: Turn, caster: Sheet, casting: Casting) -> None:
         lore, target = lore_of(weaving.spell), roster.maybe(weaving.target)
         if target and target is not caster and lore.hostile and target.is_npc and not turn.is_gm:
             raise Refusal(f"Only a GM can say that an NPC does not resist {title(weaving.spell)}.")
-        would_resist |= target not in (None, caster) and (lore.hostile or not lore.is_known)
+        would_resist |= target not in (None, caster) and lore.may_be_resisted
     if not would_resist:
         raise Refusal(f"Nobody would resist that, so leave out {code('willing:')}.")

@@ -22,6 +22,7 @@ from tablehand.rules.runequest.skills import category_of, skill_chance
 from tablehand.text import code, listing
 from tablehand_cogs.runequest.common import TONES, Actor, check_line, experience_line, suggest_skill
 from tablehand_cogs.runequest.magic.common import magic, spirits_of, suggest_spell
+from tablehand_cogs.runequest.magic.weaving import name_and_points
 from tablehand_cogs.shared.common import sheet_audience
 
 
@@ -38,7 +39,8 @@ def _learn_spirit(turn: Turn, sheet: Sheet, name: str, points: int, *, intervent
         advice = f"If a friendly shaman does, add {code('from_shaman:true')}."
         raise Refusal(f"{sheet.name}'s cult does not teach {title(name)}. {advice}")
     if points - had > (room := limits.free_int(sheet)):
-        raise Refusal(f"That needs {points - had} Free INT, and {sheet.name} has {room}. Forget a spell first.")
+        advice = f"Forget a spell first, with {code('/char set')}."
+        raise Refusal(f"That needs {points - had} Free INT, and {sheet.name} has {room}. {advice}")
     largest = limits.largest_spirit_spell(sheet, turn.document(RuneQuestSettings).spirit_spell_rounding)
     over = max(0, points - max(largest, had))
     if over and not intervention:
@@ -69,7 +71,7 @@ def _learn_divine(sheet: Sheet, name: str, points: int, *, one_use: bool) -> Lin
 def learn(
     turn: Turn,
     spell: Annotated[str, Text("Which spell", 40, suggest=_suggest_new_spell)],
-    points: Annotated[int, Whole("Spirit: its new size. Divine: the POW to give", 1, MAX_POINTS)] = 1,
+    points: Annotated[int | None, Whole("Spirit: its new size. Divine: the POW to give", 1, MAX_POINTS)] = None,
     kind: Annotated[
         Literal["spirit", "divine", "one-use divine", "sorcery"] | None, Choice("If not spirit magic")
     ] = None,
@@ -79,6 +81,8 @@ def learn(
     by: Actor,
 ) -> Reply:
     """Learn a spirit spell, or sacrifice POW for a divine one."""
+    spell, points = name_and_points(spell, points)
+    points = points or 1
     name = names.lookup(spell, {each: each for each in by.spells}) or free_name(by, spell, "spell")
     known = by.spells.get(name)
     tradition = kind.split()[-1] if kind else known.tradition if known else "spirit"

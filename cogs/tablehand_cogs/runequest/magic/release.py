@@ -13,6 +13,7 @@ from tablehand.rules.runequest.skills import resistance_chance
 from tablehand.rules.runequest.wounds import Harm
 from tablehand.text import listing
 from tablehand_cogs.runequest.common import TONES, check_line, experience_line, harm_lines, working
+from tablehand_cogs.runequest.magic.common import befuddle_line
 from tablehand_cogs.runequest.magic.results import Working
 
 
@@ -39,8 +40,7 @@ class Payment:
 
 def _overcome(spell: Working, target: Sheet, caster_mp: int) -> Check | None:
     """The roll of MP against MP, if the spell needs one."""
-    lore = lore_of(spell.weaving.spell)
-    resisted = (lore.hostile or not lore.is_known) and not spell.casting.willing
+    resisted = lore_of(spell.weaving.spell).may_be_resisted and not spell.casting.willing
     if not (resisted and rules.needs_overcoming(spell.caster, target)):
         return None
     return resistance_chance(spell.caster, caster_mp, target.mp).roll(spell.dice("resist"))
@@ -82,6 +82,7 @@ def _release_one(spell: Working, caster_mp: int, timing: list[Line]) -> Reply:
         lines.append(check_line("Overcoming", overcoming, caster, target, graded=False))
         if not overcoming.succeeded:
             facts["outcome"] = "resisted"
+            lines.append(befuddle_line(target) if lore.is_attack else None)
             return say(f"{target} resists {caster}'s {name}", *lines, *payment.lines(), tone=Tone.BAD, facts=facts)
     elif target and spell.casting.willing:
         lines.append(f"{target} does not resist.")

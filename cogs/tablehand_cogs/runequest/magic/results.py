@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tablehand import names
 from tablehand.dice.source import Dice
-from tablehand.engine.reply import Line, joined, veil
+from tablehand.engine.reply import Line, Veiled, joined, veil
 from tablehand.engine.turn import Turn
 from tablehand.rules.runequest.body import LOCATION_DIE, location_hit
 from tablehand.rules.runequest.characteristics import CHARACTERISTICS
@@ -39,7 +39,9 @@ def heal_lines(turn: Turn, patient: Sheet, location: str | None, points: int) ->
     return [told, *harm_lines(patient, Harm(), location)]
 
 
-def _span(rounds: int) -> str:
+def _span(rounds: int | None) -> str:
+    if rounds is None:
+        return "as long as it is kept up"
     hours = rounds // CASTING["rounds_per_hour"]
     return f"over {plural(hours, 'hour')}" if hours else plural(rounds, "round")
 
@@ -69,38 +71,55 @@ class Working:
             "disrupt": self._disrupt,
         }
         lines = at_once[lore.does](target) if lore.does else []
-        if lore.does in ("tap", "disrupt"):
+        if lore.is_attack:
             lines.append(befuddle_line(target))
         lasts = lore.gives or lore.does == "shapechange" or self.weaving.duration or self.casting.maintained
         return [self._lay_on(target), *lines] if lasts else lines
 
     def _lay_on(self, target: Sheet) -> Line:
-        """A spell does not add to an earlier casting of itself: it takes its place."""
         caster, weaving = self.caster, self.weaving
-        earlier = next(iter(effects.effects_from(target, weaving.spell)), None)
-        if earlier:
-            effects.lift(target, weaving.spell, self.turn.roster(Sheet).maybe(earlier.source))
-        rounds = None
+        replaced = self._displace(target)
         if self.casting.maintained:
-            kept = Maintained(
-                spell=weaving.spell, intensity=weaving.points, target=target.id, exempt=self.casting.exempt
+            rounds = None
+            caster.maintained.append(
+                Maintained(
+                    spell=weaving.spell,
+                    intensity=weaving.points,
+                    target=target.id,
+                    weapon=weaving.weapon,
+                    exempt=self.casting.exempt,
+                )
             )
-            caster.maintained.append(kept)
         else:
             rounds = rounds_lasted(caster.spells[weaving.spell].tradition, weaving.duration)
-        effects.lay_on(target, caster, weaving, rounds, secret=self.casting.secret)
-        gifts = [
-            _GIFTS[kind].format(amount=amount, signed=signed(amount))
-            for kind, amount in effects.gifts(weaving.spell, weaving.points).items()
-            if kind in _GIFTS
-        ]
-        under, span = (
-            f"{target} is under {title(weaving.spell)}",
-            _span(rounds) if rounds else "as long as it is kept up",
+        laid = {"rounds": rounds, "source": caster.id, "secret": self.casting.secret}
+        target.effects.append(effects.effect_of(weaving).model_copy(update=laid))
+        return joined(self._gift_line(target, _span(rounds)), " It replaces the earlier casting." if replaced else None)
+
+    def _displace(self, target: Sheet) -> bool:
+        """End any earlier casting of the same spell. Returns whether there was one that the table knew of."""
+        earlier = effects.earlier_casting(target, self.weaving)
+        for keeper in self.turn.roster(Sheet).where("maintained"):
+            keeper.maintained = [each for each in keeper.maintained if not each.is_renewed_by(self.weaving)]
+        if earlier:
+            target.effects.remove(earlier)
+        return earlier is not None and not earlier.secret
+
+    def _gift_line(self, target: Sheet, span: str) -> Line:
+        weaving, lore = self.weaving, lore_of(self.weaving.spell)
+        under = f"{target} is under {title(weaving.spell)}"
+        gifts = listing(
+            _GIFTS[gift].format(amount=amount, signed=signed(amount))
+            for gift, amount in lore.gifts(weaving.points).items()
+            if gift in _GIFTS
         )
-        full = f"{target} has {listing(gifts)} for {span}." if gifts else f"{under} for {span}."
-        told = veil(f"{under}.", full, caster) if target.is_npc else full
-        return joined(told, " It replaces the earlier casting." if earlier and not earlier.secret else None)
+        bearer = f"{target}'s {weaving.weapon}" if weaving.weapon else f"{target}"
+        if weaving.points < lore.per:
+            full = f"{under} for {span}, but it takes {lore.per} intensity to add anything."
+        else:
+            full = f"{bearer} has {gifts} for {span}." if gifts else f"{under} for {span}."
+        is_private = target.is_npc and (self.caster.is_npc or bool(lore.weapons))
+        return Veiled(f"{under}.", full) if is_private else full
 
     def _heal(self, target: Sheet) -> list[Line]:
         location = self.casting.location if self.casting.location in target.locations else None

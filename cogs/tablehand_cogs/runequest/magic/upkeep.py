@@ -10,16 +10,25 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.grades import given
 from tablehand.rules.runequest.magic import effects
-from tablehand.rules.runequest.magic.caster import Casting, Weaving
+from tablehand.rules.runequest.magic.caster import Casting
 from tablehand.rules.runequest.magic.casting import CASTING, regain_mp
 from tablehand.rules.runequest.magic.spells import title
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code, listing, plural
 from tablehand_cogs.runequest.actions import fighter_of
 from tablehand_cogs.runequest.common import Actor, out_of
-from tablehand_cogs.runequest.magic.common import ExtraInt, FuelOption, Points, SpellName, Willing, known_spell, magic
-from tablehand_cogs.runequest.magic.declaring import target_id, usual_points
+from tablehand_cogs.runequest.magic.common import (
+    ExtraInt,
+    FuelOption,
+    ItemOption,
+    Points,
+    SpellName,
+    Willing,
+    known_spell,
+    magic,
+)
 from tablehand_cogs.runequest.magic.timing import begin
+from tablehand_cogs.runequest.magic.weaving import name_and_points, weave
 from tablehand_cogs.shared.common import Bonus, Penalty
 
 
@@ -29,6 +38,7 @@ def maintain(
     spell: SpellName,
     points: Points = None,
     target: Annotated[Sheet | None, Someone("On whom, if not the caster")] = None,
+    item: ItemOption = None,
     fuel: FuelOption = None,
     willing: Willing = False,
     exempt: Annotated[bool, Flag("Spend a Vis so that it does not count against your limit")] = False,
@@ -39,15 +49,13 @@ def maintain(
     by: Actor,
 ) -> Reply:
     """Cast a sorcery spell and keep it up, for a free experience check each month."""
-    name = known_spell(by, spell)
-    weaving = Weaving(
-        spell=name, points=points or usual_points(by, name), target=target_id(by, name, target, lasting=True)
-    )
+    spell, points = name_and_points(spell, points)
     casting = Casting(
-        spells=[weaving],
+        spells=[weave(turn, by, known_spell(by, spell), points, target, item=item, maintained=True)],
         fuel=fuel or "mp",
         modifiers=given(bonus, penalty),
         willing=willing,
+        item=item,
         extra_int=extra_int,
         maintained=True,
         exempt=exempt,
@@ -70,14 +78,14 @@ def end(
     bearers = [
         each
         for each in ([target] if target else turn.roster(Sheet).all())
-        if each.id in kept_on or any(effect.source == by.id for effect in effects.effects_from(each, name))
+        if each.id in kept_on or effects.effects_from(by, each, name)
     ]
     if not bearers:
         raise Refusal(f"{by.name} has no {title(name)} in force{f' on {target.name}' if target else ''}.")
     for each in bearers:
-        if any(effect.secret for effect in effects.effects_from(each, name)):
+        if any(effect.secret for effect in effects.effects_from(by, each, name)):
             turn.hide()
-        effects.lift(each, name, by)
+        effects.lift(by, each, name)
     return say(f"{by} ends {title(name)} on {listing(bearers)}", facts={"ended": len(bearers)})
 
 

@@ -34,6 +34,7 @@ class Weaving(Stored):
     spell: Annotated[str, Field(pattern=r"\S")]
     points: Points
     target: str | None = None
+    weapon: str | None = None
     duration: Points = 0
     range: Points = 0
     enchanted: Points = 0
@@ -73,8 +74,12 @@ class Maintained(Stored):
     spell: Annotated[str, Field(pattern=r"\S")]
     intensity: Points
     target: str
+    weapon: str | None = None
     exempt: bool = False
     """Vis keeps it from counting against the limit."""
+
+    def is_renewed_by(self, weaving: Weaving) -> bool:
+        return (self.spell, self.target, self.weapon) == (weaving.spell, weaving.target, weaving.weapon)
 
 
 class Tie(Stored):

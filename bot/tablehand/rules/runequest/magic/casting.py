@@ -17,7 +17,10 @@ def casting_chance(sheet: Sheet, name: str) -> Chance:
     spell = sheet.spells[name]
     if spell.tradition == "divine":
         return skill_chance(sheet, name, CASTING["divine_chance"], ("ENC", -sheet.enc))
-    base = spell.level if spell.is_skill else sheet.characteristic("pow") * CASTING["spirit_chance_per_pow"]
+    if spell.is_skill:
+        # Like every skill on a sheet, it has its category modifier in it already.
+        return skill_chance(sheet, name, spell.level, ("ENC", -sheet.enc))
+    base = sheet.characteristic("pow") * CASTING["spirit_chance_per_pow"]
     return skill_chance(sheet, name, base, ("magic", sheet.category_modifier("magic")), ("ENC", -sheet.enc))
 
 

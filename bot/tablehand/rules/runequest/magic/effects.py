@@ -6,53 +6,46 @@ from tablehand.rules.character import Effect
 from tablehand.rules.runequest.characteristics import CHARACTERISTICS, Characteristic
 from tablehand.rules.runequest.magic.caster import Weaving
 from tablehand.rules.runequest.magic.spells import MAGIC, lore_of, title
+from tablehand.rules.runequest.magic.weapon_spells import weapon_kind
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.wounds import is_double_negative, mend, mend_total
 
 TO_MEND_A_LIMB: int = MAGIC["healing"]["to_mend_a_limb"]
 
 
-def gifts(spell: str, points: int) -> dict[str, int]:
-    """What a spell adds while it lasts, by kind of effect."""
-    lore = lore_of(spell)
-    return {kind: amount * (points // lore.per) for kind, amount in lore.gives.items()} or {"spell": 0}
+def effect_of(weaving: Weaving) -> Effect:
+    """Its name holds no number or weapon, since the whole table sees an NPC's conditions."""
+    lore = lore_of(weaving.spell)
+    if lore.weapons:
+        kind, amount = weapon_kind(weaving.weapon), weaving.points
+    else:
+        kind, amount = next(iter(lore.gifts(weaving.points).items()), ("spell", 0))
+    return Effect(name=title(weaving.spell), kind=kind, amount=amount)
 
 
-def effect_names(spell: str) -> list[str]:
-    """One for each of its gifts. They hold no number, since the whole table sees an NPC's conditions."""
-    kinds = lore_of(spell).gives
-    return [f"{title(spell)} {kind}" for kind in kinds] if len(kinds) > 1 else [title(spell)]
+def effects_from(caster: Sheet, target: Sheet, spell: str) -> list[Effect]:
+    return [effect for effect in target.effects if (effect.source, effect.name) == (caster.id, title(spell))]
 
 
-def effects_from(target: Sheet, spell: str) -> list[Effect]:
-    return [effect for effect in target.effects if effect.source and effect.name in effect_names(spell)]
+def earlier_casting(target: Sheet, weaving: Weaving) -> Effect | None:
+    """What a spell takes the place of, whoever cast it: no spell adds to itself."""
+    new = effect_of(weaving)
+    same = (effect for effect in target.effects if effect.source and (effect.name, effect.kind) == (new.name, new.kind))
+    return next(same, None)
 
 
-def lay_on(target: Sheet, caster: Sheet, weaving: Weaving, rounds: int | None, *, secret: bool) -> None:
-    given = gifts(weaving.spell, weaving.points).items()
-    for name, (kind, amount) in zip(effect_names(weaving.spell), given, strict=True):
-        target.effects.append(
-            Effect(name=name, rounds=rounds, kind=kind, amount=amount, source=caster.id, secret=secret)
-        )
-
-
-def lift(target: Sheet, spell: str, caster: Sheet | None) -> None:
-    """End a spell. Whoever cast it no longer maintains it."""
-    ended = effects_from(target, spell)
+def lift(caster: Sheet, target: Sheet, spell: str) -> None:
+    """End a caster's spell on a target, and their upkeep of it."""
+    ended = effects_from(caster, target, spell)
     target.effects = [effect for effect in target.effects if effect not in ended]
-    if caster:
-        caster.maintained = [
-            each
-            for each in caster.maintained
-            if (effect_names(each.spell), each.target) != (effect_names(spell), target.id)
-        ]
+    caster.maintained = [each for each in caster.maintained if (each.spell, each.target) != (spell, target.id)]
 
 
 def stop_maintaining(caster: Sheet, find: Callable[[str], Sheet | None]) -> None:
     """End all that a caster keeps up."""
-    for each in caster.maintained:
+    for each in list(caster.maintained):
         if target := find(each.target):
-            lift(target, each.spell, None)
+            lift(caster, target, each.spell)
     caster.maintained = []
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.characteristics import divide_up
-from tablehand.rules.runequest.magic.caster import Casting, Weaving
+from tablehand.rules.runequest.magic.caster import Casting, Maintained, Weaving
 from tablehand.rules.runequest.magic.spells import MAGIC, title
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code
@@ -36,8 +36,8 @@ def maintenance_limit(sheet: Sheet) -> int:
     return int(free_int(sheet) * SORCERY["maintained_per_free_int"])
 
 
-def maintenance_used(sheet: Sheet) -> int:
-    return sum(each.intensity for each in sheet.maintained if not each.exempt)
+def maintenance_used(spells: Sequence[Maintained]) -> int:
+    return sum(each.intensity for each in spells if not each.exempt)
 
 
 def manipulations(spells: Sequence[Weaving]) -> int:

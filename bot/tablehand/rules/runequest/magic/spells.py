@@ -8,6 +8,7 @@ import tablehand_data
 from tablehand import names
 from tablehand.rules.document import Stored
 from tablehand.rules.runequest.characteristics import CHARACTERISTICS
+from tablehand.rules.runequest.weapons import WeaponKind
 
 MAGIC = tablehand_data.table("runequest", "magic")
 
@@ -37,6 +38,7 @@ class Lore(Stored):
     does: Literal["heal", "heal body", "repair", "shapechange", "tap", "control", "disrupt"] | None = None
     gives: dict[str, int] = {}
     per: int = 1
+    weapons: list[WeaponKind] = []
     size: int | None = None
     hostile: bool = False
     automatic: bool = False
@@ -45,6 +47,19 @@ class Lore(Stored):
     @property
     def is_known(self) -> bool:
         return bool(self.does or self.gives)
+
+    @property
+    def may_be_resisted(self) -> bool:
+        """The bot cannot tell whether a spell that it does not know is welcome."""
+        return self.hostile or not self.is_known
+
+    @property
+    def is_attack(self) -> bool:
+        return self.does in ("tap", "disrupt")
+
+    def gifts(self, points: int) -> dict[str, int]:
+        """What so many points add while the spell lasts."""
+        return {gift: amount * (points // self.per) for gift, amount in self.gives.items()}
 
 
 SPELLS = {name: Lore(**row) for name, row in tablehand_data.table("runequest", "spells").items()}
