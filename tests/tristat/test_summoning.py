@@ -190,3 +190,23 @@ def test_a_saved_kind_survives_an_export_and_import(table, new_table, tmp_path):
     other(f"/table import {path}")
     assert other("/summon call wolf by:Witch")["slots_used"] == 3
     assert other.sheet("Wolf 3")["tracking"] == 2
+
+
+def test_creatures_are_lent_and_taken_back_with_their_summoner(table):
+    call(table, "2 fox")
+    table("/char lend Fox 2 to:Di", user="Ana")
+    assert "With them: Fox 1." in table("/char lend Witch to:Cy", user="Ana").public
+    table("/tristat check body by:Fox 1", user="Cy")
+    assert table("/char show", user="Cy")["name"] == "Witch"
+    assert "Only their player" in table.refuses("/tristat check body by:Fox 2", user="Cy")
+    table("/char lend Witch", user="Ana")
+    assert "Only their player" in table.refuses("/tristat check body by:Fox 1", user="Cy")
+    table("/tristat check body by:Fox 2", user="Di")
+
+
+def test_creatures_change_hands_with_their_summoner(table):
+    call(table, "1 fox")
+    table("/char give Witch player:Ben")
+    table("/tristat check body by:Fox 1", user="Ben")
+    assert table("/char show", user="Ben")["name"] == "Priest"
+    assert "Only their player" in table.refuses("/tristat check body by:Fox 1", user="Ana")

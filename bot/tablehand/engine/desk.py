@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from tablehand.dice.source import Dice
+from tablehand.engine import masks
 from tablehand.engine.addressing import Addressed, address, settle
 from tablehand.engine.catalogue import Catalogue
 from tablehand.engine.command import Command, Options
@@ -17,7 +18,7 @@ from tablehand.engine.posting import entry_row, post
 from tablehand.engine.reply import TABLE, Button, Reply, Visibility
 from tablehand.engine.request import Request, Upload
 from tablehand.engine.rolls import Roll, RollBook
-from tablehand.engine.state import Changes, State, belongs_to_table, key_of
+from tablehand.engine.state import Changes, State, belongs_to_table
 from tablehand.engine.turn import Answers, Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
@@ -121,8 +122,7 @@ class Desk:
     ) -> Entry:
         """Save what a turn changed, write its entry, and add what it says to the outcome."""
         extras, origin = extras or Extras(), origin or self.origin
-        if not turn.hidden:
-            self._unmask(turn)
+        masks.keep_up(turn.workspace, hidden=turn.hidden)
         saved, rolls = turn.workspace.save(), turn.book.counted()
         undoable = kind in ("command", "answer", "dr")
         changes = {key: change for key, change in saved.items() if undoable and belongs_to_table(key)}
@@ -164,11 +164,6 @@ class Desk:
         self._interaction = None
         post(self, turn, entry, reply, extras.replaces)
         return entry
-
-    def _unmask(self, turn: Turn) -> None:
-        for each in turn.workspace.opened():
-            if isinstance(each, Character) and each.masked:
-                each.unmask_changes(self.state.body(key_of(Character, each.id)))
 
     def _address(self, turn: Turn, reply: Reply) -> Addressed:
         seen = address(reply.parts, turn.visibility, turn.caller.id, turn.gms)

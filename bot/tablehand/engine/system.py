@@ -104,6 +104,10 @@ class System(ABC, Generic[C]):
         """Called as a character starts any command that has `acts=True`. It may refuse."""
         return Reply()
 
+    def followers(self, context: Context, sheet: C) -> Sequence[C]:
+        """The characters who change hands with this one, such as its summoned creatures."""
+        return ()
+
     def before_deleting(self, turn: Turn, sheet: C) -> None:
         """Let go of what depends on the character."""
         return

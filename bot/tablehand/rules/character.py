@@ -1,6 +1,5 @@
 """What every character has, whatever the system. A system's sheet extends it."""
 
-from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from pydantic import Field
@@ -52,7 +51,7 @@ class Character(Document):
     dr_spent: int = 0
     effects: list[Effect] = []
     masked: dict[str, Any] = {}
-    """What fields held before a GM changed them in secret. Other players are still shown these values."""
+    """What fields held before they were changed in secret. Other players are still shown these values."""
 
     @property
     def is_npc(self) -> bool:
@@ -71,18 +70,8 @@ class Character(Document):
         return [effect for effect in self.effects if effect.kind == kind]
 
     def as_others_see(self) -> Self:
-        """A copy of the sheet without the changes that a GM made in secret."""
+        """A copy of the sheet without the changes that were made in secret."""
         return self.model_validate(self.model_dump() | self.masked)
-
-    def unmask_changes(self, stored: Mapping[str, Any]) -> None:
-        """A number that changes in open play is a secret no longer. A list may still hold other secrets."""
-        now = self.model_dump(mode="json", exclude_defaults=True)
-        if now.get("masked") == stored.get("masked"):
-            self.masked = {
-                field: shown
-                for field, shown in self.masked.items()
-                if isinstance(shown, list | dict) or now.get(field) == stored.get(field)
-            }
 
     def __str__(self) -> str:
         """The name for reply text. A hidden NPC whose name reaches the table this way is hidden no longer."""

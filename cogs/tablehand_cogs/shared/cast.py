@@ -4,7 +4,7 @@ from typing import Annotated
 
 from tablehand.engine.character_options import Several
 from tablehand.engine.options import Flag, Text, User, Whole
-from tablehand.engine.reply import CALLER, GMS, TABLE, Reply, say
+from tablehand.engine.reply import CALLER, GMS, TABLE, Line, Reply, say
 from tablehand.engine.roster import MAX_COPIES
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
@@ -66,6 +66,21 @@ def rename(turn: Turn, name: Played, to: Annotated[str, Text("The new name", 100
     return say(f"{old} is now {name}", to=sheet_audience(name))
 
 
+def _hand_over(turn: Turn, character: Character, player: str | None, lent_to: str | None) -> Line:
+    """Followers go too, unless they have been put in other hands. The line names those who went."""
+    roster = turn.roster(Character)
+    followers = [each for each in turn.system.followers(turn, character) if each.players == character.players]
+    newcomer = lent_to or player
+    if followers and newcomer and not (roster.where("player", newcomer) or roster.where("lent_to", newcomer)):
+        # With one character they would not have had to choose.
+        roster.make_active(character, newcomer)
+    for each in (character, *followers):
+        if each.is_npc or player is None:
+            each.masked = {}
+        each.player, each.lent_to, each.revealed = player, lent_to, each.revealed or player != each.player
+    return f"With them: {listing(followers)}." if followers else None
+
+
 @char.command("lend", example="name:Mesmer to:@Sam")
 def lend(
     turn: Turn, name: Own, to: Annotated[str | None, User("Who plays them for now. Leave out to take them back")] = None
@@ -76,13 +91,13 @@ def lend(
     if to in (None, name.player):
         if not name.lent_to:
             raise Refusal(f"{name.name} is not lent. Say who is to play them with {code('to:')}.")
-        name.lent_to = None
-        return say(f"{name} is back with their player", mention(name.player or ""))
+        followers = _hand_over(turn, name, name.player, None)
+        return say(f"{name} is back with their player", mention(name.player or ""), followers)
     _require_owner(turn, name, "lend")
     if to == name.lent_to:
         raise Refusal(f"{name.name} is lent to {mention(to or '')} already.")
-    name.lent_to = to
-    return say(f"{name} is lent", f"{mention(to or '')} can play them with {code('by:')} or {code('/char use')}.")
+    advice = f"{mention(to or '')} can play them with {code('by:')} or {code('/char use')}."
+    return say(f"{name} is lent", advice, _hand_over(turn, name, name.player, to))
 
 
 @char.command("give", needs="gm", example="name:Guard player:@Sam")
@@ -92,10 +107,8 @@ def give(
     """Hand a character to another player for good, or make it an NPC."""
     if player == name.player:
         raise Refusal(f"That would change nothing. Name the new player with {code('player:')}.")
-    name.player, name.lent_to, name.revealed = player, None, True
-    if name.is_npc:
-        name.masked = {}
-    return say(f"{name} changes hands", f"Now played by {mention(player) if player else 'the GMs'}.")
+    followers = _hand_over(turn, name, player, None)
+    return say(f"{name} changes hands", f"Now played by {mention(player) if player else 'the GMs'}.", followers)
 
 
 @char.command("reveal", needs="gm", example="name:Guard")

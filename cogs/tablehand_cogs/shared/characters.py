@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
+from tablehand.engine import masks
 from tablehand.engine.character_options import Acting, Someone
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context, View
@@ -93,10 +94,10 @@ def change(turn: Turn, character: Character, items: Sequence[Item]) -> Reply:
     if not items:
         raise Refusal(f"That changes nothing. Give items such as {code(turn.system.example)}.")
     is_secret = turn.hidden and not character.is_npc
-    shown = character.as_others_see() if is_secret or character.masked else None
+    shown = character.as_others_see() if character.masked and not turn.hidden else None
     remarks = apply_items(turn, character, items)
     if shown:
-        _mask(character, shown if is_secret else _changed_in_public(turn, shown, items))
+        masks.show_as(character, _changed_in_public(turn, shown, items))
     return say(
         f"{character}'s sheet is changed",
         shorten(", ".join(map(str, items)), _LONGEST_ECHO),
@@ -114,11 +115,6 @@ def _changed_in_public(turn: Turn, shown: Character, items: Sequence[Item]) -> C
         with suppress(Refusal):
             apply_items(turn, shown, [item])
     return shown
-
-
-def _mask(character: Character, shown: Character) -> None:
-    actual, outward = (each.model_dump(mode="json", exclude={"masked"}) for each in (character, shown))
-    character.masked = {field: value for field, value in outward.items() if value != actual[field]}
 
 
 @char.command("set", hideable=True, example="name:Mesmer stats:mind 11, hp 30, no auto defend")

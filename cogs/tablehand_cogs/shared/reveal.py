@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from tablehand.engine import masks
 from tablehand.engine.command import command
 from tablehand.engine.desk import Desk
 from tablehand.engine.entry import Entry, Logged, standing_stages, viewer_tags
@@ -34,6 +35,8 @@ async def _reveal(desk: Desk, entry: Entry) -> None:
     reply = sum((say(f"Revealed: {card.title}", card.text, tone=card.tone) for card in cards), Reply(facts=last.facts))
     turn = desk.turn(last, earlier=last.spare, answers=last.answers)
     turn.visibility = Visibility.PUBLIC
+    if turn.has_table:
+        masks.reveal(turn, (stage.changes for stage in stages))
     desk.outcome.rolls |= {roll.label: roll.faces for stage in stages for roll in stage.rolls}
     await desk.record(turn, reply, "reveal", last.origin)
 

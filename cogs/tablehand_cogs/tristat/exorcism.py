@@ -47,7 +47,7 @@ def _drain(turn: Turn, target: Sheet, attempt: Attempt, fate: Fate) -> tuple[Lin
     lost = rules.apply_drain(target, attempt.drain, attempt.amount)
     left = rules.remaining(target, attempt.drain)
     if not left and not rules.is_exorcised(target):
-        target.effects.append(rules.exorcised_condition(fate, secret=turn.hidden))
+        target.effects.append(rules.exorcised_condition(fate))
         within_limit(target.effects, MAX_EFFECTS, "conditions on one character")
     # The table hears the full amount, since the last loss would tell what an NPC had left.
     drained = f"Drains {attempt.amount} {attempt.drain.capitalize()}"
@@ -137,7 +137,7 @@ def attempt_exorcism(
     require_unsheltered(turn, by, target)
     if amount:
         turn.require_gm("set the amount drained")
-    if any(not effect.secret for effect in target.effects_of(rules.EXORCISED)):
+    if rules.is_exorcised(target.as_others_see()):
         raise Refusal(f"{target.name} is exorcised already. If they return, a GM uses {code('/fight clear')}.")
     settings = turn.document(TriStatSettings)
     attack = rules.roll_attack(turn.dice("attack", by), settings, by, [*hindrances(by), *given(bonus, penalty)])

@@ -20,7 +20,7 @@ from tablehand.rules.tristat.specials import items as special_items
 from tablehand.rules.tristat.summoning import Bestiary
 from tablehand.text import bold
 from tablehand_cogs.shared.stat_blocks import built_from
-from tablehand_cogs.tristat import powers, shelter
+from tablehand_cogs.tristat import creatures, powers, shelter
 from tablehand_cogs.tristat.combat import rounds
 from tablehand_cogs.tristat.combat.figures import combat_figures
 from tablehand_cogs.tristat.combat.wording import health_words
@@ -109,6 +109,9 @@ class TriStat(System[Sheet]):
 
     def before_acting(self, turn: Turn, sheet: Sheet, command: str) -> Reply:
         return powers.before_acting(turn, sheet, command)
+
+    def followers(self, context: Context, sheet: Sheet) -> Sequence[Sheet]:
+        return creatures.creatures_of(context, sheet)
 
     def before_deleting(self, turn: Turn, sheet: Sheet) -> None:
         powers.before_deleting(turn, sheet)

@@ -67,8 +67,8 @@ def apply_drain(target: Sheet, drain: Drain, amount: int) -> int:
     return lost
 
 
-def exorcised_condition(fate: Fate, *, secret: bool) -> Effect:
-    return Effect(name=fate.replace("_", " "), kind=EXORCISED, secret=secret)
+def exorcised_condition(fate: Fate) -> Effect:
+    return Effect(name=fate.replace("_", " "), kind=EXORCISED)
 
 
 def is_exorcised(sheet: Sheet) -> bool:

@@ -56,12 +56,18 @@ def fight_facts(context: Context, fight: Fight) -> dict[str, Any]:
 
 
 def _able_if_any(context: Context, characters: list[Character]) -> list[Character]:
+    """A group's members who are standing, as far as the table knows."""
     with context.workspace.glancing():
-        return [each for each in characters if not context.system.is_out(context, each)] or characters
+        able = [each for each in characters if not context.system.is_out(context, _as_shown(each, full=False))]
+    return able or characters
 
 
 def _form(line: Line, *, full: bool) -> str:
     return (line.full if full else line.shown) if isinstance(line, Veiled) else line or ""
+
+
+def _as_shown(character: Character, *, full: bool) -> Character:
+    return character.as_others_see() if character.masked and not full else character
 
 
 def _state(context: Context, character: Character, *, full: bool) -> str:
@@ -69,25 +75,31 @@ def _state(context: Context, character: Character, *, full: bool) -> str:
     return " · ".join(filter(None, (_form(context.system.health(context, character), full=full), conditions)))
 
 
-def _order(context: Context, fight: Fight, *, full: bool) -> str:
+def _order(context: Context, fight: Fight, *, full: bool) -> list[str]:
     """Those who share a turn and are in the same state, as far as the reader knows, share a line."""
     lines, up = [], {character.id for character in _able_if_any(context, up_now(context, fight))}
     for slot in fight.order:
         alike: dict[tuple[str, bool], list[str]] = {}
         for character in members(context, slot):
-            alike.setdefault((_state(context, character, full=full), character.id in up), []).append(str(character))
+            state = _state(context, _as_shown(character, full=full), full=full)
+            alike.setdefault((state, character.id in up), []).append(str(character))
         for (state, is_up), names in alike.items():
             who = f"▶ {bold(', '.join(names))}" if is_up else f"• {', '.join(names)}"
             lines.append(f"{who} · {state}" if state else who)
-    return "\n".join(lines)
+    return lines
+
+
+def _standing(context: Context, fight: Fight, *, full: bool) -> str:
+    """The order and the game's own lines, as the GMs or the table see them."""
+    more = context.system.fight_lines(context, [_as_shown(each, full=full) for each in fighters(context, fight)])
+    return "\n".join(filter(None, (*_order(context, fight, full=full), *(_form(line, full=full) for line in more))))
 
 
 def _lines(context: Context, fight: Fight) -> list[Line]:
-    shown, full = _order(context, fight, full=False), _order(context, fight, full=True)
+    shown, full = _standing(context, fight, full=False), _standing(context, fight, full=True)
     waiting = [each for each in context.questions() if each.channel == context.place.channel and not each.hidden]
     return [
         shown if shown == full else Veiled(shown, full),
-        *context.system.fight_lines(context, fighters(context, fight)),
         f"{plural(len(waiting), 'answer')} still waiting: see {code('/pending')}." if waiting else None,
         None if fight.round else f"Press Join or use {code('/fight join')}. A GM's Next begins round 1.",
     ]

@@ -6,7 +6,7 @@ from tablehand import names
 from tablehand.engine.character_options import ActingTogether, typed_actor
 from tablehand.engine.context import Context
 from tablehand.engine.options import Text, Typing, Whole
-from tablehand.engine.reply import Reply, Veiled, say
+from tablehand.engine.reply import Line, Reply, Veiled, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import MAX_EFFECTS, Character, Effect
@@ -62,10 +62,12 @@ def clear_condition(
     if condition:
         wanted = names.key(names.spelling(condition, (effect.name for _, effect in held), "condition"))
         held = [(character, effect) for character, effect in held if names.key(effect.name) == wanted]
+    lines: list[Line] = []
     for character, effect in held:
+        is_known = not effect.secret and effect in character.as_others_see().effects
+        line = f"{character}: {effect.name}"
+        lines.append(line if is_known else Veiled("", line))
         character.effects.remove(effect)
-    if all(effect.secret for _, effect in held):
+    if all(isinstance(line, Veiled) for line in lines):
         turn.hide()
-    return say(
-        "Lifted", *(Veiled("", f"{who}: {what.name}") if what.secret else f"{who}: {what.name}" for who, what in held)
-    )
+    return say("Lifted", *lines)

@@ -158,6 +158,6 @@ def end(turn: Turn) -> Reply:
     everyone = fighters(turn, fight)
     after = sum((turn.system.leave_fight(turn, character) for character in everyone), Reply())
     turn.discard(Fight, turn.place.channel)
-    affected = [each for each in everyone if any(not effect.secret for effect in each.effects)]
+    affected = [each for each in everyone if any(not effect.secret for effect in each.as_others_see().effects)]
     lasting = f"Still under a condition: {listing(affected)}. {code('/fight clear')} lifts them." if affected else None
     return say(f"The fight ends after {plural(fight.round, 'round')}", lasting, facts={"round": fight.round}) + after
