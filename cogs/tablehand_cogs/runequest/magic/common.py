@@ -24,6 +24,11 @@ def suggest_spell(context: Context, typing: Typing) -> list[str]:
     return names.suggestions(typing.text, map(title, actor.spells)) if actor else []
 
 
+def suggest_enchantment(context: Context, typing: Typing) -> list[str]:
+    actor = typed_actor(context, typing, Sheet)
+    return names.suggestions(typing.text, actor.enchantments) if actor else []
+
+
 def _suggest_item(context: Context, typing: Typing) -> list[str]:
     bearer = typed_actor(context, typing, Sheet, "target" if typing.options.get("target") else "by")
     return names.suggestions(typing.text, bearer.weapons) if bearer else []
@@ -42,6 +47,12 @@ def known_spell(sheet: Sheet, typed: str) -> str:
         examples = f"{code('heal 2 (spirit)')} or {code('damage boost 40% (sorcery)')}"
         raise Refusal(f"{sheet.name} has no spells. A sheet lists them as {examples}.")
     return names.spelling(typed, sheet.spells, f"spell of {sheet.name}'s")
+
+
+def held_enchantment(sheet: Sheet, typed: str) -> str:
+    if not sheet.enchantments:
+        raise Refusal(f"{sheet.name} has no enchanted item. Make one with {code('/magic enchant')}.")
+    return names.spelling(typed, sheet.enchantments, f"enchanted item of {sheet.name}'s")
 
 
 def may_read(context: Context, sheet: Sheet) -> bool:

@@ -6,7 +6,7 @@ from tablehand.refusal import Refusal
 from tablehand.rules.character import MAX_EFFECTS
 from tablehand.rules.runequest.magic import effects, limits
 from tablehand.rules.runequest.magic.caster import Casting, Weaving
-from tablehand.rules.runequest.magic.casting import require_fuel
+from tablehand.rules.runequest.magic.casting import require_fuel, stored_for
 from tablehand.rules.runequest.magic.effects import TO_MEND_A_LIMB
 from tablehand.rules.runequest.magic.spells import lore_of, title
 from tablehand.rules.runequest.sheet import Sheet
@@ -16,6 +16,8 @@ from tablehand_cogs.runequest.magic.common import may_read
 
 
 def require_healable(turn: Turn, patient: Sheet, location: str | None, points: int) -> None:
+    if patient.is_dead:
+        raise Refusal(f"{patient.name} is dead, and past healing.")
     wounds = [each for each in patient.wounds if location in (None, each)]
     if not may_read(turn, patient) or any(each in effects.healable(patient, points) for each in wounds):
         return
@@ -28,7 +30,7 @@ def require_healable(turn: Turn, patient: Sheet, location: str | None, points: i
 def _require_use(turn: Turn, caster: Sheet, target: Sheet, casting: Casting, weaving: Weaving) -> None:
     """Spare the caster a spell that can do nothing, unless that would tell of an NPC's sheet."""
     lore = lore_of(weaving.spell)
-    if lore.does in ("heal", "heal body") and target.is_dead:
+    if lore.does == "heal body" and target.is_dead:
         raise Refusal(f"{target.name} is dead, and past healing.")
     if lore.does in ("heal", "heal body") and target is caster and not can_heal_self(caster):
         raise Refusal(f"With a head, chest or abdomen below zero, {caster.name} needs someone else to heal them.")
@@ -94,8 +96,8 @@ def refuse_idle_options(turn: Turn, caster: Sheet, casting: Casting) -> None:
         raise Refusal(f"{code('item:')} is only for Repair, and for spells that go on a weapon. Leave it out.")
     if all(lore.automatic for lore in lores) and any(amount for _, amount in casting.modifiers):
         raise Refusal("Heal needs no roll, so a bonus or penalty would do nothing.")
-    if casting.fuel == "matrix" and not caster.stored_mp:
-        raise Refusal(f"{caster.name} has no MP stored in a matrix. Fill one with {code('/magic store')}.")
+    if casting.fuel == "matrix" and not stored_for(caster, casting):
+        raise Refusal(f"{caster.name} has no MP stored in a matrix that serves for this. See {code('/magic store')}.")
     for weaving, lore in zip(casting.spells, lores, strict=True):
         if (weaving.duration or casting.maintained) and lore.does not in (None, "shapechange"):
             raise Refusal(f"{title(weaving.spell)} does its work at once, so it cannot be made to last.")

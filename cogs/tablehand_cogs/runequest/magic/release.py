@@ -28,7 +28,7 @@ class Payment:
     def __init__(self, spell: Working, grade: Grade) -> None:
         self._caster, self._spell = spell.caster, spell.weaving.spell
         before = _reserves(self._caster, self._spell)
-        self.spent, self._harm = rules.pay_for(self._caster, spell.weaving, spell.casting.fuel, grade)
+        self.spent, self._harm = rules.pay_for(self._caster, spell.casting, spell.weaving, grade)
         self._paid = {name: before[name] - left for name, left in _reserves(self._caster, self._spell).items()}
 
     def lines(self) -> list[Line]:

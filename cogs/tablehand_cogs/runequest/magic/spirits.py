@@ -13,12 +13,13 @@ from tablehand.rules.document import Stored
 from tablehand.rules.runequest.magic import spirits as rules
 from tablehand.rules.runequest.magic.caster import Tie
 from tablehand.rules.runequest.magic.casting import drain
+from tablehand.rules.runequest.magic.enchantments import attunement
 from tablehand.rules.runequest.magic.spells import MAX_POINTS
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code
 from tablehand_cogs.runequest.actions import fighter_of, hindrance, take_action
 from tablehand_cogs.runequest.common import Actor, check_line, with_lines
-from tablehand_cogs.runequest.magic.common import befuddle_line, magic, mp_line
+from tablehand_cogs.runequest.magic.common import befuddle_line, held_enchantment, magic, mp_line, suggest_enchantment
 from tablehand_cogs.runequest.magic.declaring import require_healable
 from tablehand_cogs.runequest.magic.results import heal_lines
 from tablehand_cogs.runequest.wounds import suggest_location
@@ -142,15 +143,31 @@ def possess(
     return say(f"{by} cannot enter {target}", why, tone=Tone.BAD, facts={"outcome": outcome})
 
 
+def _put_in_binding(turn: Turn, master: Sheet, name: str, spirit: Sheet, tie: str) -> None:
+    if tie != "bound" or master.enchantments[name].kind != "binding":
+        raise Refusal(f"{code('item:')} names a binding enchantment, and goes with {code('tie:bound')}.")
+    tuned = attunement(master, name)
+    held = turn.roster(Sheet).maybe(tuned.holds)
+    if held and held.tie and held is not spirit:
+        raise Refusal(f"The {name} holds a being already. Free it first, with {code('tie:free')}.")
+    master.attunements[name] = tuned.model_copy(update={"holds": spirit.id})
+
+
 @magic.command("bind", hideable=True, example="target:Broo tie:bound")
 def bind(
     turn: Turn,
     target: Annotated[Sheet, Someone("The spirit", "played")],
-    tie: Annotated[Literal["allied", "bound", "cult", "free"], Choice("Cult is a spirit of possession")],
+    tie: Annotated[Literal["allied", "bound", "cult", "familiar", "free"], Choice("Cult is a spirit of possession")],
+    item: Annotated[str | None, Text("Bound: the binding that holds it", 40, suggest=suggest_enchantment)] = None,
     *,
     by: Actor,
 ) -> Reply:
-    """Record whose a spirit is. Spells between a master and their spirits meet no resistance."""
+    """Record whose a spirit or familiar is.
+
+    Spells between a master and their spirits meet no resistance.
+    """
+    if item:
+        _put_in_binding(turn, by, held_enchantment(by, item), target, tie)
     if tie == "free":
         if target.tie is None or target.tie.master != by.id:
             raise Refusal(f"{target.name} is not {by.name}'s to free. Name its master with {code('by:')}.")

@@ -4,6 +4,7 @@ from tablehand.dice.source import Dice
 from tablehand.rules.runequest.characteristics import Characteristic
 from tablehand.rules.runequest.downtime.student import DOWNTIME
 from tablehand.rules.runequest.magic.effects import is_ruined
+from tablehand.rules.runequest.magic.enchantments import matrices
 from tablehand.rules.runequest.magic.power import SPIRIT_PLANE
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.wounds import mend, mend_total
@@ -22,7 +23,7 @@ def rest(sheet: Sheet) -> None:
     """A week is long enough to shed fatigue and every timed effect, to regain MP, and to fill matrices."""
     sheet.mp_spent = sheet.long_fatigue = sheet.short_fatigue = 0
     sheet.effects = [effect for effect in sheet.effects if effect.rounds is None and effect.name != SPIRIT_PLANE]
-    sheet.stored_mp = {name: made.size for name, made in sheet.enchantments.items() if made.kind == "matrix"}
+    sheet.stored_mp = sheet.stored_mp | matrices(sheet)
 
 
 def regain_point(sheet: Sheet, name: Characteristic) -> None:

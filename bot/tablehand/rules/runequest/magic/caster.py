@@ -28,6 +28,16 @@ class Enchantment(Stored):
     conditions: Conditions | None = None
 
 
+class Attunement(Stored):
+    """The characters that an enchantment knows. It is kept apart from the item, which a stat block can rewrite."""
+
+    maker: str
+    users: list[str] = []
+    targets: list[str] = []
+    holds: str | None = None
+    """The being in a binding."""
+
+
 class Weaving(Stored):
     """One spell of a casting. For sorcery, `points` is its intensity."""
 
@@ -60,6 +70,10 @@ class Casting(Stored):
     exempt: bool = False
     secret: bool = False
 
+    @property
+    def targets(self) -> list[str | None]:
+        return [each.target for each in self.spells]
+
 
 class Unfinished(Stored):
     """A casting that runs on into the next round."""
@@ -86,14 +100,24 @@ class Tie(Stored):
     """What holds a spirit to its master."""
 
     master: str
-    kind: Literal["allied", "bound", "cult"]
+    kind: Literal["allied", "bound", "cult", "familiar"]
     lost: bool = False
     """A cult's spirit of possession was forced out of its host."""
 
 
 class Caster(Character):
     not_copied: ClassVar[frozenset[str]] = frozenset(
-        {"divine_used", "stored_mp", "vis", "raised_by_vis", "maintained", "unfinished", "tie", "possessing"}
+        {
+            "attunements",
+            "divine_used",
+            "stored_mp",
+            "vis",
+            "raised_by_vis",
+            "maintained",
+            "unfinished",
+            "tie",
+            "possessing",
+        }
     )
 
     spells: dict[str, Spell] = {}
@@ -101,6 +125,7 @@ class Caster(Character):
     cult_spells: list[str] = []
     enchantments: dict[str, Enchantment] = {}
 
+    attunements: dict[str, Attunement] = {}
     divine_used: dict[str, Count] = {}
     stored_mp: dict[str, Count] = {}
     vis: Count = 0

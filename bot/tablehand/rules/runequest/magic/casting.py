@@ -3,7 +3,8 @@
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.characteristics import divide_up
 from tablehand.rules.runequest.grades import Chance, Grade
-from tablehand.rules.runequest.magic.caster import Casting, Fuel, Weaving
+from tablehand.rules.runequest.magic.caster import Casting, Weaving
+from tablehand.rules.runequest.magic.enchantments import draw, matrices, stored_in
 from tablehand.rules.runequest.magic.spells import MAGIC, Tradition
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import skill_chance
@@ -59,6 +60,10 @@ def vis_needed(casting: Casting) -> int:
     return len(casting.spells) * (casting.fuel == "vis") + casting.extra_int + casting.exempt
 
 
+def stored_for(sheet: Sheet, casting: Casting) -> int:
+    return stored_in(sheet, matrices(sheet, casting.targets))
+
+
 def require_fuel(sheet: Sheet, casting: Casting) -> None:
     if (vis := vis_needed(casting)) > sheet.vis:
         raise Refusal(f"That takes {vis} Vis, and {sheet.name} has {sheet.vis}. Vis comes at Sacred Time.")
@@ -69,7 +74,7 @@ def require_fuel(sheet: Sheet, casting: Casting) -> None:
         "mp": (sheet.mp, "MP"),
         "hp": (hp, "HP"),
         "mp then hp": (sheet.mp + hp, "MP and HP"),
-        "matrix": (sum(sheet.stored_mp.values()) + sheet.mp, "MP, with what is stored"),
+        "matrix": (stored_for(sheet, casting) + sheet.mp, "MP, with what is stored"),
     }[casting.fuel]
     if needed > available:
         advice = f"Use fewer points, or another {code('fuel:')}."
@@ -83,27 +88,28 @@ def drain(sheet: Sheet, mp: int) -> int:
     return taken
 
 
-def _burn(sheet: Sheet, mp: int, fuel: Fuel) -> Harm:
+def _burn(sheet: Sheet, mp: int, casting: Casting) -> Harm:
     """Matrices fall back on the caster's own MP. Hit points come off the total alone, and no location."""
-    if fuel == "vis":
-        sheet.vis -= 1
-        return Harm()
-    if fuel == "matrix":
-        for name, stored in sheet.stored_mp.items():
-            sheet.stored_mp[name], mp = max(0, stored - mp), max(0, mp - stored)
-        sheet.stored_mp = {name: stored for name, stored in sheet.stored_mp.items() if stored}
-    return hurt(sheet, mp if fuel == "hp" else mp - drain(sheet, mp))
+    if casting.fuel == "matrix":
+        mp -= draw(sheet, matrices(sheet, casting.targets), mp)
+    if casting.fuel != "hp":
+        mp -= drain(sheet, mp)
+    return hurt(sheet, mp)
 
 
-def pay_for(sheet: Sheet, weaving: Weaving, fuel: Fuel, grade: Grade) -> tuple[int, Harm]:
+def pay_for(sheet: Sheet, casting: Casting, weaving: Weaving, grade: Grade) -> tuple[int, Harm]:
     """The points spent. A plain failure keeps a divine spell, and costs little of any other; a fumble costs all."""
     failed = grade is Grade.FAILURE
-    if sheet.spells[weaving.spell].tradition != "divine":
-        spent = 0 if fuel == "vis" else CASTING["failure_cost"] if failed else weaving.mp
-        return spent, _burn(sheet, spent, fuel)
-    if not failed:
+    if sheet.spells[weaving.spell].tradition == "divine":
+        if failed:
+            return 0, Harm()
         sheet.divine_used[weaving.spell] = sheet.divine_used.get(weaving.spell, 0) + weaving.points
-    return 0 if failed else weaving.points, Harm()
+        return weaving.points, Harm()
+    if casting.fuel == "vis":
+        sheet.vis -= 1
+        return 0, Harm()
+    spent = CASTING["failure_cost"] if failed else weaving.mp
+    return spent, _burn(sheet, spent, casting)
 
 
 def regain_mp(sheet: Sheet, hours: int) -> int:

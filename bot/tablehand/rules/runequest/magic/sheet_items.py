@@ -8,6 +8,7 @@ from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.runequest.magic.caster import ROLES, Conditions, Enchantment, EnchantmentKind, Role
 from tablehand.rules.runequest.magic.casting import regain_divine
+from tablehand.rules.runequest.magic.enchantments import all_conditions, discard, set_stored
 from tablehand.rules.runequest.magic.spells import MAX_POINTS, MAX_SPELLS, TRADITIONS, Spell
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.weapon_items import MAX_SKILL
@@ -91,8 +92,7 @@ def _forget(sheet: Sheet, typed: str) -> bool:
         sheet.divine_used.pop(spell, None)
         sheet.checks = [each for each in sheet.checks if each != spell]
     elif item := names.lookup(typed, {name: name for name in sheet.enchantments}):
-        del sheet.enchantments[item]
-        sheet.stored_mp.pop(item, None)
+        discard(sheet, item)
     else:
         return False
     return True
@@ -127,10 +127,9 @@ def _set_enchantment(sheet: Sheet, item: Item, kind: EnchantmentKind) -> None:
     size = reading.whole_number(item, 1, MAX_STORED)
     if (stored := given.get("stored", 0)) > size:
         raise Refusal(f"{name} holds {size} MP, so {stored} cannot be stored in it.")
-    laid = [conditions for written, conditions in _CONDITIONS.items() if written in given]
-    conditions = "both" if len(laid) > 1 else next(iter(laid), None)
+    conditions = all_conditions(sort for written, sort in _CONDITIONS.items() if written in given)
     sheet.enchantments[name] = Enchantment(kind=kind, size=size, shared="shared" in given, conditions=conditions)
-    sheet.stored_mp = {each: mp for each, mp in (sheet.stored_mp | {name: stored}).items() if mp}
+    set_stored(sheet, name, stored)
     reading.within_limit(sheet.enchantments, MAX_ENCHANTMENTS, "enchantments")
 
 
