@@ -51,6 +51,7 @@ def test_drained_soul_weakens_the_defence_but_no_derived_value(table):
         ("exorcisable 4", "banished"),
         ("exorcisable 6, tags: extraplanar", "destroyed"),
         ("no exorcisable, tags: Extraplanar", "banished"),
+        ("no exorcisable, tags: extra-planar", "banished"),
     ],
 )
 def test_the_defect_decides_the_fate(table, stats, fate):
@@ -200,3 +201,21 @@ def test_an_exorcised_mook_does_not_stop_its_groups_attack(table):
     table("/char copy Imp count:2")
     table("/exorcism attempt Imp 1 amount:5 by:Priest", dice=LANDS)
     assert list(table("/tristat attack Nun damage:5 by:all Imp", dice="attack=9,9").rolls) == ["attack"]
+
+
+def test_one_with_no_defect_is_unaffected_even_by_a_good_defence_and_only_the_gms_can_tell(table):
+    resisted = exorcise(table, "Imp", "attack=3,3 defence=1,2")
+    table("/char set Imp stats:no exorcisable")
+    immune = exorcise(table, "Imp", "attack=3,3 defence=1,2")
+    assert (resisted["outcome"], immune["outcome"]) == ("resisted", "unaffected")
+    assert immune.public == resisted.public and "could do nothing" in immune.private["GM"]
+
+
+def test_the_rite_ends_with_the_last_creature_that_it_repels(rite):
+    rite('/char set name:Imp stats:"vulnerable to exorcism"')
+    rite('/char set name:Vampire stats:"exorcisable 2, soul 2"')
+    exorcise(rite, "Imp")
+    assert "complete" not in exorcise(rite, "Vampire").public and not can_reach(rite, "Priest", by="Imp")
+    exorcise(rite, "Imp")
+    assert "rite is complete" in exorcise(rite, "Imp").public
+    assert "not holding" in rite.refuses("/exorcism stop", user="Ana")

@@ -49,6 +49,10 @@ def test_a_player_gets_no_chance_that_rests_on_a_secret(table):
     assert table("/tristat odds Brick action:exorcism", user="Ana").private == before.private
 
 
+def test_a_control_level_alone_means_mind_control(table):
+    assert "takes hold" in table("/tristat odds Brick control:2", user="Ana").private["Ana"]
+
+
 @pytest.mark.parametrize("options", ["action:mind control", "action:exorcism control:2"])
 def test_control_goes_with_mind_control(table, options):
     assert "control:" in table.refuses(f"/tristat odds Imp {options}", user="Ana")

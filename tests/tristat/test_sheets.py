@@ -69,3 +69,22 @@ def test_gadgets_cost_a_point_a_level_and_are_insured(tristat):
 )
 def test_refusals(tristat, stats, words):
     assert words in tristat.refuses(f'/char new name:Vey stats:"{stats}"')
+
+
+@pytest.mark.parametrize(
+    ("book", "ours"),
+    [
+        ("Vulnerability (Exorcism), Exorcisable 2 BP", "vulnerable to exorcism, exorcisable 2"),
+        ("Exorcisable (4 BP), Demon Summoning 2", "exorcisable 4, summoning 2"),
+        ("Mind Control Level 3, Mind Shield lvl 2", "mind control 3, mind shield 2"),
+        ("Telepathy 3 (Americans)", "telepathy 3, telepathy scope: americans"),
+        ("body 9, Health Points 40, Shock Value 12, Defense Combat Value 5", "body 9, hp 40, shock 12, dcv 5"),
+        ("sea level 2", "skill sea level 2"),
+    ],
+)
+def test_the_books_own_words_are_read(book, ours):
+    assert built(book) == built(ours)
+
+
+def test_divine_relationship_is_dr(tristat):
+    assert new(tristat, "Divine Relationship 2")["dr_left"] == 2

@@ -210,3 +210,39 @@ def test_creatures_change_hands_with_their_summoner(table):
     table("/tristat check body by:Fox 1", user="Ben")
     assert table("/char show", user="Ben")["name"] == "Priest"
     assert "Only their player" in table.refuses("/tristat check body by:Fox 1", user="Ana")
+
+
+@pytest.mark.parametrize(
+    ("typed", "left"),
+    [
+        ("foxes", ["Harpy 1"]),
+        ("all Fox", ["Harpy 1"]),
+        ("two foxes and a harpy", ["Fox 1"]),
+        ("fox 2, harpy", ["Fox 1", "Fox 3"]),
+        ("all", []),
+    ],
+)
+def test_creatures_are_dismissed_by_name_or_by_kind(table, typed, left):
+    call(table, "3 fox, 1 harpy")
+    table(f"/summon dismiss {typed}", user="Ana")
+    assert table("/summon list", user="Ana")["names"] == left
+
+
+@pytest.mark.parametrize(("typed", "words"), [("fox", "all fox"), ("Fox 3", "did not"), ("3 fox", "did not")])
+def test_an_unclear_dismissal_is_refused(table, typed, words):
+    call(table, "2 fox")
+    assert words in table.refuses(f"/summon dismiss {typed}", user="Ana")
+
+
+@pytest.mark.parametrize(
+    ("plural", "kind"), [("harpies", "harpy"), ("zombies", "zombie"), ("field mice", "field mouse")]
+)
+def test_plurals_of_new_kinds(plural, kind):
+    assert read_creatures(f"2 {plural}", [], []) == [kind] * 2
+
+
+def test_a_kind_called_demon_can_be_exorcised_and_then_takes_no_slot(table):
+    call(table, "1 fire demon")
+    table("/exorcism attempt Fire demon 1", user="Ben", dice="attack=3,3")
+    assert table("press Take it", user="Ana")["fate"] == "banished"
+    assert "taking no slot: Fire demon 1" in table("/summon list", user="Ana").private["Ana"]

@@ -30,6 +30,7 @@ def test_the_six_rules_of_noticing(maximum):
     [
         ("telepathy 2", 3),
         ("telepathy 2, telepathy scope: american", 1),
+        ("telepathy 2, telepathy scope: anyone", 3),
         ("telepathy 2, telepathy scope (american, FRENCH)", 3),
     ],
 )
@@ -123,3 +124,10 @@ def test_an_npcs_scan_names_nobody_to_its_target(table):
 )
 def test_refusals(table, line, user, words):
     assert words in table.refuses(f"/telepathy {line}", user=user)
+
+
+def test_a_scope_in_the_plural_matches_a_tag_in_the_singular(table):
+    table('/char set stats:"telepathy scope: Americans"', user="Ana")
+    assert "beyond" in table("/telepathy probe Spy", user="Ana", dice="check=2,2").private["Ana"]
+    table('/char set name:Spy stats:"tags: American"')
+    assert table("/telepathy probe Spy", user="Ana", dice="check=2,2")["learned"] is not None

@@ -16,6 +16,7 @@ from tablehand_grammar.stat_block_layout import plain_lines
 
 MAX_DR = 99
 
+_ALIASES = {"divine relationship": "dr"}
 _MOST_TITLES = 3
 _LONGEST_TITLE = 200
 _LABELLED = re.compile(r'(?:^|(?<=[,;])) *"?(name|system)"? *[:=,;] *([^,;]+)', re.IGNORECASE)
@@ -98,9 +99,9 @@ def apply_items(context: Context, character: Character, items: Sequence[Item]) -
     """Merge items into a sheet, and return the system's remarks. In a longer block, a refusal names its line."""
     try:
         reading.refuse_repeats(items)
-        shared = {name: item for item in items if (name := reading.recognise(item, SHARED_ITEMS))}
+        shared = {name: item for item in items if (name := reading.recognise(item, SHARED_ITEMS, _ALIASES))}
         remarks = context.system.apply(
-            context, character, [item for item in items if not reading.recognise(item, SHARED_ITEMS)]
+            context, character, [item for item in items if not reading.recognise(item, SHARED_ITEMS, _ALIASES)]
         )
         _apply_shared(character, shared)
     except reading.ItemRefusal as refusal:

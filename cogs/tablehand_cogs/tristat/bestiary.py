@@ -12,8 +12,9 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.tristat import summoning as rules
-from tablehand.rules.tristat.creature_lists import checked_kind, known_as
-from tablehand.rules.tristat.exorcism import EXTRAPLANAR
+from tablehand.rules.tristat.creature_lists import checked_kind
+from tablehand.rules.tristat.exorcism import make_extraplanar
+from tablehand.rules.tristat.nouns import known_as
 from tablehand.rules.tristat.power_items import POWERS
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
@@ -55,6 +56,14 @@ def described(kind: Kind) -> str:
     return f"{bold(kind.name)}{demon}: {shorten(', '.join([*kind.stats, *kind.skills]), _LONGEST_ECHO)}"
 
 
+def _make_demon(model: Sheet, demon_cp: int | None) -> list[str]:
+    make_extraplanar(model)
+    remarks = [] if demon_cp else [f"Give {code('demon_cp:')} to have its cost checked against the cap."]
+    if not model.exorcisable:
+        remarks.append(f"A demon should be Exorcisable, so it counts as {POWERS['extraplanar_exorcisable']}.")
+    return remarks
+
+
 @summon.command("save", example="kind:imp stats:body 3, mind 4, soul 6, exorcisable 4 demon_cp:30")
 def save_kind(
     turn: Turn,
@@ -71,15 +80,13 @@ def save_kind(
     require_within_cap(turn, name, demon_cp)
     model = Sheet(id="", name=name)
     remarks = apply_items(turn, model, parse_items(stats))
-    if demon_cp and EXTRAPLANAR not in model.tags:
-        model.tags.append(EXTRAPLANAR)
-    if demon_cp and not model.exorcisable:
-        remarks.append(f"A demon should be Exorcisable, so it counts as {POWERS['extraplanar_exorcisable']}.")
+    if Kind(name=name, demon_cp=demon_cp).is_demon:
+        remarks += _make_demon(model, demon_cp)
     unskilled = stat_block(turn, model.model_copy(update={"skills": {}, "power_usage": 0}), current=False)
     skills = [item for item in stat_block(turn, model, current=False) if item not in unskilled]
     bestiary.kinds[name] = saved = Kind(name=name, stats=unskilled, skills=skills, demon_cp=demon_cp)
     within_limit(bestiary.kinds, rules.MAX_KINDS, "saved kinds")
-    return say(f"{by} can summon a new kind", described(saved), *remarks, to=sheet_audience(by), facts={"kind": name})
+    return say(f"{by} saves a kind: {name}", described(saved), *remarks, to=sheet_audience(by), facts={"kind": name})
 
 
 @summon.command("forget", example="kind:imp")

@@ -7,13 +7,16 @@ from tablehand.engine.context import Context
 from tablehand.engine.fight import MAX_FIGHTERS, Fight, Slot, current_fight, this_round
 from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
+from tablehand.names import key
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat import summoning as rules
-from tablehand.rules.tristat.exorcism import is_exorcised
+from tablehand.rules.tristat.creature_lists import pieces
+from tablehand.rules.tristat.exorcism import is_exorcised, make_extraplanar
+from tablehand.rules.tristat.nouns import known_as
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.summoning import Bestiary, Kind, Summons
-from tablehand.text import code, listing
+from tablehand.text import code, listing, shorten
 from tablehand_cogs.shared.stat_blocks import apply_items
 from tablehand_grammar.stat_block import parse_items
 
@@ -32,6 +35,29 @@ def kinds_held(context: Context, summoner: Sheet) -> list[str]:
     summons = context.document(Summons, summoner.id)
     here = [summons.present[each.id] for each in creatures_of(context, summoner) if not is_exorcised(each)]
     return here + summons.coming
+
+
+def chosen(context: Context, summoner: Sheet, typed: str) -> list[Sheet]:
+    """The creatures that a list means, by name ("Fox 2") or by kind ("2 fox", "foxes", "all fox")."""
+    found = {each.id: each for piece in pieces(typed) for each in _meant_by(context, summoner, piece)}
+    if not found:
+        raise Refusal(f"Name the creatures, as in {code('Fox 1, 2 badger')}.")
+    return list(found.values())
+
+
+def _meant_by(context: Context, summoner: Sheet, piece: str) -> list[Sheet]:
+    own, kinds = creatures_of(context, summoner), context.document(Summons, summoner.id).present
+    if by_name := [each for each in own if key(piece) in (key(each.name), key(f"all {each.group}"))]:
+        return by_name
+    count, _, rest = piece.lower().partition(" ")
+    if not (count == "all" or count.isdecimal()):
+        count, rest = "", piece.lower()
+    of_kind = [each for each in own if known_as(rest, [kinds[each.id]]) or piece.lower() == "all"]
+    if not of_kind or (count.isdecimal() and not 0 < int(count) <= len(of_kind)):
+        raise Refusal(f"{summoner.name} did not summon {shorten(piece, 60)}. See {code('/summon list')}.")
+    if not count and len(of_kind) > 1 and rest == kinds[of_kind[0].id]:
+        raise Refusal(f"There are {len(of_kind)} of those. Name one, or write {code(f'all {rest}')}.")
+    return of_kind[-int(count) :] if count.isdecimal() else of_kind
 
 
 def fight_of(context: Context, sheet: Sheet) -> Fight | None:
@@ -56,6 +82,8 @@ def _make(turn: Turn, summoner: Sheet, kind: Kind, count: int) -> list[Sheet]:
     for creature in made:
         creature.group, creature.lent_to = group, summoner.lent_to
         apply_items(turn, creature, items)
+        if kind.is_demon:
+            make_extraplanar(creature)
     return made
 
 

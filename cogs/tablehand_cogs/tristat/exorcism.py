@@ -6,7 +6,7 @@ from tablehand.engine.character_options import Someone
 from tablehand.engine.command import Group
 from tablehand.engine.options import Choice, Whole
 from tablehand.engine.prompt import prompt
-from tablehand.engine.reply import Button, Line, Reply, Tone, joined, player_of, ref, say, veil
+from tablehand.engine.reply import Button, Line, Reply, Tone, Veiled, joined, player_of, ref, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import MAX_EFFECTS
@@ -22,7 +22,7 @@ from tablehand.rules.tristat.sheet_items import MAX_POINTS
 from tablehand.text import code
 from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_cogs.tristat.common import DEFENCES, Actor, check_line
-from tablehand_cogs.tristat.shelter import require_unsheltered
+from tablehand_cogs.tristat.shelter import require_unsheltered, stop_repelling
 
 exorcism = Group("exorcism", "Tri-Stat exorcism")
 
@@ -75,14 +75,14 @@ def _tell_unseen(turn: Turn, target: Sheet, *lines: Line) -> Reply:
 
 def _take_effect(turn: Turn, exorcist: Sheet, target: Sheet, attempt: Attempt, rolls: list[Line]) -> Reply:
     fate, repelled = rules.fate(target), target.vulnerable_to_exorcism
-    if not (fate or repelled):
+    if rules.is_immune(target):
         return say(f"{target} is untouched by the exorcism", *rolls, facts={"outcome": "unaffected"})
     drained, lost, complete = _drain(turn, target, attempt, fate) if fate else (None, 0, False)
     if fate and complete:
         ending = joined(drained, FATES[fate], between=" ")
         facts = {"outcome": "exorcised", "drained": lost, "fate": fate}
         told = say(f"{exorcist} exorcises {target}", ending, *rolls, tone=Tone.GREAT, facts=facts)
-        return told + _tell_unseen(turn, target, ending)
+        return told + _tell_unseen(turn, target, ending) + stop_repelling(turn, target)
     room = attempt.room if repelled else 0
     return say(
         f"{exorcist} weakens {target}" if fate else f"{exorcist} holds {target} at bay",
@@ -93,6 +93,14 @@ def _take_effect(turn: Turn, exorcist: Sheet, target: Sheet, attempt: Attempt, r
         facts={"outcome": "drained" if fate else "repelled", "drained": lost, "sheltered": room},
         buttons=[Button("Take shelter", "exorcism shelter", {"behind": ref(exorcist)}, primary=True)] * repelled,
     ) + _tell_unseen(turn, target, drained, "Some people are now beyond their reach." if repelled else None)
+
+
+def _withstood(exorcist: Sheet, target: Sheet, rolls: list[Line]) -> Reply:
+    """The table cannot tell one who fought it off from one whom it could never have touched."""
+    immune = rules.is_immune(target)
+    aside = Veiled("", f"{target} is neither exorcisable nor vulnerable, so it could do nothing.") if immune else None
+    facts = {"outcome": "unaffected" if immune else "resisted"}
+    return say(f"{target} withstands {exorcist}", *rolls, aside, tone=Tone.BAD, facts=facts)
 
 
 @prompt("exorcism.defence", DEFENCES)
@@ -107,7 +115,7 @@ def defend(turn: Turn, target: Sheet, attempt: Attempt, choice: str, bonus: Bonu
         check_line("Defence", defence, target) if defence else f"{target} does not resist.",
     ]
     if defence and defence.succeeded:
-        return say(f"{target} withstands {exorcist}", *rolls, tone=Tone.BAD, facts={"outcome": "resisted"})
+        return _withstood(exorcist, target, rolls)
     return _take_effect(turn, exorcist, target, attempt, rolls)
 
 

@@ -1,6 +1,6 @@
 """/mind list and release."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from tablehand.engine.character_options import Several
 from tablehand.engine.context import Context, View
@@ -15,20 +15,22 @@ from tablehand_cogs.tristat.mind_control import mind
 from tablehand_cogs.tristat.secret_holds import end_hold
 
 
-def _holds(context: Context, controller: str = "") -> list[tuple[Sheet, Sheet, Hold]]:
-    roster = context.roster(Sheet)
-    pairs = [key.partition("/")[2] for key in context.workspace.peek(Hold)]
-    found = [
-        (*map(roster.maybe, pair.split(":")), context.document(Hold, pair))
-        for pair in pairs
-        if pair.startswith(controller)
-    ]
-    holds = [
-        (by, held, hold)
-        for by, held, hold in found
-        if isinstance(by, Sheet) and isinstance(held, Sheet) and isinstance(hold, Hold)
-    ]
-    return sorted((each for each in holds if each[2].control), key=lambda each: (each[0].name, each[1].name))
+class Held(NamedTuple):
+    controller: Sheet
+    target: Sheet
+    hold: Hold
+
+
+def _holds(context: Context, controller_id: str = "") -> list[Held]:
+    """Every hold, or one controller's. Only those are opened, so no other stands in the way of an undo."""
+    roster, holds = context.roster(Sheet), []
+    for key in context.workspace.peek(Hold):
+        pair = key.partition("/")[2]
+        if pair.startswith(controller_id):
+            controller, target = map(roster.maybe, pair.split(":"))
+            if controller and target and (hold := context.document(Hold, pair)).control:
+                holds.append(Held(controller, target, hold))
+    return sorted(holds, key=lambda held: (held.controller.name, held.target.name))
 
 
 @mind.command("list")
@@ -49,14 +51,14 @@ def release(
     turn: Turn, target: Annotated[list[Sheet] | None, Several("Whom to let go. Leave out for all")] = None, *, by: Actor
 ) -> Reply:
     """Let go of a mind."""
-    held = {each.id: (each, hold) for _, each, hold in _holds(turn, by.id)}
+    holds = {held.target.id: held for held in _holds(turn, by.id)}
     for each in target or ():
-        if each.id not in held:
+        if each.id not in holds:
             raise Refusal(f"{by.name} does not hold {each.name}. See {code('/mind list')}.")
-    if not held:
+    if not holds:
         raise Refusal(f"{by.name} holds nobody.")
     reply = Reply(facts={"outcome": "released"})
-    for each, hold in [held[each.id] for each in target] if target else held.values():
-        reply += say(f"{by} releases {each}", to=TABLE if hold.known_control else CALLER | GMS)
-        reply += end_hold(turn, by, each)
+    for held in [holds[each.id] for each in target] if target else holds.values():
+        reply += say(f"{by} releases {held.target}", to=TABLE if held.hold.known_control else CALLER | GMS)
+        reply += end_hold(turn, by, held.target)
     return reply

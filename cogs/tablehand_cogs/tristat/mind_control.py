@@ -96,10 +96,10 @@ def _push(turn: Turn, controller: Sheet, target: Sheet, push: Push) -> Reply:
     return defend.ask(turn, target, push, waiting)
 
 
-def _overreach(controller: Sheet, control: int) -> Line:
+def _overreach(controller: Sheet) -> Line:
     return veil(
         "That is too much to ask, so no roll is needed.",
-        f"Control {control} is above Mind Control {controller.mind_control}, so no roll is needed.",
+        f"That is above Mind Control {controller.mind_control}, so no roll is needed.",
         controller,
     )
 
@@ -107,23 +107,16 @@ def _overreach(controller: Sheet, control: int) -> Line:
 def _seize(turn: Turn, controller: Sheet, targets: list[Sheet], order: Order, control: int) -> Reply:
     penalty, terms = rules.defence_penalty(control, controller.mind_control), _terms(control, order.task)
     whom = str(targets[0]) if len(targets) == 1 else "them"
+
+    def failure(title: str, why: Line, outcome: str) -> Reply:
+        return say(title, terms, why, tone=Tone.BAD, facts={"outcome": outcome, "defence_penalty": penalty})
+
     if rules.is_beyond(control, controller.mind_control):
-        facts = {"outcome": "resisted", "defence_penalty": penalty}
-        return say(
-            f"{controller} cannot hold {whom}", terms, _overreach(controller, control), tone=Tone.BAD, facts=facts
-        )
-    attack = rules.roll_attack(
-        turn.dice("attack", controller), turn.document(TriStatSettings), controller, order.modifiers
-    )
+        return failure(f"{controller} cannot hold {whom}", _overreach(controller), "resisted")
+    settings = turn.document(TriStatSettings)
+    attack = rules.roll_attack(turn.dice("attack", controller), settings, controller, order.modifiers)
     if not attack.succeeded:
-        facts = {"outcome": "missed", "defence_penalty": penalty}
-        return say(
-            f"{controller} fails to reach {whom}",
-            terms,
-            check_line("Attack", attack, controller),
-            tone=Tone.BAD,
-            facts=facts,
-        )
+        return failure(f"{controller} fails to reach {whom}", check_line("Attack", attack, controller), "missed")
     push = Push(order=order, control=control, defence_penalty=penalty, attack=attack)
     return per_target([(target, _push(turn, controller, target, push)) for target in targets])
 
@@ -135,7 +128,7 @@ def _command(turn: Turn, controller: Sheet, target: Sheet, order: Order, control
     if not hold.control:
         return say(f"{controller} no longer holds {target}", facts=facts)
     if rules.is_beyond(control, controller.mind_control):
-        why = _overreach(controller, control)
+        why = _overreach(controller)
         free = say(f"{target} breaks free of {controller}", terms, why, tone=Tone.BAD, facts=facts)
         return free + end_hold(turn, controller, target)
     if control <= hold.control:
@@ -213,10 +206,5 @@ def give_task(turn: Turn, target: Targets, control: Control = None, task: Task =
             raise Refusal(f"{by.name} does not hold {each.name}. Take hold with {code('/mind control')}.")
         if not hold.known_control:
             turn.hide()
-    return _give(
-        turn,
-        by,
-        target,
-        Order(controller=by.id, targets=[each.id for each in target], task=task, seizing=False),
-        control,
-    )
+    order = Order(controller=by.id, targets=[each.id for each in target], task=task, seizing=False)
+    return _give(turn, by, target, order, control)

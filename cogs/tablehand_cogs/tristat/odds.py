@@ -99,10 +99,8 @@ def _as_seen(view: View, target: Sheet) -> Sheet:
 
 
 def _told(view: View, by: Sheet, target: Sheet, contest: Contest) -> Reply:
-    attack, facts = (
-        _chance_line("The attack", contest.attack, contest.attack_chance),
-        {"attack": float(contest.attack_chance)},
-    )
+    attack = _chance_line("The attack", contest.attack, contest.attack_chance)
+    facts = {"attack": float(contest.attack_chance)}
     if target.is_npc and not view.is_gm:
         title = f"{percent(contest.attack_chance)} that {by} makes {target} defend"
         return say(title, attack, "An NPC's chance to defend is for the GMs alone.", to=CALLER, facts=facts)
@@ -120,7 +118,7 @@ def _told(view: View, by: Sheet, target: Sheet, contest: Contest) -> Reply:
 async def odds(
     view: View,
     target: Annotated[Sheet, Someone("Against whom")],
-    action: Annotated[Action, Choice("What is tried, if not an attack")] = "attack",
+    action: Annotated[Action | None, Choice("What is tried, if not an attack")] = None,
     weapon: WeaponName = None,
     skill: Skill = None,
     mode: FiringMode = None,
@@ -135,6 +133,7 @@ async def odds(
 
     Against an NPC, a player gets only the chance of their own roll.
     """
+    action = action or ("mind control" if control else "attack")
     if (control is None) == (action == "mind control"):
         raise Refusal(f"{code('control:')} goes with mind control, and with nothing else.")
     if action == "attack":

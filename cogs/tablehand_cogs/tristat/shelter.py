@@ -46,6 +46,20 @@ def end_rite(turn: Turn, exorcist: Sheet) -> Reply:
     return say(f"{exorcist}'s rite ends", f"{listing(exposed)} can be attacked again.", to=_audience(exorcist, rite))
 
 
+def stop_repelling(turn: Turn, creature: Sheet) -> Reply:
+    """A rite has nothing more to do once all that it held at bay are exorcised. The table may not know of that."""
+    reply = Reply()
+    for exorcist, rite in rites(turn):
+        if creature.id not in rite.repelled or (turn.hidden and not rite.secret):
+            continue
+        if len(rite.repelled) > 1:
+            rite.repelled.remove(creature.id)
+        else:
+            turn.discard(Rite, exorcist.id)
+            reply += say(f"{exorcist}'s rite is complete", to=_audience(exorcist, rite))
+    return reply
+
+
 def before_acting(turn: Turn, sheet: Sheet, command: str) -> Reply:
     """Anything but more exorcism ends the exorcist's rite, and any action takes a person out of shelter."""
     reply = Reply() if command == "exorcism attempt" else end_rite(turn, sheet)

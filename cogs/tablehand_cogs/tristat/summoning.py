@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated
 
-from tablehand.engine.character_options import Several, typed_actor
+from tablehand.engine.character_options import typed_actor
 from tablehand.engine.context import Context, View
 from tablehand.engine.options import Text, Typing, suggest_in_list
 from tablehand.engine.reply import CALLER, Reply, Tone, say, veil
@@ -13,6 +13,7 @@ from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.tristat import summoning as rules
 from tablehand.rules.tristat.creature_lists import read_creatures
+from tablehand.rules.tristat.exorcism import is_exorcised
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.summoning import Bestiary, Kind, Summons
@@ -111,25 +112,23 @@ def _slot_facts(context: Context, summoner: Sheet) -> dict[str, int]:
 def dismiss(
     turn: Turn,
     creatures: Annotated[
-        list[Sheet] | None, Several("Which ones. Leave out for all", "known", suggest=_suggest_creature)
+        str | None, Text("Names or kinds. Leave out for all", 1_200, suggest=_suggest_creature)
     ] = None,
     *,
     by: Actor,
 ) -> Reply:
     """Send summoned creatures away, and free their slots."""
-    summons = turn.document(Summons, by.id)
-    if strangers := [each.name for each in creatures or () if each.id not in summons.present]:
-        raise Refusal(f"{by.name} did not summon {listing(strangers)}. See {code('/summon list')}.")
     if creatures:
-        in_play.send_away(turn, by, creatures)
-    elif summons.coming or in_play.creatures_of(turn, by):
-        creatures = in_play.send_all_away(turn, by)
+        gone = in_play.chosen(turn, by, creatures)
+        in_play.send_away(turn, by, gone)
+    elif turn.document(Summons, by.id).coming or in_play.creatures_of(turn, by):
+        gone = in_play.send_all_away(turn, by)
     else:
         raise Refusal(f"{by.name} has no creatures to dismiss.")
     facts = _slot_facts(turn, by)
     return say(
-        f"{by} dismisses {plural(len(creatures), 'creature')}",
-        listing(creatures),
+        f"{by} dismisses {plural(len(gone), 'creature')}",
+        listing(gone),
         veil("", "Slots {slots_used}/{slots}.".format(**facts), by),
         facts=facts,
     )
@@ -140,10 +139,13 @@ async def list_creatures(view: View, *, by: Actor) -> Reply:
     """List your creatures, your slots and the kinds that you have saved."""
     require_summoner(by)
     facts, creatures = _slot_facts(view, by), in_play.creatures_of(view, by)
+    exorcised = [each for each in creatures if is_exorcised(each)]
+    here = [each for each in creatures if not is_exorcised(each)]
     coming, saved = view.document(Summons, by.id).coming, view.document(Bestiary, by.id).kinds
     return say(
         f"{by}'s creatures: {facts['slots_used']} of {plural(facts['slots'], 'slot')}",
-        f"Here: {listing(creatures)}." if creatures else None,
+        f"Here: {listing(here)}." if here else None,
+        f"Exorcised, and taking no slot: {listing(exorcised)}." if exorcised else None,
         f"On their way: {_counted(coming)}." if coming else None,
         _concentration_line(by) if facts["slots_used"] else None,
         "Saved kinds:" if saved else f"No kind is saved. Add one with {code('/summon save')}.",

@@ -75,7 +75,7 @@ def _is_noticed(scanner: Sheet, target: Sheet, level: int) -> bool:
 
 def _verdict(scanner: Sheet, target: Sheet, level: int) -> str:
     if not rules.could_scan(scanner, target):
-        return f"{target} is outside {scanner}'s scope, so it reaches nothing. The scanner has not been told why."
+        return f"{target} is outside {scanner}'s scope, so it reaches nothing."
     awareness = rules.awareness(target, scanner)
     noticed = "notices" if _is_noticed(scanner, target, level) else "does not notice"
     safety = _safety(rules.safe_level(scanner.telepathy, awareness))
@@ -136,7 +136,8 @@ def probe(turn: Turn, target: Target, bonus: Bonus = 0, penalty: Penalty = 0, *,
     modifiers = [*hindrances(by), *given(bonus, penalty)]
     check = rules.roll_probe(turn.dice("check", by), turn.document(TriStatSettings), by, modifiers)
     learned = rules.awareness(target, by) if check.succeeded and rules.could_scan(by, target) else None
-    title, finding = f"{by} learns nothing of {target}", None
+    title = f"{by} learns nothing of {target}"
+    finding = f"That mind is beyond {by}'s reach." if check.succeeded else None
     if learned is not None:
         turn.document(Probed, Probed.id_for(by, target)).awareness = learned
         title = f"{by} finds {target}'s awareness: {learned}"

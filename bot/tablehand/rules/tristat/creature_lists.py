@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
+from tablehand.rules.tristat.nouns import known_as, singular
 from tablehand.rules.tristat.summoning import MAX_CREATURES
 from tablehand.text import code
 from tablehand_grammar.stat_block import parse_items
@@ -18,20 +19,6 @@ _COUNT_WORD = re.compile(rf"(?i)(?:^|(?<=[,;]))\s*({'|'.join(_COUNTS)})\s+")
 _TIMES = re.compile(r"(?i)(?<=\d)\s*[x×]\s|\s[x×](?=\s*\d)")
 
 
-def singular(name: str) -> str:
-    name = re.sub(r"lves$", "lf", name)
-    return re.sub(r"(?<=x)es$|(?<=ch|sh|ss)es$|(?<![su])s$", "", name) or name
-
-
-def known_as(name: str, known: Iterable[str]) -> str | None:
-    """The known kind that a name means, in the singular or the plural."""
-
-    def stem(word: str) -> str:
-        return re.sub(r"ie$", "y", singular(names.key(word)))
-
-    return next((kind for kind in known if stem(kind) == stem(name)), None)
-
-
 def checked_kind(name: str) -> str:
     """A kind's name must read back from a list, and leave room for a creature's number."""
     if not re.fullmatch(r"[^\W\d_]+([ '-][^\W\d_]+)*", name) or len(name) > LONGEST_KIND or " and " in name:
@@ -39,13 +26,18 @@ def checked_kind(name: str) -> str:
     return name
 
 
-def read_creatures(typed: str, saved: Iterable[str], in_play: Iterable[str]) -> list[str]:
-    """The kind of each creature. A near miss of a saved kind is refused, and does not become a blank new one."""
+def pieces(typed: str) -> list[str]:
+    """The parts of a list, with any count that starts one in figures."""
     text = re.sub(r"(?i)\s+(?:and|&|\+)\s+", ", ", _TIMES.sub(" ", typed))
     text = _COUNT_WORD.sub(lambda found: f"{_COUNTS[found[1].lower()]} ", text)
+    return [piece.strip() for piece in re.split("[,;]", text) if piece.strip()]
+
+
+def read_creatures(typed: str, saved: Iterable[str], in_play: Iterable[str]) -> list[str]:
+    """The kind of each creature. A near miss of a saved kind is refused, and does not become a blank new one."""
     saved, in_play = list(saved), list(in_play)
     creatures: list[str] = []
-    for item in map(reading.without_details, parse_items(text, count_first=True)):
+    for item in map(reading.without_details, parse_items(", ".join(pieces(typed)), count_first=True)):
         if item.removed:
             raise Refusal(f"List what to call, as in {code('3 fox, 1 badger')}.")
         count = 1 if item.value is None else reading.whole_number(item, 1, MAX_CREATURES)

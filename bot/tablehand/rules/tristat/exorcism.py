@@ -7,6 +7,7 @@ from tablehand.rules.character import Effect
 from tablehand.rules.document import Document
 from tablehand.rules.tristat.charts import on_chart
 from tablehand.rules.tristat.checks import Check, Modifier, roll_check
+from tablehand.rules.tristat.nouns import known_as
 from tablehand.rules.tristat.power_items import POWERS
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
@@ -44,9 +45,19 @@ def roll_defence(dice: Dice, settings: TriStatSettings, target: Sheet, modifiers
 
 def fate(target: Sheet) -> Fate | None:
     """What a full exorcism would do. One with no fate cannot be drained at all."""
-    points = target.exorcisable or (POWERS["extraplanar_exorcisable"] if EXTRAPLANAR in target.tags else 0)
+    points = target.exorcisable or (POWERS["extraplanar_exorcisable"] if known_as(EXTRAPLANAR, target.tags) else 0)
     found: Fate | None = POWERS["fates"].get(str(points))
     return found
+
+
+def make_extraplanar(sheet: Sheet) -> None:
+    if not known_as(EXTRAPLANAR, sheet.tags):
+        sheet.tags.append(EXTRAPLANAR)
+
+
+def is_immune(target: Sheet) -> bool:
+    """Only the exorcisable and the vulnerable can be subjected to exorcism."""
+    return not (fate(target) or target.vulnerable_to_exorcism)
 
 
 def drain_amount(settings: TriStatSettings, level: int, drain: Drain) -> int:

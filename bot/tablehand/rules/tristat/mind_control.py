@@ -55,7 +55,7 @@ def roll_defence(
     """Against the higher of Mind and Soul."""
     stat: CheckValue = "soul" if target.check_value("soul") > target.check_value("mind") else "mind"
     modifiers = [
-        ("unused levels", penalty),
+        ("unused level" if penalty == 1 else "unused levels", penalty),
         ("Mind Shield", -target.mind_shield * settings.mind_shield_bonus),
         *modifiers,
     ]

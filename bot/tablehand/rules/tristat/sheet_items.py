@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tablehand.rules import items as reading
 from tablehand.rules.character import SHARED_ITEMS
-from tablehand.rules.tristat import power_items
+from tablehand.rules.tristat import power_items, spellings
 from tablehand.rules.tristat.combat import items as combat_items
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
@@ -52,27 +52,21 @@ NUMBERS = {
 }
 WORD_LISTS = {"tags": "tags", "telepathy scope": "telepathy_scope"}
 CURRENT = ("hp", "energy")
-ALIASES = {"armour": "armor", "health": "hp", "max health": "max hp", "ep": "energy", "tag": "tags"}
-ALIASES |= combat_items.ALIASES
+ALIASES = spellings.ALIASES | combat_items.ALIASES
 KNOWN = (*NUMBERS, *WORD_LISTS, *CURRENT, *power_items.NAMES, *combat_items.NAMES, *SHARED_ITEMS)
 
 
 def apply_items(sheet: Sheet, items: Sequence[Item], settings: TriStatSettings) -> list[str]:
     specials = [item for item in items if special_items.is_special(sheet, item)]
     special_items.apply_items(sheet, specials, settings)
-    named = [(reading.recognise(item, KNOWN, ALIASES), item) for item in items if item not in specials]
+    others = spellings.respell([item for item in items if item not in specials], KNOWN)
+    named = [(reading.recognise(item, KNOWN, ALIASES), item) for item in others]
     new_skills = []
     # Current values go last, because they depend on maximums that the same block may change.
     for name, item in sorted(named, key=lambda each: each[0] in CURRENT):
         with reading.reading(item):
             if name in NUMBERS:
-                field, low, high = NUMBERS[name]
-                blank = Sheet.model_fields[field].default
-                setattr(
-                    sheet,
-                    field,
-                    blank if item.removed else reading.whole_number(reading.without_details(item), low, high),
-                )
+                _set_number(sheet, name, item)
             elif name in WORD_LISTS:
                 setattr(sheet, WORD_LISTS[name], [] if item.removed else _words(item))
             elif name in power_items.NAMES:
@@ -85,6 +79,14 @@ def apply_items(sheet: Sheet, items: Sequence[Item], settings: TriStatSettings) 
                 new_skills.append(skill)
     combat_items.require_consistent(sheet)
     return [f"New skill{'s' * (len(new_skills) > 1)}: {', '.join(new_skills)}."] if new_skills else []
+
+
+def _set_number(sheet: Sheet, name: str, item: Item) -> None:
+    field, low, high = NUMBERS[name]
+    if item.removed:
+        setattr(sheet, field, Sheet.model_fields[field].default)
+    else:
+        setattr(sheet, field, reading.whole_number(reading.without_details(item), low, high))
 
 
 def _words(item: Item) -> list[str]:

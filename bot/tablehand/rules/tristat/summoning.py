@@ -25,6 +25,10 @@ class Kind(Stored):
     skills: list[str] = []
     demon_cp: int | None = Field(None, ge=1)
 
+    @property
+    def is_demon(self) -> bool:
+        return bool(self.demon_cp) or self.name.split()[-1:] == ["demon"]
+
 
 class Bestiary(Document):
     """A summoner's saved kinds, by name. Its id is the summoner's."""

@@ -5,14 +5,16 @@ from typing import ClassVar
 from pydantic import NonNegativeInt
 
 from tablehand.dice.source import Dice
-from tablehand.names import key
 from tablehand.rules.document import Document
 from tablehand.rules.tristat.checks import Check, Modifier, roll_check
+from tablehand.rules.tristat.nouns import known_as
 from tablehand.rules.tristat.power_items import POWERS
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 
 PROBE_LEVEL: int = POWERS["probe_level"]
+
+_ANYONE = ("anyone", "everyone", "any", "all", "none")
 
 
 class Probed(Document):
@@ -30,8 +32,9 @@ class Probed(Document):
 
 def could_scan(scanner: Sheet, target: Sheet) -> bool:
     """A telepath with no scope reaches anyone, and one with a scope only those who have one of its tags."""
-    scope = set(map(key, scanner.telepathy_scope))
-    return scanner.telepathy > 0 and (not scope or not scope.isdisjoint(map(key, target.tags)))
+    scope = scanner.telepathy_scope
+    reaches_anyone = not scope or any(known_as(word, _ANYONE) for word in scope)
+    return scanner.telepathy > 0 and (reaches_anyone or any(known_as(tag, scope) for tag in target.tags))
 
 
 def awareness(target: Sheet, scanner: Sheet) -> int:
