@@ -1,9 +1,8 @@
-"""Attack against parry and dodge, skills over 100, groups, secrets, DR and undo."""
+"""Attack against parry and dodge, skills over 100, groups, DR and undo."""
 
 import pytest
 
 from tests.support.runequest import SWORD, add
-from tests.support.secrets import Twins
 
 
 @pytest.fixture
@@ -115,28 +114,6 @@ def test_every_target_needs_a_blow(table):
     assert "1 blow at 2 targets" in table.refuses("/rq attack Broo, Bea", "Ana")
 
 
-def test_a_player_cannot_tell_two_npcs_apart_by_their_numbers(new_table):
-    twins = Twins(new_table, "runequest", ["Ana"])
-    twins(f"/char new name:Harl player:Ana stats:enc 6, max hp 60, {SWORD}, sai 50% (1d6, crush), break, first aid 50")
-    twins.differ(
-        "/char new name:Broo stats:armor 1, max hp 40, club 60% (2d8, crush, parry 30%, ap 19, sr 3)",
-        "/char new name:Broo stats:armor 3, max hp 50, enc 9, club 70% (1d8+4, crush, parry 35%, ap 17, sr 4)",
-    )
-    twins("/fight start name:Harl, Broo")
-    twins("/fight next")
-    twins("/rq attack Broo", "Ana", "attack=3 defence=80 location=12 damage=5")
-    twins("/rq odds Broo", "Ana")
-    twins("/rq intent by:Broo plan:attack")
-    twins("/rq attack by:Broo target:Harl", dice="attack=50")
-    twins("press Take it", "Ana", "location=12 damage=4,4")
-    twins("/rq technique break target:Broo", "Ana", "attack=40 resist=90")
-    twins("/fight next")
-    twins("/fight next")
-    twins("/rq first-aid Broo", "Ana", "check=40 healing=2")
-    twins("/rq act run by:Broo", dice="check=10")
-    twins.look_around()
-
-
 def test_dr_takes_back_the_wound_and_the_wear_and_undo_brings_them_back(table):
     attacked(table)
     table("press Parry", "Ana", "defence=50 location=1 damage=8,8")
@@ -165,3 +142,11 @@ def test_a_mook_who_cannot_attack_does_not_shift_the_others_targets(table):
     table("/fight join name:Broo count:2")
     table("/fight condition name:Broo 1 condition:stunned")
     assert "Broo 2 hits Bea" in table("/rq attack by:all Broo target:Harl, Bea", dice="attack=50 damage=1,1").public
+
+
+def test_a_weapon_that_is_not_on_the_sheet_brings_the_rule_of_its_name(table):
+    rapier = "/rq attack Broo weapon:Rapier value:60 damage:1d6+1"
+    assert table(rapier, "Ana", "attack=12 location=12 damage=1,1,1")["damage"] == 6
+    assert "earns" not in table(rapier, "Ana", "attack=1 location=12 damage=1").public
+    assert "does not impale" in table.refuses("/rq attack Broo weapon:naginata value:60 damage:2d6 kind:impale", "Ana")
+    assert "Did you mean sword" in table.refuses("/rq attack Broo weapon:swrod value:60 damage:1d8", "Ana")

@@ -36,9 +36,23 @@ def test_a_statement_after_acting_is_for_the_next_round(table):
     assert next_round(table)["turn"] == "Broo"
 
 
-@pytest.mark.parametrize(("plan", "rank"), [("attack", 7), ("attack draw:true", 10), ("cast points:2", 5), ("run", 3)])
+@pytest.mark.parametrize(
+    ("plan", "rank"),
+    [("attack", 7), ("attack draw:true", 10), ("cast points:2", 5), ("cast points:2 no_focus:true", 8), ("run", 3)],
+)
 def test_strike_ranks(table, plan, rank):
     assert table(f"/rq intent plan:{plan}", "Ana")["rank"] == rank
+
+
+def test_a_statement_that_gives_up_the_turn_passes_over_the_stunned(table):
+    add(table, "Bea", "axe 50% (1d6, slash, sr 4)", "Ben")
+    table("/fight join", "Ben")
+    table("/fight condition name:Broo condition:stunned")
+    assert table("/rq intent plan:reserve", "Ana")["turn"] == "Bea"
+
+
+def test_only_a_spell_can_lack_a_focus(table):
+    assert "no_focus" in table.refuses("/rq intent plan:attack no_focus:true", "Ana")
 
 
 def test_a_statement_has_no_conditions(table):
@@ -58,7 +72,7 @@ def test_two_actions_a_round(table):
     assert "only one action" in table.refuses("/rq attack Broo all_out:damage", "Ana")
     swing(table)
     assert "no action left" in table.refuses("/rq attack Broo", "Ana")
-    assert table("/rq attack by:Broo target:Harl", dice="attack=50")["outcome"] == "hit"
+    assert table("/rq attack by:Broo target:Harl", dice="attack=50 location=12")["outcome"] == "hit"
     next_round(table)
     assert swing(table)["outcome"] == "missed"
 
@@ -185,27 +199,3 @@ def test_standoff_bars_lesser_skill_and_not_two_rounds_running(table, skill, out
     assert "last round" in table.refuses("/rq technique standoff", "Ana")
     next_round(table)
     assert table("/rq technique standoff", "Ana", "check=50")["outcome"] == "standing_off"
-
-
-@pytest.mark.parametrize(
-    ("event", "hours", "fatigue"),
-    [
-        ("march", 2, 4),
-        ("march", 6, 6),
-        ("ride", 6, 5),
-        ("hunger", 72, 5),
-        ("thirst", 23, 5),
-        ("sleep", 2, 3),
-        ("sleep", 8, 2),
-    ],
-)
-def test_long_term_fatigue(runequest, event, hours, fatigue):
-    add(runequest, "Harl", "long fatigue 2", "Ana")
-    assert runequest(f"/rq fatigue {event} hours:{hours}", "Ana")["fatigue"] == fatigue
-
-
-def test_a_riders_fatigue_slows_the_mount(runequest):
-    add(runequest, "Horse", "four-legged, move 100", "Ana")
-    add(runequest, "Harl", "long fatigue 4", "Ana")
-    assert runequest("/rq act move", "Ana")["metres"] == 10
-    assert runequest("/rq act move mount:Horse", "Ana")["metres"] == 45

@@ -27,6 +27,7 @@ def built(text, sheet=None):
         f"{SNAKE}, body armor 2, body hp 1",
         "strategy 1 60%, strategy 2 5%, skill row 40%, scan 20, skill scam 5, trade 20% (language), checks (scan, pow)",
         "skill bow 50% (1d8+1, impale), sling 30% (1d4, crush, melee), pike 40% (2d6, impale, standoff, steel +3)",
+        "left-handed, switched hands, maul 40% (2d8, crush, one handed), dirk 30% (1d4, impale, off-hand)",
     ],
 )
 def test_a_stat_block_reads_back_as_the_same_sheet(text):
@@ -100,3 +101,13 @@ def test_customizing(runequest, metal, cost, armor):
     assert runequest(f"/rq customize by:Harl metal:{metal} enc:2.5 location:legs")["cost"] == cost
     sheet = runequest.sheet("Harl")
     assert (sheet["left_leg_armor"], sheet["head_armor"], sheet["enc"]) == (armor, 4, 6)
+
+
+def test_a_weapons_details_may_be_spelt_out_or_turned_round():
+    typed = built("sword 60% (1d8+1, slashing, 50% parry, 8 AP, strike rank 2)")
+    assert typed.weapons == built(SWORD).weapons
+
+
+def test_a_weapon_with_no_brackets_is_said_to_be_only_a_skill(runequest):
+    assert "cannot attack or parry" in add(runequest, "Harl", "target shield 40%", "Ana").public
+    assert "cannot attack or parry" not in add(runequest, "Bea", "climb 40%", "Ben").public

@@ -67,3 +67,9 @@ def test_the_table_sees_only_the_grade_of_an_npc(runequest):
     rolled = runequest("/rq check by:Broo skill:sneak", dice="check=33")
     assert rolled.public == "**Broo succeeds (sneak)**"
     assert "33 against 47%" in rolled.private["GM"]
+
+
+@pytest.mark.parametrize(("typed", "chance"), [("Strength", 60), ("idea roll", 65), ("dexterity x 3", 30), ("45%", 45)])
+def test_other_ways_to_name_a_roll(runequest, typed, chance):
+    add(runequest, "Harl", "", "Ana", int=13)
+    assert runequest(f"/rq check {typed}", "Ana")["chance"] == chance

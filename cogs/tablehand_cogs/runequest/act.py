@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from tablehand.engine.character_options import Someone
 from tablehand.engine.options import Choice
-from tablehand.engine.reply import Reply, Tone, say
+from tablehand.engine.reply import Reply, Tone, Veiled, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Effect
-from tablehand.rules.runequest import movement
+from tablehand.rules.runequest import limbs, movement
 from tablehand.rules.runequest.movement import Pace
 from tablehand.rules.runequest.rounds import ACTIONS, has_condition
 from tablehand.rules.runequest.sheet import Sheet
@@ -18,27 +18,36 @@ from tablehand_cogs.runequest.actions import fighter_of, take_action
 from tablehand_cogs.runequest.common import TONES, VERDICTS, Actor, check_line, experience_line, rq, with_lines
 from tablehand_cogs.shared.common import good_if
 
-Action = Literal["move", "run", "step", "look", "glance", "ready", "escape", "other"]
+MINOR_ACTIONS = ("step", "glance", "switch")
+_VERBS = {"other": "act", "switch": "switch hands", "ready": "ready a weapon"}
+
+Action = Literal["move", "run", "step", "look", "glance", "ready", "switch", "escape", "other"]
+
+
+def _covering(metres: int, title: str, *movers: Sheet, tone: Tone = Tone.NEUTRAL) -> Reply:
+    """How far an NPC gets would tell its move and its fatigue."""
+    if any(mover.is_npc for mover in movers):
+        return say(title, Veiled("", f"Up to {metres} m."), tone=tone, facts={"metres": metres})
+    return say(f"{title} up to {metres} m", tone=tone, facts={"metres": metres})
 
 
 def _go(turn: Turn, sheet: Sheet, pace: Pace, mount: Sheet | None) -> Reply:
     metres = movement.distance(sheet, pace, mount)
     if pace != "run" or mount:
-        verb = "rides" if mount else "moves"
-        return say(f"{sheet} {verb} up to {metres} m", facts={"metres": metres})
-    if leg := movement.useless_leg(sheet):
+        return _covering(metres, f"{sheet} {'rides' if mount else 'moves'}", sheet, *[mount] if mount else ())
+    if leg := limbs.useless_leg(sheet):
         raise Refusal(f"{sheet.name} cannot run on that {leg}. Use {code('action:move')}.")
     if fighter := fighter_of(turn, sheet):
         fighter.note(ran=True)
     footing = movement.footing_chance(sheet).roll(turn.dice("check", sheet))
     if not (footing.succeeded or has_condition(sheet, "prone")):
         sheet.effects.append(Effect(name="prone"))
-    return say(
-        f"{sheet} runs up to {metres} m" if footing.succeeded else f"{sheet} runs, and falls",
-        check_line(footing.chance.name, footing, sheet, graded=False),
-        tone=good_if(footing.succeeded),
-        facts={"metres": metres, "fell": not footing.succeeded},
-    )
+    if footing.succeeded:
+        ran = _covering(metres, f"{sheet} runs", sheet, tone=Tone.GOOD)
+    else:
+        ran = say(f"{sheet} runs, and falls", tone=Tone.BAD, facts={"metres": metres})
+    line = check_line(footing.chance.name, footing, sheet, graded=False)
+    return with_lines(ran, line).with_facts(fell=not footing.succeeded)
 
 
 def _scan(turn: Turn, sheet: Sheet, *, carefully: bool) -> Reply:
@@ -68,6 +77,14 @@ def _ready(turn: Turn, sheet: Sheet) -> Reply:
     return say(f"{sheet} readies a weapon or shield")
 
 
+def _switch(sheet: Sheet) -> Reply:
+    main, off = limbs.weapon_and_off_arm(sheet)
+    if not {main, off} <= sheet.locations.keys():
+        raise Refusal(f"{sheet.name} has no left and right arm to switch between.")
+    sheet.switched_hands = not sheet.switched_hands
+    return say(f"{sheet} switches hands", f"Weapons go to the {off}, and any shield to the {main}.")
+
+
 def _escape(turn: Turn, sheet: Sheet) -> Reply:
     if not (holds := sheet.effects_of("entangled")):
         raise Refusal(f"{sheet.name} is not entangled.")
@@ -87,7 +104,7 @@ def _escape(turn: Turn, sheet: Sheet) -> Reply:
 
 def _cost(turn: Turn, sheet: Sheet, action: Action) -> int:
     """One minor action a round is free, and another costs an action."""
-    if action not in ("step", "glance"):
+    if action not in MINOR_ACTIONS:
         return ACTIONS if action == "run" else 1
     if (fighter := fighter_of(turn, sheet)) is None:
         return 0
@@ -99,15 +116,15 @@ def _cost(turn: Turn, sheet: Sheet, action: Action) -> int:
 @rq.command("act", hideable=True, acts=True, example="action:run")
 def act(
     turn: Turn,
-    action: Annotated[Action, Choice("What you do. A step or a glance is a minor action")],
+    action: Annotated[Action, Choice("What you do. Step, glance and switch (hands) are minor actions")],
     mount: Annotated[Sheet | None, Someone("What you ride", "played")] = None,
     *,
     by: Actor,
 ) -> Reply:
-    """Move, run, look around, ready a weapon, escape an entangle, or spend an action on something else."""
+    """Move, run, look around, ready a weapon, switch hands, escape an entangle, or do something else."""
     if mount and action not in ("move", "run", "step"):
         raise Refusal(f"{code('mount:')} is only for a move, a run or a step.")
-    effort = take_action(turn, by, "act" if action == "other" else action, _cost(turn, by, action))
+    effort = take_action(turn, by, _VERBS.get(action, action), _cost(turn, by, action))
     if not effort.made:
         return effort.failure
     match action:
@@ -117,6 +134,8 @@ def act(
             reply = _scan(turn, by, carefully=action == "look")
         case "ready":
             reply = _ready(turn, by)
+        case "switch":
+            reply = _switch(by)
         case "escape":
             reply = _escape(turn, by)
         case "other":

@@ -8,11 +8,12 @@ from tablehand.engine.character_options import typed_actor
 from tablehand.engine.context import Context
 from tablehand.engine.options import Choice, Flag, Text, Typing, Whole
 from tablehand.refusal import Refusal
+from tablehand.rules.runequest import limbs
 from tablehand.rules.runequest.damage_dice import DamageDice
 from tablehand.rules.runequest.rounds import in_hand, usual_weapon
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.weapon_items import EXAMPLE
-from tablehand.rules.runequest.weapons import Reach, Weapon, WeaponKind
+from tablehand.rules.runequest.weapon_items import EXAMPLE, require_possible_kind, usual_details
+from tablehand.rules.runequest.weapons import Weapon, WeaponKind
 from tablehand.text import code
 from tablehand_cogs.runequest.actions import fighter_of
 
@@ -34,18 +35,39 @@ def weapon_named(sheet: Sheet, typed: str) -> str:
     return names.spelling(typed, sheet.weapons, f"weapon of {sheet.name}'s")
 
 
-def weapon_in_hand(context: Context, sheet: Sheet, typed: str | None, *, missile: bool = False) -> str | None:
+def _out_of_use(sheet: Sheet, weapon: str) -> Refusal:
+    """Why a weapon is not in hand, and what to do about it."""
+    if sheet.is_broken(weapon):
+        return Refusal(f"{sheet.name}'s {weapon} is broken. Choose another {code('weapon:')}.")
+    if arm := limbs.useless_arm(sheet, weapon):
+        advice = f"Choose another {code('weapon:')}."
+        if limbs.switching_frees(sheet, weapon):
+            advice = f"Change hands with {code('/rq act action:switch')}, which is a minor action."
+        return Refusal(f"{sheet.name}'s {arm} is {limbs.impairment(sheet, arm)}, and cannot use the {weapon}. {advice}")
+    return Refusal(f"{sheet.name}'s {weapon} is out of hand. Get it back with {code('/rq act action:ready')}.")
+
+
+def _attacking_weapons(sheet: Sheet) -> list[str]:
+    """Best first."""
+    armed = [name for name, weapon in sheet.weapons.items() if weapon.damage]
+    return sorted(armed, key=lambda name: -(sheet.weapons[name].attack or 0))
+
+
+def weapon_in_hand(context: Context, sheet: Sheet, typed: str | None, *, missile: bool = False) -> str:
     """The weapon named, which must be fit to attack with, or else their usual one."""
     fighter = fighter_of(context, sheet)
     if typed is None:
-        return usual_weapon(sheet, fighter, missile=missile)
+        if usual := usual_weapon(sheet, fighter, missile=missile):
+            return usual
+        if armed := _attacking_weapons(sheet):
+            raise Refusal(f"{sheet.name} has no weapon in hand. {_out_of_use(sheet, armed[0])}")
+        ways = f"Give {code('value:')} and {code('damage:')}, or add one to the sheet as {code(EXAMPLE)}"
+        raise Refusal(f"{sheet.name} has no weapon. {ways}.")
     name = weapon_named(sheet, typed)
     if not sheet.weapons[name].damage:
         raise Refusal(f"The {name} only parries. To attack with it, give it a skill and damage on the sheet.")
-    if sheet.is_broken(name):
-        raise Refusal(f"{sheet.name}'s {name} is broken. Choose another {code('weapon:')}.")
     if name not in in_hand(sheet, fighter):
-        raise Refusal(f"{sheet.name}'s {name} is out of hand. Get it back with {code('/rq act action:ready')}.")
+        raise _out_of_use(sheet, name)
     return name
 
 
@@ -60,29 +82,30 @@ class Arms:
     missile: bool = False
     thrown: bool = False
 
-    @property
-    def need_no_weapon(self) -> bool:
-        return self.weapon is None and self.value is not None and self.damage is not None
+    def _improvised(self, sheet: Sheet) -> bool:
+        """They say all that is needed, and name nothing on the sheet. A name may still bring a rule, as a rapier's."""
+        if self.value is None or self.damage is None:
+            return False
+        return self.weapon is None or not names.near_miss(self.weapon, sheet.weapons)
 
     def lack(self, context: Context, sheet: Sheet) -> str | None:
-        """Why one of a group must sit this attack out: what they would use is broken, dropped or stuck."""
-        armed = [name for name, weapon in sheet.weapons.items() if weapon.damage]
-        wanted = [weapon_named(sheet, self.weapon)] if self.weapon else armed
+        """Why one of a group must sit this attack out."""
+        if self._improvised(sheet):
+            return None
+        wanted = [weapon_named(sheet, self.weapon)] if self.weapon else _attacking_weapons(sheet)
         held = in_hand(sheet, fighter_of(context, sheet))
-        return "has no weapon in hand" if wanted and not self.need_no_weapon and set(wanted).isdisjoint(held) else None
+        return "has no weapon in hand" if wanted and set(wanted).isdisjoint(held) else None
 
     def of(self, context: Context, sheet: Sheet) -> tuple[str | None, Weapon]:
-        if self.need_no_weapon:
-            name = None
-        elif (name := weapon_in_hand(context, sheet, self.weapon, missile=self.missile or self.thrown)) is None:
-            ways = f"Give {code('value:')}, {code('damage:')} and {code('kind:')}"
-            if any(weapon.damage for weapon in sheet.weapons.values()):
-                raise Refusal(f"{sheet.name} has no weapon in hand. {ways}, or use {code('/rq act action:ready')}.")
-            raise Refusal(f"{sheet.name} has no weapon. {ways}, or add one to the sheet as {code(EXAMPLE)}.")
-        weapon = sheet.weapons[name] if name else Weapon(kind="impale" if self.missile else "crush")
-        reach: Reach = weapon.reach
-        if self.thrown or (self.missile and reach == "melee"):
-            reach = "thrown" if name or self.thrown else "missile"
-        typed: dict[str, Any] = {"attack": self.value, "kind": self.kind, "reach": reach}
+        if self._improvised(sheet):
+            name = self.weapon and self.weapon.lower()
+            weapon = Weapon(kind="impale", reach="missile") if self.missile else Weapon()
+            weapon = weapon.model_copy(update=usual_details(name or ""))
+        else:
+            name = weapon_in_hand(context, sheet, self.weapon, missile=self.missile or self.thrown)
+            weapon = sheet.weapons[name]
+        require_possible_kind(name or "", self.kind)
+        is_thrown = self.thrown or (self.missile and weapon.reach == "melee")
+        typed: dict[str, Any] = {"attack": self.value, "kind": self.kind, "reach": "thrown" if is_thrown else None}
         typed["damage"] = self.damage and str(DamageDice.read(self.damage))
         return name, weapon.model_copy(update={field: each for field, each in typed.items() if each is not None})

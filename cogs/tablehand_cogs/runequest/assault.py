@@ -6,16 +6,17 @@ from tablehand.engine.reply import Line, Reply, Tone, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import contest
-from tablehand.rules.runequest.damage import Blow
 from tablehand.rules.runequest.grades import Chance, Check
-from tablehand.rules.runequest.rounds import COMBAT, attack_rank, can_quickdraw
+from tablehand.rules.runequest.rounds import ACTIONS, COMBAT, LAST_RANK, attack_rank, can_quickdraw
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import skill_chance
+from tablehand.rules.runequest.strike import Blow, Strike
 from tablehand.rules.runequest.weapons import Technique
 from tablehand.text import code, plural
 from tablehand_cogs.runequest.actions import fighter_of, take_action
 from tablehand_cogs.runequest.common import check_line, experience_line, with_lines
-from tablehand_cogs.runequest.defence import Strike, meet
+from tablehand_cogs.runequest.defence import meet
+from tablehand_cogs.runequest.late_blows import meet_on_rank
 
 
 @dataclass(frozen=True)
@@ -26,28 +27,55 @@ class Assault:
     weapon: str | None
     chances: list[Chance]
     blow: Blow
-    cost: int = 1
+    all_out: bool = False
     helpless: bool = False
     draw: bool = False
     technique: Technique | None = None
 
 
-def _draw_lines(assault: Assault, attack: Check) -> tuple[list[Line], bool]:
-    """The attack's own roll is also the Quickdraw roll. Returns whether the draw cost no time."""
-    sheet, lines, in_time = assault.attacker, [], False
+@dataclass(frozen=True)
+class Timing:
+    """`late_rank` is the strike rank of a blow that comes after the attacker's usual one."""
+
+    late_rank: int | None = None
+    lines: tuple[Line, ...] = ()
+    quickdraw: bool = False
+
+
+def _timing(assault: Assault, attack: Check) -> Timing:
+    """The attack's own roll is also the Quickdraw roll."""
+    sheet = assault.attacker
+    if not assault.draw:
+        return Timing(LAST_RANK if assault.all_out else None)
+    rank, lines = attack_rank(sheet, assault.weapon), []
     if can_quickdraw(sheet, assault.weapon):
         drawn = Check(chance=skill_chance(sheet, "quickdraw", sheet.skills["quickdraw"]), face=attack.face)
         lines = [check_line("Quickdraw", drawn, sheet), experience_line(sheet, "quickdraw", drawn.grade)]
-        in_time = drawn.succeeded
-    delay = 0 if in_time else COMBAT["draw_ranks"]
-    timing = f"Drawing costs {plural(delay, 'rank')}" if delay else "Drawing costs no time"
-    rank = attack_rank(sheet, assault.weapon) + delay
-    return [*lines, veil(f"{timing}.", f"{timing}: the blow falls on strike rank {rank}.", sheet)], in_time
+        if drawn.succeeded:
+            return Timing(None, (*lines, _draw_line(sheet, "no time", rank)), quickdraw=True)
+    rank += COMBAT["draw_ranks"]
+    return Timing(rank, (*lines, _draw_line(sheet, plural(COMBAT["draw_ranks"], "rank"), rank)))
+
+
+def _draw_line(sheet: Sheet, cost: str, rank: int) -> Line:
+    return veil(f"Drawing costs {cost}.", f"Drawing costs {cost}: strike rank {rank}.", sheet)
 
 
 def _is_held_off(turn: Turn, assault: Assault, target: Sheet) -> bool:
     fighter, skill = fighter_of(turn, target), assault.chances[0].base
     return bool(fighter and not assault.blow.missile and skill < (fighter.tally.standoff or 0))
+
+
+def _deliver(turn: Turn, assault: Assault, target: Sheet, rolled: Check, late_rank: int | None) -> Reply:
+    strike = Strike(
+        attacker=assault.attacker.id,
+        weapon=assault.weapon,
+        check=rolled,
+        blow=assault.blow,
+        helpless=assault.helpless or contest.is_helpless(target),
+        technique=assault.technique,
+    )
+    return meet_on_rank(turn, assault.attacker, target, strike, late_rank) if late_rank else meet(turn, target, strike)
 
 
 def carry_out(turn: Turn, assault: Assault, targets: list[Sheet]) -> list[Reply]:
@@ -64,22 +92,11 @@ def carry_out(turn: Turn, assault: Assault, targets: list[Sheet]) -> list[Reply]
             blows.append((chance, target))
     if not blows:
         return replies
-    effort = take_action(turn, attacker, "attack", assault.cost)
+    effort = take_action(turn, attacker, "attack", ACTIONS if assault.all_out else 1)
     if not effort.made:
         return [effort.failure]
-    for number, (chance, target) in enumerate(blows):
-        rolled = chance.roll(turn.dice("attack", attacker))
-        strike = Strike(
-            attacker=attacker.id,
-            weapon=assault.weapon,
-            check=rolled,
-            blow=assault.blow,
-            helpless=assault.helpless or contest.is_helpless(target),
-            technique=assault.technique,
-        )
-        reply = meet(turn, target, strike)
-        if number == 0 and assault.draw:
-            lines, in_time = _draw_lines(assault, rolled)
-            reply = with_lines(reply, *lines).with_facts(quickdraw=in_time)
-        replies.append(with_lines(reply, effort.line) if number == 0 else reply)
-    return replies
+    rolls = [(chance.roll(turn.dice("attack", attacker)), target) for chance, target in blows]
+    timing = _timing(assault, rolls[0][0])
+    first, *others = (_deliver(turn, assault, target, rolled, timing.late_rank) for rolled, target in rolls)
+    first = with_lines(first, effort.line, *timing.lines)
+    return [*replies, first.with_facts(quickdraw=timing.quickdraw) if assault.draw else first, *others]

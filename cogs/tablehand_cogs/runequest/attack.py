@@ -21,6 +21,7 @@ from tablehand_cogs.runequest.actions import hindrance
 from tablehand_cogs.runequest.arms import AllOutOption, Arms, Helpless, Value, WeaponName
 from tablehand_cogs.runequest.assault import Assault, carry_out
 from tablehand_cogs.runequest.common import rq
+from tablehand_cogs.runequest.late_blows import call_the_quicker
 from tablehand_cogs.shared.common import Bonus, Penalty
 
 MAX_SPLIT = 10
@@ -85,6 +86,8 @@ def attack(
 
     A group attacks in one command, and those of it who cannot act are passed over.
     """
+    if draw and all_out:
+        raise Refusal(f"An all-out attack comes last, with time enough to draw. Leave out {code('draw:')}.")
     arms, cost = Arms(weapon, value, damage, kind, missile, thrown), ACTIONS if all_out else 1
     targets, replies = cycle(target), []
     for attacker in by:
@@ -98,7 +101,7 @@ def attack(
         chances = _split(chance.plus(*given(bonus, penalty)), split)
         _require_blows(len(chances) * len(by), len(target))
         blow = blow_of(attacker, name, used, all_out=all_out == "damage")
-        assault = Assault(attacker, name, chances, blow, cost, helpless, draw)
+        assault = Assault(attacker, name, chances, blow, bool(all_out), helpless, draw)
         replies += carry_out(turn, assault, [next(targets) for _ in chances])
     if all(reply.facts["outcome"] == "unable" for reply in replies):
         raise Refusal(f"None of them can attack now. See why with {code('/fight show')}.")
@@ -108,4 +111,4 @@ def attack(
     same |= {"visibility": turn.hidden and turn.visibility}
     options = {name: each for name, each in same.items() if each or (name == "value" and each is not None)}
     again = Button("Again", "rq attack", options)
-    return together(replies) + Reply(buttons=(again,))
+    return call_the_quicker(turn, together(replies) + Reply(buttons=(again,)))

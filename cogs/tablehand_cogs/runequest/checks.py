@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from tablehand import names
 from tablehand.engine.character_options import Acting, Someone
@@ -12,7 +12,7 @@ from tablehand.engine.reply import Line, Reply, Tone, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import skills
-from tablehand.rules.runequest.characteristics import CHARACTERISTICS
+from tablehand.rules.runequest.characteristics import CHARACTERISTICS, LONG_NAMES, Characteristic
 from tablehand.rules.runequest.grades import Chance, Check, given
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import SKILLS
@@ -22,7 +22,9 @@ from tablehand_cogs.runequest.common import TONES, VERDICTS, check_line, experie
 from tablehand_cogs.shared.common import Bonus, Penalty, good_if
 from tablehand_grammar.reading import fold
 
-_CHARACTERISTIC_ROLL = re.compile(rf"({'|'.join(CHARACTERISTICS)})(?: ?[x*] ?([1-9]|10))?")
+_ROLLED_ON: dict[str, Characteristic] = {name: name for name in CHARACTERISTICS}
+_ROLLED_ON |= {**LONG_NAMES, "idea": "int", "luck": "pow"}
+_CHARACTERISTIC_ROLL = re.compile(rf"({'|'.join(_ROLLED_ON)})(?: ?[x*] ?([1-9]|10))?(?: roll)?")
 _USUAL_TIMES = 5
 
 
@@ -39,8 +41,8 @@ class Listeners:
     language: str | None
     strangers: bool
 
-    def refuse_unused(self, sheet: Sheet | None, skill: str) -> None:
-        speaks = sheet is not None and skills.is_limited_by_language(sheet, skill)
+    def refuse_unused(self, sheet: Sheet, skill: str) -> None:
+        speaks = skills.is_limited_by_language(sheet, skill)
         if self.language and not speaks:
             raise Refusal(f"{code('language:')} limits only Communication skills. Leave it out.")
         if self.lore and not (speaks or skills.commands_troops(skill)):
@@ -51,9 +53,9 @@ class Listeners:
 
 def _sheet_chance(sheet: Sheet, typed: str, listeners: Listeners) -> Chance:
     """A characteristic roll, Strategy at any level, or a skill within its limits."""
-    if found := _CHARACTERISTIC_ROLL.fullmatch(fold(typed).lower()):
-        characteristic: Any = found[1]
-        return skills.characteristic_chance(sheet, characteristic, int(found[2] or _USUAL_TIMES))
+    found = _CHARACTERISTIC_ROLL.fullmatch(fold(typed).lower())
+    if found and found[0] not in sheet.skills:
+        return skills.characteristic_chance(sheet, _ROLLED_ON[found[1]], int(found[2] or _USUAL_TIMES))
     if (level := skills.strategy_level(typed)) and (best := skills.strategy_at(sheet, level)):
         name, worth = best
         return skills.skill_chance(sheet, name, sheet.skills[name], (f"at level {level}", worth - sheet.skills[name]))
@@ -68,8 +70,11 @@ def _sheet_chance(sheet: Sheet, typed: str, listeners: Listeners) -> Chance:
 
 
 def _chance(by: Sheet | None, skill: str | None, value: int | None, listeners: Listeners) -> Chance:
+    if value is None and (number := re.fullmatch(r"([0-9]{1,4}) ?%?", skill or "")):
+        skill, value = None, int(number[1])
     if value is not None:
-        listeners.refuse_unused(None, "")
+        if listeners.lore or listeners.language or listeners.strangers:
+            raise Refusal(f"A {code('value:')} has no limits on it. To apply them, roll a skill from the sheet.")
         name = (skill or "").lower()
         return skills.skill_chance(by, name, value) if by else Chance(name=name, base=value)
     if skill is None:
@@ -125,7 +130,7 @@ def check(
         f"{by or turn.caller.name} {VERDICTS[rolled.grade]}" + f" ({chance.name})" * bool(chance.name),
         *lines,
         _working_line(rolled, by, hearing),
-        experience_line(by, chance.name, rolled.grade) if by and chance.name in by.all_skills else None,
+        experience_line(by, chance.name, rolled.grade) if by else None,
         tone=TONES[rolled.grade],
         facts={"grade": rolled.grade, "chance": chance.total},
     )

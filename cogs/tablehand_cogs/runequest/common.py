@@ -8,12 +8,11 @@ from tablehand.engine.character_options import Acting, typed_actor
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context
 from tablehand.engine.options import Typing
-from tablehand.engine.reply import Line, Reply, Tone, Veiled, veil
+from tablehand.engine.reply import Line, Reply, Tone, Veiled, joined, veil
 from tablehand.rules.runequest.grades import Chance, Check, Grade
-from tablehand.rules.runequest.injury import is_ruined
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import earn_check
-from tablehand.rules.runequest.wounds import Harm
+from tablehand.rules.runequest.wounds import Harm, is_ruined
 
 rq = Group("rq", "RuneQuest skills, combat, wounds and fatigue")
 
@@ -59,6 +58,15 @@ def check_line(label: str, check: Check, roller: Sheet | None, *modified_by: She
     return veil(f"{label} {check.face:02}: {result}", full, *modified_by)
 
 
+def opposed_line(label: str, own: Check, hindered: Check, roller: Sheet, foe: Sheet) -> Line:
+    """A roll after the foe's skill over 100 has come off it. Of an NPC's, the table sees only a changed grade."""
+    if roller.is_npc or not foe.is_npc:
+        return check_line(label, hindered, roller)
+    lowered = f", but a {hindered.grade} against this foe" if hindered.grade is not own.grade else ""
+    shown, full = f"{label} {working(own)}: {own.grade}{lowered}", f"{label} {working(hindered)}: {hindered.grade}"
+    return joined(Veiled(shown, full))
+
+
 def with_lines(reply: Reply, *lines: Line) -> Reply:
     """The reply with more lines at the start of its working."""
     first, *others = reply.parts
@@ -66,8 +74,9 @@ def with_lines(reply: Reply, *lines: Line) -> Reply:
 
 
 def experience_line(sheet: Sheet, skill: str, grade: Grade) -> Line:
-    """Gives the check that a critical earns, and says so."""
-    return f"{sheet} earns an experience check in {skill}." if earn_check(sheet, skill, grade) else None
+    """Gives the check that a critical with a skill on the sheet earns, and says so."""
+    earned = skill in sheet.all_skills and earn_check(sheet, skill, grade)
+    return f"{sheet} earns an experience check in {skill}." if earned else None
 
 
 def harm_lines(sheet: Sheet, harm: Harm, location: str | None = None) -> list[Line]:

@@ -1,6 +1,6 @@
 """Meeting an attack: who is asked, the parry or dodge, and how it all comes out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from tablehand import names
@@ -11,33 +11,20 @@ from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Line, Reply, Tone, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
-from tablehand.rules.document import Stored
 from tablehand.rules.runequest import contest
 from tablehand.rules.runequest.contest import FULL, Exchange
-from tablehand.rules.runequest.damage import Blow
 from tablehand.rules.runequest.grades import Chance, Check, Grade, given
 from tablehand.rules.runequest.rounds import Defence, has_condition
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.weapons import Technique
+from tablehand.rules.runequest.strike import Strike
 from tablehand.text import code
 from tablehand_cogs.runequest.actions import actions_left, fighter_of, hindrance, take_action
-from tablehand_cogs.runequest.common import check_line, experience_line
+from tablehand_cogs.runequest.common import experience_line, opposed_line
 from tablehand_cogs.runequest.hits import UNHARMED, land
 from tablehand_cogs.runequest.technique_effects import apply_technique
 from tablehand_cogs.shared.common import Bonus, Penalty
 
 TAKE_IT = "Take it"
-
-
-class Strike(Stored):
-    """An attack that has been rolled."""
-
-    attacker: str
-    weapon: str | None = None
-    check: Check
-    blow: Blow
-    helpless: bool = False
-    technique: Technique | None = None
 
 
 @dataclass(frozen=True)
@@ -50,9 +37,9 @@ class Guard:
     lines: list[Line] = field(default_factory=list)
 
 
-def _attack_line(strike: Strike, check: Check, attacker: Sheet, target: Sheet) -> Line:
-    hindered_by = [target] if check.chance.total != strike.check.chance.total else []
-    return check_line((strike.weapon or "attack").capitalize(), check, attacker, *hindered_by)
+def attack_line(strike: Strike, attacker: Sheet, target: Sheet, hindered: Check | None = None) -> Line:
+    label = (strike.weapon or "attack").capitalize()
+    return opposed_line(label, strike.check, hindered or strike.check, attacker, target)
 
 
 def _conclude(
@@ -81,15 +68,15 @@ def _resolve(turn: Turn, target: Sheet, strike: Strike, guard: Guard) -> Reply:
         attack = Check(chance=attacking, face=attack.face)
         defence = defending.roll(turn.dice("defence", target, secret=target.is_npc and not strike.check.succeeded))
         defended = guard.how, defence.grade
-        hindered_by = [attacker] if defending.total != guard.chance.total else []
         if strike.check.succeeded or defence.grade is Grade.FUMBLE:
-            lines.append(check_line(defending.name.capitalize(), defence, target, *hindered_by))
+            own = Check(chance=guard.chance, face=defence.face)
+            lines.append(opposed_line(defending.name.capitalize(), own, defence, target, attacker))
             lines.append(experience_line(target, defending.name, defence.grade))
     result = contest.exchange(attack.grade, defended, helpless=strike.helpless)
     if result.grade is not attack.grade:
         lines.append(f"{'A helpless target' if strike.helpless else 'The fumbled dodge'} makes it a {result.grade}.")
-    earned = experience_line(attacker, strike.weapon, attack.grade) if strike.weapon else None
-    lines = [_attack_line(strike, attack, attacker, target), earned, *lines]
+    earned = experience_line(attacker, strike.weapon or "", attack.grade)
+    lines = [attack_line(strike, attacker, target, attack), earned, *lines]
     facts = {**UNHARMED, "grade": result.grade, "defence": defended and defended[1]}
     return Reply(facts=facts) + _conclude(turn, target, strike, result, guard.item, lines)
 
@@ -152,7 +139,7 @@ def defend(
         return _resolve(turn, target, strike, Guard())
     guard = _guard(turn, target, "parry" if choice == "Parry" else "dodge", with_, share)
     chance = guard.chance and guard.chance.plus(*given(bonus, penalty))
-    return _resolve(turn, target, strike, Guard(guard.how, chance, guard.item, guard.lines))
+    return _resolve(turn, target, strike, replace(guard, chance=chance))
 
 
 def unasked_defence(context: Context, target: Sheet) -> Defence | None:
@@ -193,7 +180,7 @@ def meet(turn: Turn, target: Sheet, strike: Strike) -> Reply:
     attacker = turn.roster(Sheet).get(strike.attacker)
     waiting = say(
         f"{attacker} tries to {strike.technique} {target}" if strike.technique else f"{attacker} attacks {target}",
-        _attack_line(strike, strike.check, attacker, target),
+        attack_line(strike, attacker, target),
         tone=Tone.WAITING,
         facts={"grade": strike.check.grade},
     )

@@ -7,11 +7,12 @@ from tablehand.engine.turn import Turn
 from tablehand.rules.character import Effect
 from tablehand.rules.runequest.body import LOCATION_DIE, location_hit
 from tablehand.rules.runequest.contest import Exchange
-from tablehand.rules.runequest.damage import Blow, Damage, DamageRoll, Term, damage_of, protection_of
+from tablehand.rules.runequest.damage import Damage, DamageRoll, Term, damage_of, protection_of
 from tablehand.rules.runequest.grades import Grade
 from tablehand.rules.runequest.injury import Injury, injure
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.strike import Blow
 from tablehand.text import bold, plural
 from tablehand_cogs.runequest.actions import fighter_of
 from tablehand_cogs.runequest.common import TONES, added, harm_lines
@@ -119,7 +120,8 @@ def land(
     if item and not damage.taken:
         return say(parried, *lines, tone=Tone.BAD, facts={"outcome": "parried", "location": location})
     injury = injure(target, location, damage.taken, blow.kind, result.grade)
-    if injury.stuck and weapon and not blow.missile and (fighter := fighter_of(turn, attacker)):
+    wielded = weapon in attacker.weapons and not blow.missile
+    if injury.stuck and weapon and wielded and (fighter := fighter_of(turn, attacker)):
         fighter.stuck[weapon] = target.id, location
     wish = "A hypercritical does whatever else is wished." if result.grade is Grade.HYPERCRITICAL else None
     return say(

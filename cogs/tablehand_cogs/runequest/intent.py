@@ -4,29 +4,23 @@ import re
 from typing import Annotated
 
 from tablehand.engine.character_options import ActingTogether
-from tablehand.engine.context import Context
-from tablehand.engine.fight import Fight, Slot
+from tablehand.engine.fight import Fight
 from tablehand.engine.options import Choice, Flag, Text, Whole
-from tablehand.engine.reply import Line, Reply, joined, say, veil
+from tablehand.engine.reply import Line, Reply, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.contest import defence_chances
-from tablehand.rules.runequest.rounds import Defence, Fighter, Intent, Plan, planned_rank, strike_rank, usual_weapon
+from tablehand.rules.runequest.magic import casting
+from tablehand.rules.runequest.rounds import Defence, Fighter, Intent, Plan, planned_rank, usual_weapon
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code
 from tablehand_cogs.runequest.arms import WeaponName, weapon_named
 from tablehand_cogs.runequest.common import rq
-from tablehand_cogs.shared.fight.card import card, the_fight
+from tablehand_cogs.runequest.order import call_whoever_is_up, insert_by_rank, ranked
+from tablehand_cogs.shared.fight.card import the_fight
 
 _CONDITIONAL = re.compile(r"(?i)\b(if|unless|otherwise|or else|in case|depending)\b")
 _PLANS = {"all-out": "attack all out", "cast": "cast a spell", "standoff": "stand off", "reserve": "hold in reserve"}
-
-
-def ranked(context: Context, slot: Slot) -> Slot:
-    """The slot at its strike rank for this round. A group goes with its quickest."""
-    sheets = filter(None, map(context.roster(Sheet).maybe, slot.members))
-    ranks = [strike_rank(sheet, context.document(Fighter, sheet.id)) for sheet in sheets]
-    return slot.model_copy(update={"score": -min(ranks)}) if ranks else slot
 
 
 def intent_text(intent: Intent) -> str:
@@ -45,18 +39,16 @@ def _state(turn: Turn, fight: Fight, sheet: Sheet, intent: Intent) -> Line:
     """A statement is for this round until their turn has passed, and then for the next."""
     fighter, first = turn.document(Fighter, sheet.id), _first_open_place(turn, fight)
     place = fight.place_of(sheet.id)
-    if place < first:
+    for_next_round = place < first or bool(fighter.tally.late_blows)
+    if for_next_round:
         fighter.next_intent = intent
     else:
         fighter.intent = intent
         if (slot := ranked(turn, fight.order[place])) != fight.order[place]:
             del fight.order[place]
-            slower = (at for at in range(first, len(fight.order)) if fight.order[at].score < slot.score)
-            fight.order.insert(next(slower, len(fight.order)), slot)
-    when = f"Round {fight.round + (place < first)}"
-    return joined(
-        f"{when}: {sheet} will {intent_text(intent)}", veil("", f", on strike rank {intent.rank}", sheet), "."
-    )
+            insert_by_rank(fight, slot, first)
+    statement = f"Round {fight.round + for_next_round}: {sheet} will {intent_text(intent)}"
+    return veil(f"{statement}.", f"{statement}, on strike rank {intent.rank}.", sheet)
 
 
 @rq.command("intent", example="plan:attack defence:parry words:cut down the broo")
@@ -66,6 +58,7 @@ def state_intent(
     weapon: WeaponName = None,
     defence: Annotated[Defence | None, Choice("How you will defend")] = None,
     points: Annotated[int, Whole("The MP of the spell you will cast", 1, 99)] = 0,
+    no_focus: Annotated[bool, Flag("The spell's focus is not to hand")] = False,
     draw: Annotated[bool, Flag("You must draw the weapon first")] = False,
     words: Annotated[str | None, Text("Your statement: short, specific, no conditions", 80)] = None,
     *,
@@ -80,16 +73,18 @@ def state_intent(
         raise Refusal(f"A statement of intent has no conditions. Say one thing, or choose {code('plan:reserve')}.")
     if bool(points) != (plan == "cast"):
         raise Refusal(f"{code('plan:cast')} and {code('points:')} go together, since each MP adds a strike rank.")
-    if (weapon and not armed) or (draw and plan != "attack"):
-        raise Refusal(
-            f"{code('weapon:' if weapon and not armed else 'draw:')} does nothing for that plan. Leave it out."
-        )
+    idle = {"weapon:": weapon and not armed, "draw:": draw and plan != "attack", "no_focus:": no_focus and not points}
+    if option := next((name for name, is_idle in idle.items() if is_idle), None):
+        raise Refusal(f"{code(option)} does nothing for that plan. Leave it out.")
     was_up, lines, rank = fight.order[fight.turn : fight.turn + 1], [], 0
     for sheet in by:
         if sheet.id not in fight.fighters:
             raise Refusal(f"{sheet.name} is not in the fight. Use {code('/fight join')}.")
         name = weapon_named(sheet, weapon) if weapon else usual_weapon(sheet, turn.document(Fighter, sheet.id))
-        rank = planned_rank(sheet, plan, name, points=points, draw=draw)
+        if plan == "cast":
+            rank = casting.strike_rank(sheet, points, focus=not no_focus)
+        else:
+            rank = planned_rank(sheet, plan, name, draw=draw)
         intent = Intent(plan=plan, rank=rank, weapon=name if armed else None, defence=defence, words=words)
         if defence and intent.takes_both_actions:
             raise Refusal(f"That takes both actions, so there is none for a {code('defence:')}.")
@@ -98,4 +93,4 @@ def state_intent(
         lines.append(_state(turn, fight, sheet, intent))
     reply = say("Statement of intent", *lines, facts={"rank": rank})
     turn_changed = fight.round and was_up and was_up[0].members != fight.order[fight.turn].members
-    return reply + card(turn, fight, new_turn=True) if turn_changed else reply
+    return (reply + call_whoever_is_up(turn, fight)).with_facts(rank=rank) if turn_changed else reply

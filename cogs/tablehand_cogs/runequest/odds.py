@@ -54,9 +54,8 @@ async def odds(
     A player who asks about someone else's character gets the chance before any defence.
     """
     name = weapon_in_hand(view, by, weapon) if weapon or value is None else None
-    if (percent := by.weapons[name].attack if name and value is None else value) is None:
-        raise Refusal(f"{by.name} has no weapon in hand. Give a {code('value:')}.")
-    attack = contest.attack_chance(by, name, percent, all_out=all_out == "skill").plus(*given(bonus, penalty))
+    percent = by.weapons[name].attack if name and value is None else value
+    attack = contest.attack_chance(by, name, percent or 0, all_out=all_out == "skill").plus(*given(bonus, penalty))
     readable = target if target and view.roster(Sheet).plays(target) else None
     if defence and not readable:
         raise Refusal(f"{code('defence:')} needs a {code('target:')} whom you play.")

@@ -12,20 +12,23 @@ from tablehand.rules.runequest.wounds import hurt
 from tablehand.text import listing, plural
 from tablehand_cogs.runequest.card import fatigue_text
 from tablehand_cogs.runequest.common import harm_lines
-from tablehand_cogs.runequest.intent import intent_text, ranked
+from tablehand_cogs.runequest.intent import intent_text
+from tablehand_cogs.runequest.order import round_order
 
 
 def start_round(turn: Turn, sheets: Sequence[Sheet]) -> None:
     for sheet in sheets:
         turn.document(Fighter, sheet.id).begin_round(sheet)
     if fight := current_fight(turn):
-        fight.order = sorted((ranked(turn, slot) for slot in fight.order), key=lambda slot: -slot.score)
+        fight.order = round_order(turn, fight.order)
 
 
 def end_round(turn: Turn, sheets: Sequence[Sheet]) -> Reply:
     lines: list[Line] = []
     for sheet in (each for each in sheets if not each.is_dead):
         fighter, before = turn.document(Fighter, sheet.id), sheet.fatigue
+        if fighter.tally.late_blows:
+            lines.append(f"{sheet}'s late blow never falls.")
         tire_from_round(sheet, fighter)
         if sheet.fatigue != before:
             change = f"{sheet} {'tires' if sheet.fatigue > before else 'gets some breath back'}."
@@ -48,6 +51,7 @@ def _doings(fighter: Fighter) -> str:
     notes = [
         f"will {intent_text(fighter.intent)}" if fighter.intent else None,
         f"{plural(fighter.tally.actions, 'action')} used" if fighter.tally.actions else None,
+        "a late blow to come" if fighter.tally.late_blows else None,
         "standing off" if fighter.tally.standoff else None,
         *(f"{weapon} dropped" for weapon in fighter.dropped),
         *(f"{weapon} stuck" for weapon in fighter.stuck),

@@ -15,7 +15,7 @@ from tablehand.rules.runequest.downtime.study import Library
 from tablehand.rules.runequest.rounds import Fighter, has_condition, strike_rank
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand_cogs.runequest import card, round_ends
+from tablehand_cogs.runequest import card, late_blows, round_ends
 from tablehand_cogs.runequest.figures import rule_figures
 from tablehand_cogs.runequest.magic import timing
 from tablehand_grammar.stat_block import Item
@@ -58,7 +58,7 @@ class RuneQuest(System[Sheet]):
         return Reply()
 
     def start_turn(self, turn: Turn, sheet: Sheet) -> Reply:
-        return timing.start_turn(turn, sheet)
+        return timing.start_turn(turn, sheet) + late_blows.let_fall(turn, sheet)
 
     def tick(self, turn: Turn, sheet: Sheet, effect: Effect) -> Line:
         return timing.tick(turn, sheet, effect)

@@ -4,6 +4,7 @@ from tablehand.engine.reply import Line, Reply, Tone, say
 from tablehand.engine.turn import Turn
 from tablehand.rules.character import Effect
 from tablehand.rules.runequest.body import LOCATION_DIE, nearest_limb
+from tablehand.rules.runequest.limbs import entangled_name
 from tablehand.rules.runequest.rounds import usual_weapon
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import resistance_chance
@@ -21,7 +22,7 @@ def _entangle(turn: Turn, attacker: Sheet, target: Sheet, weapon: str, lines: li
     if (limb := nearest_limb(target.locations, face)) is None:
         return _in_vain(f"{attacker} finds no limb to entangle", lines)
     strength = attacker.ap_of(weapon) if weapon in attacker.weapons else 0
-    hold = Effect(name=f"{limb} entangled", kind="entangled", amount=strength, source=attacker.id)
+    hold = Effect(name=entangled_name(limb), kind="entangled", amount=strength, source=attacker.id)
     target.effects = [*(effect for effect in target.effects if effect.name != hold.name), hold]
     return say(
         f"{attacker} entangles {target}'s {limb}",

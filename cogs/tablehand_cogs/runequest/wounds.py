@@ -14,7 +14,7 @@ from tablehand.rules.runequest.body import BODIES, LOCATION_DIE, location_hit
 from tablehand.rules.runequest.damage import Damage, rolled
 from tablehand.rules.runequest.damage_dice import DamageDice
 from tablehand.rules.runequest.grades import Grade, given
-from tablehand.rules.runequest.injury import first_aid_dice, injure, is_ruined
+from tablehand.rules.runequest.injury import first_aid_dice, injure
 from tablehand.rules.runequest.rounds import COMBAT
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
@@ -78,7 +78,15 @@ def deal_damage(
 
 
 def _worst_treatable(patient: Sheet) -> str | None:
-    return min(patient.wounds, key=lambda place: (is_ruined(patient, place), patient.hp_in(place)), default=None)
+    return min(patient.wounds, key=lambda place: (wounds.is_ruined(patient, place), patient.hp_in(place)), default=None)
+
+
+def _place_named(turn: Turn, patient: Sheet, typed: str) -> str:
+    """A player can see an NPC's wounds, but a slip must not list what else its body has."""
+    if turn.is_gm or not patient.is_npc:
+        return names.spelling(typed, patient.locations, "hit location")
+    usual = [location for body in BODIES.values() for location in body]
+    return names.lookup(typed, {place: place for place in patient.wounds}) or names.spelling(typed, usual, "wound")
 
 
 def _treat(turn: Turn, healer: Sheet, patient: Sheet, place: str, grade: Grade) -> tuple[int, list[Line]]:
@@ -114,10 +122,10 @@ def first_aid(
         )
     if patient is by and not wounds.can_heal_self(by):
         raise Refusal(f"With a head, chest or abdomen below zero, {by.name} needs someone else's help.")
-    place = names.spelling(location, patient.locations, "hit location") if location else _worst_treatable(patient)
+    place = _place_named(turn, patient, location) if location else _worst_treatable(patient)
     if place is None or place not in patient.wounds or patient.is_dead:
         return say(f"{by} finds nothing to treat on {patient}", facts={"healed": 0})
-    if is_ruined(patient, place):
+    if wounds.is_ruined(patient, place):
         return say(f"{patient}'s {place} is past First Aid", "It needs a Heal 6.", tone=Tone.BAD, facts={"healed": 0})
     effort = take_action(turn, by, "give First Aid")
     if not effort.made:
@@ -130,7 +138,7 @@ def first_aid(
         f"{by} {verb} {whose} {place}",
         effort.line,
         check_line("First Aid", check, by),
-        experience_line(by, "first aid", check.grade) if "first aid" in by.skills else None,
+        experience_line(by, "first aid", check.grade),
         *lines,
         tone=TONES[check.grade],
         facts={"grade": check.grade, "location": place, "healed": healed},

@@ -11,6 +11,8 @@ CORE = tablehand_data.table("runequest", "core")
 
 Characteristic = Literal["str", "con", "siz", "int", "pow", "dex", "app"]
 CHARACTERISTICS: tuple[Characteristic, ...] = get_args(Characteristic)
+_SPELT_OUT = ("strength", "constitution", "size", "intelligence", "power", "dexterity", "appearance")
+LONG_NAMES = dict(zip(_SPELT_OUT, CHARACTERISTICS, strict=True))
 
 _MOST_FROM_SECONDARY = 10
 

@@ -4,28 +4,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tablehand.dice.source import Dice
-from tablehand.rules.document import Stored
 from tablehand.rules.runequest.damage_dice import MAX_DICE, DamageDice
-from tablehand.rules.runequest.grades import Grade, Modifier
+from tablehand.rules.runequest.grades import Grade
 from tablehand.rules.runequest.magic.weapon_spells import weapon_boosts
 from tablehand.rules.runequest.rounds import COMBAT
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.weapons import GEAR, Weapon, WeaponKind, is_a
+from tablehand.rules.runequest.strike import Blow
+from tablehand.rules.runequest.weapons import GEAR, Weapon, is_a
 
 _DAMAGING = (Grade.SUPERCRITICAL, Grade.CRITICAL, Grade.SPECIAL, Grade.SUCCESS)
-
-
-class Blow(Stored):
-    """All that the attacker brings to a hit."""
-
-    dice: str
-    kind: WeaponKind
-    modifier: str = "0"
-    extras: list[Modifier] = []
-    boost_dice: int = 0
-    missile: bool = False
-    rapier: bool = False
-    iron: bool = False
 
 
 def blow_of(sheet: Sheet, name: str | None, weapon: Weapon, *, all_out: bool = False) -> Blow:

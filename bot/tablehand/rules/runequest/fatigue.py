@@ -1,9 +1,14 @@
 """The ten levels of fatigue."""
 
+from typing import Literal
+
 import tablehand_data
 from tablehand.rules.document import Stored
 
 FATIGUE = tablehand_data.table("runequest", "fatigue")
+
+Stint = Literal["march", "ride", "hunger", "thirst", "sleep"]
+"""A way to spend hours that changes long-term fatigue."""
 
 
 class Level(Stored):

@@ -7,7 +7,7 @@ from tablehand.rules.runequest.grades import Grade
 from tablehand.rules.runequest.rounds import COMBAT
 from tablehand.rules.runequest.sheet import Maiming, Sheet
 from tablehand.rules.runequest.weapons import WeaponKind
-from tablehand.rules.runequest.wounds import Harm, hurt, is_double_negative
+from tablehand.rules.runequest.wounds import Harm, hurt
 
 _MAIMING: dict[WeaponKind | None, Maiming] = {"slash": "severed", "crush": "crushed"}
 
@@ -44,11 +44,6 @@ def injure(sheet: Sheet, location: str, damage: int, kind: WeaponKind | None, gr
     if stuck and location not in sheet.impaled:
         sheet.impaled.append(location)
     return Injury(location, damage, hurt(sheet, damage, location), stun_rounds(damage, sheet.max_hp), maimed, stuck)
-
-
-def is_ruined(sheet: Sheet, location: str) -> bool:
-    """A limb at double negative, which nothing short of a Heal 6 mends."""
-    return sheet.locations[location].part == "limb" and is_double_negative(sheet, location)
 
 
 def first_aid_dice(grade: Grade) -> DamageDice:

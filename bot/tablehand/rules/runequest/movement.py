@@ -7,7 +7,6 @@ from tablehand.rules.runequest.grades import Chance
 from tablehand.rules.runequest.rounds import COMBAT
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import characteristic_chance
-from tablehand.rules.runequest.weapons import is_a
 
 Pace = Literal["step", "move", "run"]
 
@@ -20,12 +19,3 @@ def distance(sheet: Sheet, pace: Pace, mount: Sheet | None = None) -> int:
 
 def footing_chance(sheet: Sheet) -> Chance:
     return characteristic_chance(sheet, "dex", COMBAT["run_dex_times"]).plus(("ENC", -sheet.enc))
-
-
-def useless_leg(sheet: Sheet) -> str | None:
-    """A leg that is disabled, maimed or entangled."""
-    held = [effect.name for effect in sheet.effects_of("entangled")]
-    legs = (location for location in sheet.locations if is_a(location, "leg"))
-    return next(
-        (leg for leg in legs if sheet.hp_in(leg) <= 0 or leg in sheet.maimed or f"{leg} entangled" in held), None
-    )

@@ -8,7 +8,9 @@ import tablehand_data
 from tablehand import names
 from tablehand.rules.document import Document, Stored
 from tablehand.rules.runequest.fatigue import FATIGUE
+from tablehand.rules.runequest.limbs import useless_arm
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.strike import Strike
 from tablehand.rules.runequest.wounds import negative_locations, tire
 
 COMBAT = tablehand_data.table("runequest", "combat")
@@ -43,6 +45,8 @@ class Tally(Stored):
     """What is left of a split parry, which costs no further action."""
     standoff: int | None = None
     """The skill that an attacker needs to get past their Standoff, which is 0 if it failed."""
+    late_blows: list[tuple[str, Strike]] = []
+    """Blows that wait for a later strike rank, each with its target's id."""
 
 
 class Fighter(Document):
@@ -64,7 +68,7 @@ class Fighter(Document):
     stuck: dict[str, tuple[str, str]] = {}
     """For each weapon that is stuck, whom it is in and where."""
 
-    def note(self, **done: int | bool) -> None:
+    def note(self, **done: object) -> None:
         self.tally = self.tally.model_copy(update=done)
 
     def begin_round(self, sheet: Sheet) -> None:
@@ -79,9 +83,9 @@ def has_condition(sheet: Sheet, *conditions: str) -> bool:
 
 
 def in_hand(sheet: Sheet, fighter: Fighter | None) -> list[str]:
-    """The weapons and shields that are not broken, dropped or stuck."""
+    """The weapons and shields that are not broken, dropped, stuck or in a useless arm."""
     lost = [*fighter.dropped, *fighter.stuck] if fighter else []
-    return [name for name in sheet.weapons if name not in lost and not sheet.is_broken(name)]
+    return [name for name in sheet.weapons if not (name in lost or sheet.is_broken(name) or useless_arm(sheet, name))]
 
 
 def usual_weapon(sheet: Sheet, fighter: Fighter | None, *, missile: bool = False) -> str | None:
@@ -95,7 +99,7 @@ def usual_weapon(sheet: Sheet, fighter: Fighter | None, *, missile: bool = False
 
 def attack_rank(sheet: Sheet, weapon: str | None) -> int:
     """SIZ counts only at arm's length."""
-    if weapon is None:
+    if weapon is None or weapon not in sheet.weapons:
         return sheet.melee_rank
     own = sheet.melee_rank if sheet.weapons[weapon].reach == "melee" else sheet.dex_rank
     return own + sheet.weapons[weapon].rank
@@ -105,12 +109,12 @@ def can_quickdraw(sheet: Sheet, weapon: str | None) -> bool:
     return "quickdraw" in sheet.skills and any(sword in (weapon or "") for sword in COMBAT["swords"])
 
 
-def planned_rank(sheet: Sheet, plan: Plan, weapon: str | None, *, points: int = 0, draw: bool = False) -> int:
+def planned_rank(sheet: Sheet, plan: Plan, weapon: str | None, *, draw: bool = False) -> int:
     """Someone with Quickdraw is called at the early rank, and their roll tells whether they were late."""
     if plan in ("all-out", "reserve"):
         return LAST_RANK
     if plan != "attack":
-        return sheet.dex_rank + points
+        return sheet.dex_rank
     drawing: int = COMBAT["draw_ranks"] if draw and not can_quickdraw(sheet, weapon) else 0
     return attack_rank(sheet, weapon) + drawing
 

@@ -31,6 +31,8 @@ class Sheet(Caster, Student):
         "ap_lost",
         "long_fatigue",
         "short_fatigue",
+        "fatigue_hours",
+        "switched_hands",
         "checks",
     }
 
@@ -53,6 +55,7 @@ class Sheet(Caster, Student):
     categories: dict[str, str] = {}
     """The category of each skill whose name does not tell it."""
     weapons: dict[str, Weapon] = {}
+    left_handed: bool = False
     techniques: list[Technique] = []
     checks: list[str] = []
     """The skills, by their names in `all_skills`, that are due an experience roll."""
@@ -66,6 +69,9 @@ class Sheet(Caster, Student):
     ap_lost: dict[str, NonNegativeInt] = {}
     long_fatigue: NonNegativeInt = 0
     short_fatigue: NonNegativeInt = 0
+    fatigue_hours: dict[fatigue.Stint, NonNegativeInt] = {}
+    """Hours that have not yet come to a long-term level."""
+    switched_hands: bool = False
 
     def boost(self, kind: str) -> int:
         """What timed effects of one kind add, such as "str" or "armor"."""

@@ -10,14 +10,14 @@ from tablehand.rules import items as reading
 from tablehand.rules.character import SHARED_ITEMS
 from tablehand.rules.runequest import body_items
 from tablehand.rules.runequest.body_items import MAX_POINTS
-from tablehand.rules.runequest.characteristics import CHARACTERISTICS
+from tablehand.rules.runequest.characteristics import CHARACTERISTICS, LONG_NAMES
 from tablehand.rules.runequest.downtime import sheet_items as downtime_items
 from tablehand.rules.runequest.fatigue import FATIGUE, WORST
 from tablehand.rules.runequest.magic import sheet_items as magic_items
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import SKILLS
 from tablehand.rules.runequest.weapon_items import EXAMPLE, MAX_SKILL, set_weapon, weapon_text
-from tablehand.rules.runequest.weapons import TECHNIQUES
+from tablehand.rules.runequest.weapons import TECHNIQUES, sounds_like_gear
 from tablehand.text import code
 from tablehand_grammar.stat_block import Item
 
@@ -34,11 +34,20 @@ NUMBERS = {
     "long fatigue": ("long_fatigue", 0, WORST - 1),
     "short fatigue": ("short_fatigue", 0, WORST - 1),
 }
-FLAGS = {"critical resistant": "critical_resistant", "vulnerable to iron": "vulnerable_to_iron"}
+FLAGS = {
+    "critical resistant": "critical_resistant",
+    "vulnerable to iron": "vulnerable_to_iron",
+    "left-handed": "left_handed",
+    "switched hands": "switched_hands",
+}
 CURRENT = ("wounds", "hp", "mp", "checks", "fatigue")
-_LONG_NAMES = ("strength", "constitution", "size", "intelligence", "power", "dexterity", "appearance")
-ALIASES: dict[str, str] = dict(zip(_LONG_NAMES, CHARACTERISTICS, strict=True))
-ALIASES |= {"hit points": "hp", "magic points": "mp", "encumbrance": "enc", "troll": "vulnerable to iron"}
+ALIASES: dict[str, str] = {
+    **LONG_NAMES,
+    "hit points": "hp",
+    "magic points": "mp",
+    "encumbrance": "enc",
+    "troll": "vulnerable to iron",
+}
 KNOWN = (*CHARACTERISTICS, *NUMBERS, *FLAGS, *TECHNIQUES, *CURRENT, *SHARED_ITEMS)
 _RESERVED = (*KNOWN, *ALIASES, *magic_items.KNOWN, *downtime_items.KNOWN, "armor", "armour", "padding", "customizing")
 
@@ -58,7 +67,13 @@ def apply_items(sheet: Sheet, items: Sequence[Item]) -> list[str]:
             if not (magic_items.apply_item(sheet, item) or downtime_items.apply_item(sheet, item)):
                 _apply(sheet, name, item)
     new = [name for name in sheet.skills if name not in had]
-    return [f"New skill{'s' * (len(new) > 1)}: {', '.join(new)}."] if new else []
+    remarks = [f"New skill{'s' * (len(new) > 1)}: {', '.join(new)}."] if new else []
+    return remarks + [_not_a_weapon(name) for name in new if sounds_like_gear(name)]
+
+
+def _not_a_weapon(name: str) -> str:
+    shield = code("shield (parry 50%, ap 12)")
+    return f"With no brackets, {name} cannot attack or parry. Write it like {code(EXAMPLE)} or {shield}."
 
 
 def _stage(sheet: Sheet, name: str | None, item: Item) -> int:
@@ -103,7 +118,7 @@ def _set_current(sheet: Sheet, name: str, item: Item) -> None:
     elif name == "wounds":
         sheet.wounds, sheet.general_damage, sheet.maimed, sheet.impaled = {}, 0, {}, []
     else:
-        sheet.long_fatigue = sheet.short_fatigue = 0
+        sheet.long_fatigue, sheet.short_fatigue, sheet.fatigue_hours = 0, 0, {}
 
 
 def _checks(sheet: Sheet, item: Item) -> list[str]:
@@ -174,11 +189,12 @@ def stat_block(sheet: Sheet, *, current: bool) -> list[str]:
         others = () if _is_standard(name) or name in sheet.weapons else [*_RESERVED, *sheet.all_skills]
         return reading.skill_item(name, [other for other in others if other != name or name in _RESERVED], ())
 
+    def is_told(field: str) -> bool:
+        return getattr(sheet, field) != Sheet.model_fields[field].default and (current or field not in Sheet.not_copied)
+
     items = [f"{name} {sheet.characteristics[name]}" for name in CHARACTERISTICS if name in sheet.characteristics]
-    for name, (field, _, _) in NUMBERS.items():
-        if getattr(sheet, field) != Sheet.model_fields[field].default and (current or field not in Sheet.not_copied):
-            items.append(f"{name} {getattr(sheet, field)}")
-    items += [*body_items.body_block(sheet), *(name for name, field in FLAGS.items() if getattr(sheet, field))]
+    items += [f"{name} {getattr(sheet, field)}" for name, (field, _, _) in NUMBERS.items() if is_told(field)]
+    items += [*body_items.body_block(sheet), *(name for name, field in FLAGS.items() if is_told(field))]
     items += [f"{written(name)} {weapon_text(sheet, name, current=current)}" for name in sheet.weapons]
     for name, percent in sheet.skills.items():
         category = f" ({sheet.categories[name]})" if name in sheet.categories else ""

@@ -3,11 +3,12 @@
 import re
 from typing import Any, get_args
 
+from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.runequest.damage_dice import DamageDice
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.weapons import GEAR, TECHNIQUES, Reach, Weapon, WeaponKind, is_a
+from tablehand.rules.runequest.weapons import GEAR, TECHNIQUES, Grip, Reach, Weapon, WeaponKind, is_a
 from tablehand.text import code, listing
 from tablehand_grammar.stat_block import Item
 
@@ -17,12 +18,18 @@ MAX_SKILL = 999
 EXAMPLE = "broadsword 65% (1d8+1, slash, parry 50%, ap 10, sr 2)"
 _NUMBERS = {"attack": ("attack", MAX_SKILL), "parry": ("parry", MAX_SKILL), "ap": ("ap", 999), "sr": ("rank", 10)}
 _SPELLINGS = {"slashing": "slash", "crushing": "crush", "blunt": "crush", "impaling": "impale", "ranged": "missile"}
+_SPELLINGS |= {"1h": "one-handed", "2h": "two-handed"}
+_SHORT_FORMS = {r"strike ranks?": "sr", r"armou?r points?": "ap", r"^(\d+) ?%? ?(attack|parry|ap|sr)$": r"\2 \1"}
 _NUMBERED = re.compile(r"([a-z]+) ?[:=]? ?\+?(\d{1,6}) ?%?")
 _WORN_DOWN = re.compile(r"ap ?[:=]? ?(\d{1,3}) ?/ ?(\d{1,3})")
 
 
 def _detail(text: str) -> dict[str, Any]:
+    for long_form, short_form in _SHORT_FORMS.items():
+        text = re.sub(long_form, short_form, text)
     word = _SPELLINGS.get(text, text)
+    if grip := names.lookup(word, {grip: grip for grip in get_args(Grip)}):
+        return {"grip": grip}
     if word in get_args(WeaponKind):
         return {"kind": word}
     if word in get_args(Reach):
@@ -38,7 +45,7 @@ def _detail(text: str) -> dict[str, Any]:
         return {"metal": found[1], "metal_bonus": reading.whole_number(Item(found[1], found[2]), 0, 99)}
     if re.fullmatch(r"[-+\dd ]+", dice := text.removeprefix("damage ")):
         return {"damage": str(DamageDice.read(dice))}
-    others = listing(["thrown", "missile", *GEAR["metals"], *TECHNIQUES], "or")
+    others = listing(["thrown", "missile", *get_args(Grip), *GEAR["metals"], *TECHNIQUES], "or")
     raise Refusal(f"I do not know “{text}” in brackets. A weapon is written {code(EXAMPLE)}, and may add {others}.")
 
 
@@ -54,7 +61,7 @@ def _details(item: Item) -> dict[str, Any]:
     return fields
 
 
-def _by_name(name: str) -> dict[str, Any]:
+def usual_details(name: str) -> dict[str, Any]:
     """What the rules say of a weapon with this name, unless its item says otherwise."""
     if is_a(name, "arbalest", "arbelest", "crossbow"):
         return {"attack": GEAR["arbalest_base"], "reach": "missile"}
@@ -63,9 +70,13 @@ def _by_name(name: str) -> dict[str, Any]:
     return {"kind": "slash"} if is_a(name, "naginata") else {"kind": "impale"} if is_a(name, "rapier") else {}
 
 
-def _require_usable(name: str, fields: dict[str, Any]) -> None:
-    if fields.get("kind") == "impale" and is_a(name, "naginata"):
+def require_possible_kind(name: str, kind: WeaponKind | None) -> None:
+    if kind == "impale" and is_a(name, "naginata"):
         raise Refusal(f"A naginata does not impale. Write {code('slash')}.")
+
+
+def _require_usable(name: str, fields: dict[str, Any]) -> None:
+    require_possible_kind(name, fields.get("kind"))
     if "damage" in fields and not {"kind", "attack"} <= fields.keys():
         raise Refusal(f"{name} needs a skill and one of slash, crush or impale, as in {code(EXAMPLE)}.")
     if "damage" not in fields and ("attack" in fields or "parry" not in fields):
@@ -81,7 +92,7 @@ def set_weapon(sheet: Sheet, item: Item) -> None:
     if old and "damage" not in fields:
         kept = old.model_dump(exclude_none=True)
     else:
-        kept = _by_name(name) | ({"attack": old.attack} if old and old.attack is not None else {})
+        kept = usual_details(name) | ({"attack": old.attack} if old and old.attack is not None else {})
     if item.value is not None:
         use, percent = "attack" if "damage" in kept | fields else "parry", reading.whole_number(item, 0, MAX_SKILL)
         if fields.setdefault(use, percent) != percent:
@@ -100,11 +111,12 @@ def weapon_text(sheet: Sheet, name: str, *, current: bool) -> str:
     """What follows the weapon's name."""
     weapon = sheet.weapons[name]
     left = f"{sheet.ap_of(name)}/" if current and name in sheet.ap_lost else ""
-    usual_reach = _by_name(name).get("reach", "melee")
+    usual_reach = usual_details(name).get("reach", "melee")
     details = [
         weapon.damage,
         weapon.damage and weapon.kind,
         weapon.reach if {weapon.reach, usual_reach} != {"melee"} else None,
+        weapon.grip,
         f"parry {weapon.parry}%" if weapon.parry is not None else None,
         f"ap {left}{weapon.ap}" if weapon.ap else None,
         f"sr {weapon.rank}" if weapon.rank else None,

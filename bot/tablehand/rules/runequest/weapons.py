@@ -11,6 +11,7 @@ GEAR = tablehand_data.table("runequest", "gear")
 
 WeaponKind = Literal["slash", "crush", "impale"]
 Reach = Literal["melee", "thrown", "missile"]
+Grip = Literal["one-handed", "off-hand", "two-handed", "natural"]
 Metal = Literal["iron", "steel", "truestone"]
 Customizing = Literal["normal", "iron", "steel"]
 Technique = Literal["break", "disarm", "entangle", "standoff"]
@@ -25,6 +26,8 @@ class Weapon(Stored):
     damage: str | None = None
     kind: WeaponKind = "crush"
     reach: Reach = "melee"
+    grip: Grip | None = None
+    """How it is held, where its name does not tell."""
     ap: int = 0
     rank: int = 0
     metal: Metal | None = None
@@ -40,6 +43,17 @@ def is_a(name: str, *sorts: str) -> bool:
     """Whether a name holds one of these words or phrases: "fine rapier" is a rapier."""
     words = " ".join(re.findall(r"[^\W_]+", name.lower()))
     return any(f" {sort} " in f" {words} " for sort in sorts)
+
+
+def grip_of(name: str, weapon: Weapon) -> Grip:
+    """As the sheet says, or else by its name. Whatever only parries is a shield, on the off arm."""
+    by_name = (grip for grip, sorts in GEAR["grips"].items() if is_a(name, *sorts))
+    return weapon.grip or next(by_name, "one-handed" if weapon.damage else "off-hand")
+
+
+def sounds_like_gear(name: str) -> bool:
+    """Whether a skill's name ends like a weapon's or a shield's, as "broadsword" does."""
+    return name.endswith(tuple(GEAR["common_arms"]))
 
 
 def suits(name: str, weapon: Weapon, technique: Technique) -> bool:

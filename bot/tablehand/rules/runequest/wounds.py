@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tablehand.rules.runequest.fatigue import WORST
+from tablehand.rules.runequest.fatigue import FATIGUE, WORST, Stint
 from tablehand.rules.runequest.sheet import Sheet
 
 
@@ -25,6 +25,23 @@ def tire(sheet: Sheet, *, long: int = 0, short: int = 0) -> None:
         sheet.long_fatigue = min(WORST - 1, max(0, sheet.long_fatigue + long))
     if short:
         sheet.short_fatigue = min(WORST - 1, max(0, sheet.short_fatigue + short))
+
+
+def spend_hours(sheet: Sheet, stint: Stint, hours: int) -> None:
+    """Tire or sleep for so long. Odd hours count toward the next long-term level.
+
+    Sleep cannot be saved up: with no level left to give back, it clears the odd hours on the road instead.
+    """
+    levels, left = divmod(sheet.fatigue_hours.pop(stint, 0) + hours, FATIGUE["hours"][stint])
+    if stint == "sleep" and levels > sheet.long_fatigue:
+        forget_hours(sheet, "march", "ride")
+    tire(sheet, long=-levels if stint == "sleep" else levels)
+    if left and (stint != "sleep" or sheet.long_fatigue):
+        sheet.fatigue_hours[stint] = left
+
+
+def forget_hours(sheet: Sheet, *stints: Stint) -> None:
+    sheet.fatigue_hours = {stint: hours for stint, hours in sheet.fatigue_hours.items() if stint not in stints}
 
 
 def hurt(sheet: Sheet, amount: int, location: str | None = None) -> Harm:
@@ -65,8 +82,10 @@ def mend_total(sheet: Sheet, amount: int) -> int:
     return mended
 
 
-def is_double_negative(sheet: Sheet, location: str) -> bool:
-    return sheet.hp_in(location) <= -sheet.max_hp_in(location)
+def is_ruined(sheet: Sheet, location: str) -> bool:
+    """A limb that is double negative or maimed, which nothing short of a Heal 6 mends."""
+    double_negative = sheet.hp_in(location) <= -sheet.max_hp_in(location)
+    return sheet.locations[location].part == "limb" and (double_negative or location in sheet.maimed)
 
 
 def negative_locations(sheet: Sheet) -> list[str]:

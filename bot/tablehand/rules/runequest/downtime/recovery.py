@@ -3,11 +3,10 @@
 from tablehand.dice.source import Dice
 from tablehand.rules.runequest.characteristics import Characteristic
 from tablehand.rules.runequest.downtime.student import DOWNTIME
-from tablehand.rules.runequest.magic.effects import is_ruined
 from tablehand.rules.runequest.magic.enchantments import matrices
 from tablehand.rules.runequest.magic.power import SPIRIT_PLANE
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.wounds import mend, mend_total
+from tablehand.rules.runequest.wounds import is_ruined, mend, mend_total
 
 HEALING = DOWNTIME["healing"]
 

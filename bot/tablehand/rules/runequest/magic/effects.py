@@ -8,7 +8,7 @@ from tablehand.rules.runequest.magic.caster import Weaving
 from tablehand.rules.runequest.magic.spells import MAGIC, lore_of, title
 from tablehand.rules.runequest.magic.weapon_spells import weapon_kind
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.wounds import is_double_negative, mend, mend_total
+from tablehand.rules.runequest.wounds import is_ruined, mend, mend_total
 
 TO_MEND_A_LIMB: int = MAGIC["healing"]["to_mend_a_limb"]
 
@@ -66,13 +66,6 @@ def run_down(sheet: Sheet, rounds: int) -> list[Effect]:
         if effect not in ended
     ]
     return ended
-
-
-def is_ruined(sheet: Sheet, location: str) -> bool:
-    """A limb that neither time nor a small spell will mend."""
-    return sheet.locations[location].part == "limb" and (
-        is_double_negative(sheet, location) or location in sheet.maimed
-    )
 
 
 def healable(sheet: Sheet, points: int) -> list[str]:

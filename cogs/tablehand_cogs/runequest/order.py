@@ -1,0 +1,59 @@
+"""The order of strike ranks, and changes to it in mid-round."""
+
+from tablehand.engine.context import Context
+from tablehand.engine.fight import Fight, Slot
+from tablehand.engine.reply import Reply
+from tablehand.engine.turn import Turn
+from tablehand.rules.runequest.rounds import Fighter, strike_rank
+from tablehand.rules.runequest.sheet import Sheet
+from tablehand_cogs.shared.fight.card import card, members, up_now
+from tablehand_cogs.shared.fight.rounds import pass_turn
+
+
+def ranked(context: Context, slot: Slot) -> Slot:
+    """The slot at its strike rank for this round. A group goes with its quickest."""
+    sheets = filter(None, map(context.roster(Sheet).maybe, slot.members))
+    ranks = [strike_rank(sheet, context.document(Fighter, sheet.id)) for sheet in sheets]
+    return slot.model_copy(update={"score": -min(ranks)}) if ranks else slot
+
+
+def round_order(context: Context, order: list[Slot]) -> list[Slot]:
+    """By strike rank. Copies of one sheet on the same rank share a turn, though a late blow had parted them."""
+    sharing: dict[tuple[int, str, str | None], list[str]] = {}
+    for slot in order:
+        first = members(context, slot)[0]
+        alike = ranked(context, slot).score, first.group or first.id, first.player
+        sharing.setdefault(alike, []).extend(slot.members)
+    slots = [Slot(members=together, score=score) for (score, _, _), together in sharing.items()]
+    return sorted(slots, key=lambda slot: -slot.score)
+
+
+def insert_by_rank(fight: Fight, slot: Slot, first_place: int) -> None:
+    slower = (place for place in range(first_place, len(fight.order)) if fight.order[place].score < slot.score)
+    fight.order.insert(next(slower, len(fight.order)), slot)
+
+
+def someone_acts_before(context: Context, fight: Fight, sheet: Sheet, rank: int) -> bool:
+    """Whether anyone outside their group acts before that rank. It is too late to ask once their turn has passed."""
+    if fight.place_of(sheet.id) < fight.turn:
+        return False
+    sooner = [slot for slot in fight.order[fight.turn :] if -slot.score < rank and sheet.id not in slot.members]
+    with context.workspace.glancing():
+        return any(not context.system.is_out(context, other) for slot in sooner for other in members(context, slot))
+
+
+def put_off(fight: Fight, sheet: Sheet, rank: int) -> None:
+    """Give a fighter a turn at a later rank of this round, unless theirs is that late already."""
+    place = fight.place_of(sheet.id)
+    if place == fight.turn or -fight.order[place].score < rank:
+        fight.take_out([sheet.id])
+        insert_by_rank(fight, Slot(members=[sheet.id], score=-rank), fight.turn + 1)
+
+
+def call_whoever_is_up(turn: Turn, fight: Fight) -> Reply:
+    """Begin the turn that a change of order has brought to the front."""
+    able = [each for each in up_now(turn, fight) if not turn.system.is_out(turn, each)]
+    if not able:
+        return pass_turn(turn, fight)
+    fight.turns_taken += 1
+    return sum((turn.system.start_turn(turn, each) for each in able), Reply()) + card(turn, fight, new_turn=True)
