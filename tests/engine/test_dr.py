@@ -24,6 +24,12 @@ def test_it_takes_the_characters_own_newest_roll_by_default(table):
     assert table.sheet("Guard")["hp"] == 48
 
 
+def test_a_roll_stays_its_characters_after_their_player_takes_up_another(table):
+    table("/roll 1d20+@mind", user="Ana")
+    table("/char new Deuce stats:mind 1", user="Ana")
+    assert "Ace rolls 15" in table("/dr by:Ace", user="Ana", dice="roll=10").public
+
+
 def test_the_old_message_is_marked_and_its_buttons_die(table):
     first = table("/stab Bull", user="Ana", dice="attack=6")
     again = table("press DR", user="Ana", dice="attack=1")

@@ -34,6 +34,8 @@ class Context:
         self.is_gm = caller.id in self.gms
         self.session: int = self._table.get("session", 1)
         self.notes_channel: str | None = self._table.get("notes_channel")
+        self.acting_as: str | None = None
+        """A character's id, which stands in for the caller's active one."""
 
     @property
     def table(self) -> Table:

@@ -78,6 +78,8 @@ def _run_again(desk: Desk, wanted: Reroll, *, may_wait: bool) -> tuple[Turn, Rep
     earlier = [roll for roll in (*rolled, *last.spare) if roll.slot != wanted.roll.slot]
     turn = desk.turn(last, earlier=earlier, labelled=wanted.every_roll, answers=last.answers)
     turn.may_wait = may_wait
+    # The roll stays its owner's, though their player has taken up another character since.
+    turn.acting_as = wanted.roll.owner
     if wanted.start:
         standing = [stage.entry for stage in wanted.stages[: wanted.start]]
         desk.outcome.rolls |= {roll.label: roll.faces for entry in standing for roll in entry.rolls}

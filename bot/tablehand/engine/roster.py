@@ -116,7 +116,8 @@ class Roster(Generic[C]):
 
     def _active(self) -> Fields | None:
         state, caller = self._workspace.state, self._context.caller.id
-        if chosen := state.body(key_of(Character, state.body(key_of(Seat, caller)).get("active", ""))):
+        active = self._context.acting_as or state.body(key_of(Seat, caller)).get("active", "")
+        if chosen := state.body(key_of(Character, active)):
             players = (chosen.get("player"), chosen.get("lent_to"))
             if caller in players or (self._context.is_gm and not players[0]):
                 return chosen

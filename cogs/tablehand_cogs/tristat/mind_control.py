@@ -85,11 +85,12 @@ def defend(turn: Turn, target: Sheet, push: Push, choice: str, bonus: Bonus = 0,
 
 
 def _push(turn: Turn, controller: Sheet, target: Sheet, push: Push) -> Reply:
+    hindrance = f", at a penalty of {push.defence_penalty}" if push.defence_penalty else ", with no penalty"
     waiting = say(
         f"{controller} reaches for {target}'s mind" if push.order.seizing else f"{controller} presses {target} harder",
         _terms(push.control, push.order.task),
         check_line("Attack", push.attack, controller) if push.attack else None,
-        veil(f"{target} may defend.", f"{target} may defend, at a penalty of {push.defence_penalty}.", controller),
+        veil(f"{target} may defend.", f"{target} may defend{hindrance}.", controller),
         tone=Tone.WAITING,
         facts={"defence_penalty": push.defence_penalty},
     )
