@@ -209,3 +209,13 @@ def test_five_mooks_attack_in_one_command_and_then_one_press(fight):
     fight("/pending all:cancel")
     turns(fight, 3)
     assert sum(label.startswith("attack") for label in fight("press Again").rolls) == 5
+
+
+def test_a_condition_that_ends_for_a_whole_group_is_told_once(tristat):
+    tristat("/fight start")
+    assert "add stats:" in tristat.refuses("/fight join name:Rat count:3")
+    tristat("/fight join name:Rat count:3 stats:body 2")
+    tristat("/fight condition name:all Rat condition:dazzled rounds:1")
+    tristat("/fight next")
+    ended = tristat("/fight next").public
+    assert ended.count("dazzled ends") == 1 and ended.startswith("**Rat ×3**")

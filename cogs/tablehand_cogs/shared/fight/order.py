@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from tablehand import names
 from tablehand.engine.character_options import ActingTogether, Several, Someone
 from tablehand.engine.context import View
 from tablehand.engine.fight import MAX_FIGHTERS, Fight, Slot, current_fight
@@ -63,7 +64,9 @@ def _made(turn: Turn, name: str | None, count: int, stats: str | None) -> tuple[
         raise Refusal(f"Say what they are called with {code('name:')}.")
     roster = turn.roster(Character)
     if not stats:
-        model = roster.known(name)
+        if (model := roster.named(name)) is None:
+            unknown = names.not_found(name, roster.names(), "character")
+            raise Refusal(f"{unknown} To make new ones, add {code('stats:')}.")
         return roster.add_numbered(model.group or model.name, count, like=model), []
     made = roster.add_numbered(name, count) if count > 1 else [roster.add(name)]
     items = parse_items(stats)

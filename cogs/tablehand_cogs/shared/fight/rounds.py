@@ -1,5 +1,6 @@
 """Moving a fight on: turns, rounds, and the timed effects that count them."""
 
+from itertools import product
 from typing import Annotated
 
 from tablehand.engine.fight import Fight
@@ -9,32 +10,47 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import code
-from tablehand_cogs.shared.fight.card import card, fight_commands, fighters, members, moment, the_fight, up_now
+from tablehand_cogs.shared.fight.card import (
+    card,
+    fight_commands,
+    fighters,
+    members,
+    moment,
+    slot_name,
+    the_fight,
+    up_now,
+)
 
 
-def _tick(turn: Turn, character: Character) -> Reply:
-    told: dict[bool, list[Line]] = {False: [], True: []}
-    for effect in [each for each in character.effects if each.rounds is not None]:
-        told[effect.secret].append(turn.system.tick(turn, character, effect))
+def _count_down(turn: Turn, character: Character, *, secret: bool) -> tuple[Line, ...]:
+    """Take a round off the character's open or secret effects, and say what came of it."""
+    lines = []
+    for effect in [each for each in character.effects if each.rounds is not None and each.secret == secret]:
+        lines.append(turn.system.tick(turn, character, effect))
         if effect not in character.effects:
             continue
         place, left = character.effects.index(effect), (effect.rounds or 0) - 1
-        character.effects[place : place + 1] = [effect.model_copy(update={"rounds": left})] if left > 0 else []
-        if left <= 0:
-            told[effect.secret].append(f"{effect.name} ends.")
-    return sum(
-        (say(str(character), *lines, to=GMS if secret else TABLE) for secret, lines in told.items() if any(lines)),
-        Reply(),
-    )
+        if left > 0:
+            character.effects[place] = effect.model_copy(update={"rounds": left})
+        else:
+            del character.effects[place]
+            lines.append(f"{effect.name} ends.")
+    return tuple(filter(None, lines))
+
+
+def _tick(turn: Turn, characters: list[Character]) -> Reply:
+    """Those to whom the same thing happens share a card."""
+    alike: dict[tuple[bool, tuple[Line, ...]], list[Character]] = {}
+    for character, secret in product(characters, (False, True)):
+        if lines := _count_down(turn, character, secret=secret):
+            alike.setdefault((secret, lines), []).append(character)
+    cards = (say(slot_name(who), *lines, to=GMS if secret else TABLE) for (secret, lines), who in alike.items())
+    return sum(cards, Reply())
 
 
 def _end_turn(turn: Turn, fight: Fight) -> Reply:
-    reply = Reply()
-    for character in up_now(turn, fight):
-        reply += turn.system.end_turn(turn, character)
-        if turn.system.effects_tick == "turn":
-            reply += _tick(turn, character)
-    return reply
+    reply = sum((turn.system.end_turn(turn, character) for character in up_now(turn, fight)), Reply())
+    return reply + _tick(turn, up_now(turn, fight)) if turn.system.effects_tick == "turn" else reply
 
 
 def _turn_round(turn: Turn, fight: Fight) -> Reply:
@@ -42,7 +58,7 @@ def _turn_round(turn: Turn, fight: Fight) -> Reply:
     if fight.round:
         reply += turn.system.end_round(turn, everyone)
         if turn.system.effects_tick == "round":
-            reply = sum((_tick(turn, character) for character in everyone), reply)
+            reply += _tick(turn, everyone)
     fight.order = [slot for slot in fight.order if members(turn, slot)]
     fight.round, fight.turn = fight.round + 1, 0
     return reply + turn.system.start_round(turn, everyone)
