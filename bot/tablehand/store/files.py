@@ -27,6 +27,8 @@ async def format_version(path: Path) -> int:
     """The file's format version, or 0 for a new one. It opens the file read-only, so a refused one is untouched."""
     if not path.exists():
         return 0
+    if path.is_dir():
+        raise StoreError(f"{path} is a folder. Give the path of a file, such as {path / 'tablehand.db'}.")
     connection = await connect(path, "ro")
     try:
         tables = await _value(connection, "SELECT count(*) FROM sqlite_schema")
