@@ -74,3 +74,10 @@ def test_only_a_gm_advances_and_not_during_a_fight(game):
     assert "Only a GM" in game.refuses("/downtime advance weeks:1", user="Ana")
     game("/fight start name:Maro")
     assert "/fight end" in game.refuses("/downtime advance weeks:1")
+
+
+def test_a_season_of_practice_does_not_also_give_the_free_point(game):
+    game.add("Berra", "lost str 6")
+    game("/downtime plan activity:recover subject:str", user="Ana")
+    advance(game, 8)
+    assert game.sheet("Berra")["str"] == 4 + 4

@@ -57,4 +57,11 @@ def test_pow_gain_from_the_setting_or_a_higher_species_figure(game, species, cha
 def test_a_players_pow_gain_uses_a_check(game):
     game.add("Yeva", "allotted checks 1")
     game("/downtime pow-gain", user="Ana")
-    assert "0 checks" in game.refuses("/downtime pow-gain", user="Ana")
+    assert "no checks" in game.refuses("/downtime pow-gain", user="Ana")
+
+
+def test_a_gms_own_call_needs_no_granted_check(game):
+    game.add("Berra", "climb 40, plant lore 20")
+    assert "no checks to pick" in game.refuses("/downtime experience skills:climb", user="Ana")
+    rolled = game("/downtime experience skills:climb, plant lore flat:true by:Berra", dice="check=41 check.2=20")
+    assert rolled["gains"] == {"climb": 3, "plant lore": 0}

@@ -164,3 +164,8 @@ def test_the_slowest_marcher_sets_the_pace(game):
     game.add("Yeva", "forced march 70", player="Bo")
     assert game("/downtime march", user="Ana")["km"] == 23.2
     assert game("/downtime march party:Yeva days:2 km:10 troops:50")["km"] == 30
+
+
+def test_a_potion_can_be_called_one(game):
+    game.add("Maro", "brew healing 50, plant lore 50")
+    assert "brew healing" in game("/downtime plan activity:brew subject:Healing Potions", user="Ana").public

@@ -53,3 +53,22 @@ def test_a_new_spell_cannot_take_a_name_that_would_not_read_back(game, name):
 def test_a_discovered_skill_may_end_in_armor():
     sheet = built("skill pierce armor 5")
     assert built("\n".join(stat_block(sheet, current=True))).skills == {"pierce armor": 5}
+
+
+def test_a_spell_with_no_brackets_is_never_read_as_a_skill(game):
+    assert "heal 2 (spirit)" in game.refuses("/char new name:Maro stats:heal 2")
+    game.add("Maro", "heal 2 (Battle Magic), oath 1 (rune), strength 1 (spirit), repair 40%")
+    game("/char set name:Maro stats:Heal 4, oath 2, strength 14")
+    assert {"heal": 4, "oath": 2, "str": 14, "repair": 40, "free_int": 5}.items() <= game.sheet("Maro").items()
+
+
+def test_a_spell_is_known_by_its_other_spellings(game):
+    game.add("Maro", "enhance size 60% (sorcery)")
+    game("/magic cast spell:enhance size 2", user="Ana", dice="check=30")
+    assert game.sheet("Maro")["siz"] == 12
+
+
+def test_a_speciality_in_brackets_and_a_skill_named_like_a_spell_round_trip():
+    sheet = built("Brew [Healing] 50%, Research 40% (Magic), lore (spirit) 30, craft 20 (manipulation), skill heal 9")
+    assert sheet.skills == {"brew healing": 50, "research magic": 40, "spirit lore": 30, "craft": 20, "heal": 9}
+    assert built("\n".join(stat_block(sheet, current=True))) == sheet

@@ -16,6 +16,7 @@ from tablehand.rules.runequest.fatigue import FATIGUE, WORST
 from tablehand.rules.runequest.magic import sheet_items as magic_items
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import SKILLS
+from tablehand.rules.runequest.specialities import spelled_out
 from tablehand.rules.runequest.weapon_items import EXAMPLE, MAX_SKILL, set_weapon, weapon_text
 from tablehand.rules.runequest.weapons import TECHNIQUES, sounds_like_gear
 from tablehand.text import code
@@ -53,6 +54,7 @@ _RESERVED = (*KNOWN, *ALIASES, *magic_items.KNOWN, *downtime_items.KNOWN, "armor
 
 
 def apply_items(sheet: Sheet, items: Sequence[Item]) -> list[str]:
+    items = [spelled_out(item) for item in items]
     if shapes := [item for item in items if body_items.is_shape(item)]:
         # Armour comes off before the location under it goes.
         stripped = [item for item in items if item.removed and body_items.is_layer(item)]
@@ -184,7 +186,7 @@ def _forget(sheet: Sheet, name: str) -> None:
 
 def stat_block(sheet: Sheet, *, current: bool) -> list[str]:
     def written(name: str) -> str:
-        if body_items.is_layer(Item(name)):
+        if body_items.is_layer(Item(name)) or (name in sheet.skills and magic_items.is_only_a_spell(name)):
             return f'"skill {name}"'
         others = () if _is_standard(name) or name in sheet.weapons else [*_RESERVED, *sheet.all_skills]
         return reading.skill_item(name, [other for other in others if other != name or name in _RESERVED], ())

@@ -66,19 +66,19 @@ def grant(
     )
 
 
-def _pick(sheet: Sheet, typed: str) -> None:
-    """Spend allotted checks on skills."""
+def _pick(turn: Turn, sheet: Sheet, typed: str) -> None:
+    """Spend allotted checks on skills. A GM's own call can go beyond them."""
     picks = [_checkable(sheet, each.strip()) for each in re.split("[,;]", typed) if each.strip()]
-    if len(picks) > sheet.allotted_checks:
-        has = f"{sheet.name} has {plural(sheet.allotted_checks, 'check')} to pick, not {len(picks)}"
-        raise Refusal(f"{has}. A GM gives them with {code('/downtime grant')}.")
+    if len(picks) > sheet.allotted_checks and not turn.is_gm:
+        has = f"only {plural(sheet.allotted_checks, 'check')}" if sheet.allotted_checks else "no checks"
+        raise Refusal(f"{sheet.name} has {has} to pick. A GM gives them with {code('/downtime grant')}.")
     for skill in picks:
         if skill in sheet.checks:
             raise Refusal(f"A skill takes only one check, and {skill} has one. Pick another.")
-        if not rules.takes_allotted_check(skill):
+        if not (rules.takes_allotted_check(skill) or turn.is_gm):
             raise Refusal(f"{skill} is checked only by a critical or a GM's reward. Pick another, or train it.")
         sheet.checks.append(skill)
-    sheet.allotted_checks -= len(picks)
+    sheet.allotted_checks = max(0, sheet.allotted_checks - len(picks))
 
 
 def _roll_pow(turn: Turn, sheet: Sheet, label: str) -> PowGain:
@@ -101,8 +101,11 @@ def roll_checks(
     *,
     by: Actor,
 ) -> Reply:
-    """Roll all of a character's experience checks: those earned, and those you pick."""
-    _pick(by, skills or "")
+    """Roll all of a character's experience checks: those earned, and those you pick.
+
+    A GM can pick any skills, with no checks granted.
+    """
+    _pick(turn, by, skills or "")
     if not by.checks:
         advice = (
             f"Pick up to {by.allotted_checks} with {code('skills:')}." if by.allotted_checks else "A GM grants them."
@@ -134,7 +137,7 @@ def roll_checks(
 def pow_gain(turn: Turn, *, by: Actor) -> Reply:
     """Roll for POW gain. It uses a check, unless a GM calls for it and there is none in POW."""
     if POW not in by.checks and not turn.is_gm:
-        _pick(by, POW)
+        _pick(turn, by, POW)
     by.checks = [each for each in by.checks if each != POW]
     rolled = _roll_pow(turn, by, "check")
     return say(

@@ -1,5 +1,6 @@
 """/downtime plan: what a character will do with the weeks to come."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from tablehand import names
@@ -76,7 +77,13 @@ def _subject(sheet: Sheet, activity: Activity, typed: str | None) -> str:
     if activity == "research" and typed.lower() in TECHNIQUES:
         return typed.lower()
     name = sheet_items.free_name(sheet, typed, "subject")
-    return name.removeprefix("brew ") if activity == "brew" else name
+    return _recipe(sheet, name) if activity == "brew" else name
+
+
+def _recipe(sheet: Sheet, name: str) -> str:
+    """Brew Healing makes what a player may call "healing potions"."""
+    name = name.removeprefix("brew ")
+    return name if f"brew {name}" in sheet.skills else re.sub(r" potions?$", "", name)
 
 
 def _only(choices: list[str], option: str, lacking: str) -> Any:
@@ -188,7 +195,7 @@ def plan_weeks(
         _require_free_now(turn, by, plan)
         _begin(by, plan, replaced)
     wasted = hours - by.hours_banked if replaced else 0
-    unplanned = teacher and not teacher.is_npc and not plans.is_free_to_teach(teacher, plan.subject)
+    unplanned = teacher and not teacher.is_npc and not any(each.teaches(plan.subject) for each in teacher.plans)
     return say(
         f"{by} plans to {plans_text(turn, by)}",
         f"That gives up {wasted} hours of work on {replaced[0].subject}." if wasted else None,

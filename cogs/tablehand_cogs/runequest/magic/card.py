@@ -8,14 +8,17 @@ from tablehand.rules.runequest.magic.spells import TRADITIONS, title
 from tablehand.rules.runequest.magic.weapon_spells import weapon_kind
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import plural
+from tablehand_cogs.runequest.common import out_of
 
 
 def _spell_text(sheet: Sheet, name: str) -> str:
     spell = sheet.spells[name]
     if spell.is_skill:
-        return f"{title(name)} {spell.level}%" + " (shelved)" * spell.shelved
-    left = f"{sheet.points_left(name)}/" * (name in sheet.divine_used)
-    return f"{title(name)} {left}{spell.level}" + " (one-use)" * spell.one_use
+        level = f"{spell.level}%"
+    else:
+        level = out_of(sheet.points_left(name), spell.level) if name in sheet.divine_used else str(spell.level)
+    remark = " (shelved)" if spell.shelved else " (one-use)" if spell.one_use else ""
+    return f"{title(name)} {level}{remark}"
 
 
 def _weapon_spells(sheet: Sheet) -> list[str]:
@@ -27,11 +30,18 @@ def _weapon_spells(sheet: Sheet) -> list[str]:
     ]
 
 
-def magic_lines(sheet: Sheet) -> list[str]:
-    standing = [role.capitalize() for role in sheet.roles]
-    standing += [f"Free INT {limits.free_int(sheet)}"] * bool(sheet.spells) + [f"Vis {sheet.vis}"] * bool(sheet.vis)
+def _standing(sheet: Sheet) -> str:
+    parts = [role.capitalize() for role in sheet.roles]
+    if sheet.spells:
+        parts.append(f"Free INT {limits.free_int(sheet)}")
+    if sheet.vis:
+        parts.append(f"Vis {sheet.vis}")
     if sheet.maintained:
-        standing.append(f"Maintaining {limits.maintenance_used(sheet.maintained)}/{limits.maintenance_limit(sheet)}")
+        parts.append(f"Maintaining {limits.maintenance_used(sheet.maintained)}/{limits.maintenance_limit(sheet)}")
+    return " · ".join(parts)
+
+
+def magic_lines(sheet: Sheet) -> list[str]:
     lists = {
         tradition.capitalize(): [
             _spell_text(sheet, name) for name, spell in sheet.spells.items() if spell.tradition == tradition
@@ -44,9 +54,9 @@ def magic_lines(sheet: Sheet) -> list[str]:
         "Enchantments": [enchantment_text(sheet, name, current=True) for name in sheet.enchantments],
         "Carrying": [f"{each.count} × {each.name} (POT {each.potency})" for each in sheet.products],
         "Lost": [f"{points} {name.upper()}" for name, points in sheet.lost.items()],
-        "To pick": [plural(sheet.allotted_checks, "experience check")] * bool(sheet.allotted_checks),
+        "To pick": [plural(sheet.allotted_checks, "experience check")] if sheet.allotted_checks else [],
     }
-    return [" · ".join(standing), *(f"{label}: {', '.join(things)}" for label, things in lists.items() if things)]
+    return [_standing(sheet), *(f"{label}: {', '.join(things)}" for label, things in lists.items() if things)]
 
 
 def magic_values(sheet: Sheet) -> dict[str, Any]:

@@ -52,10 +52,8 @@ def _learn_spirit(turn: Turn, sheet: Sheet, name: str, points: int, *, intervent
         raise Refusal(f"That is within the limit of {largest}, so leave out {code('intervention:')}.")
     add_spell(sheet, name, Spell(tradition="spirit", level=points))
     change_pow(sheet, -over)
-    return (
-        f"The god takes {over} POW, leaving {sheet.natural('pow')}. " * bool(over)
-        + f"Free INT is {limits.free_int(sheet)}."
-    )
+    room_left = f"Free INT is {limits.free_int(sheet)}."
+    return f"The god takes {over} POW, leaving {sheet.natural('pow')}. {room_left}" if over else room_left
 
 
 def _learn_divine(sheet: Sheet, name: str, points: int, *, one_use: bool) -> Line:

@@ -87,8 +87,10 @@ def _release_one(spell: Working, caster_mp: int, timing: list[Line]) -> Reply:
     elif target and spell.casting.willing:
         lines.append(f"{target} does not resist.")
     results = spell.take_hold(target) if target else []
-    heading = f"{caster} casts {name}" + f" {weaving.points}" * (weaving.points > 1 and not caster.is_npc)
-    heading += f" on {target}" * (target not in (None, caster))
+    shows_points = weaving.points > 1 and not caster.is_npc
+    heading = f"{caster} casts {name} {weaving.points}" if shows_points else f"{caster} casts {name}"
+    if target and target is not caster:
+        heading += f" on {target}"
     return say(heading, *results, *lines, *payment.lines(), tone=TONES[grade], facts=facts | {"outcome": "cast"})
 
 

@@ -1,6 +1,6 @@
 """Whether a plan can be carried out, and who has the teachers and the books in a week."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tablehand.rules.runequest.downtime import study
@@ -69,9 +69,8 @@ def _learning_flaw(sheet: Sheet, plan: Plan, library: Library) -> str | None:
     if plan.activity == "research":
         return None if study.research_skill(sheet, plan.field) else f"the sheet has no research {plan.field} skill"
     language = language_of(plan, library)
-    return (
-        None if study.literacy(sheet, "read", language).base else f"the sheet has no skill to read {language or 'with'}"
-    )
+    can_read = study.literacy(sheet, "read", language).base
+    return None if can_read else f"the sheet has no skill to read {language or 'with'}"
 
 
 def _brewing_flaw(sheet: Sheet, plan: Plan) -> str | None:
@@ -96,29 +95,36 @@ class Lesson:
 
 def is_free_to_teach(teacher: Sheet, subject: str) -> bool:
     """A player's character must plan to. An NPC teaches unless it has other plans."""
-    if teacher.is_dead or not teacher.plans:
-        return teacher.is_npc and not teacher.is_dead
-    return (teacher.plans[0].activity, teacher.plans[0].subject) == ("teach", subject)
+    if teacher.is_dead:
+        return False
+    return teacher.plans[0].teaches(subject) if teacher.plans else teacher.is_npc
+
+
+def _can_join(pupil: Sheet, teacher: Sheet, classmates: Sequence[Sheet]) -> bool:
+    """A teacher takes one subject, and only pupils who know less of it."""
+    subject = pupil.plans[0].subject
+    skill = teacher.all_skills.get(subject, 0)
+    return (
+        is_free_to_teach(teacher, subject)
+        and skill > pupil.all_skills[subject]
+        and len(classmates) < study.class_size(skill)
+        and all(each.plans[0].subject == subject for each in classmates)
+    )
 
 
 def lessons(workers: Iterable[Sheet], everyone: Mapping[str, Sheet]) -> dict[str, Lesson]:
-    """Who is taught this week, by id. A teacher takes one subject, and only pupils who know less of it."""
+    """Who is taught this week, by id."""
     classes: dict[str, list[Sheet]] = {}
     for pupil in workers:
-        subject, teacher = pupil.plans[0].subject, everyone.get(pupil.plans[0].teacher or "")
-        if teacher and is_free_to_teach(teacher, subject):
-            skill, pupils = teacher.all_skills.get(subject, 0), classes.setdefault(teacher.id, [])
-            has_room = len(pupils) < study.class_size(skill) and all(
-                each.plans[0].subject == subject for each in pupils
-            )
-            if has_room and skill > pupil.all_skills[subject]:
-                pupils.append(pupil)
+        teacher = everyone.get(pupil.plans[0].teacher or "")
+        if teacher and _can_join(pupil, teacher, classes.get(teacher.id, [])):
+            classes.setdefault(teacher.id, []).append(pupil)
     found = {}
     for teacher_id, pupils in classes.items():
-        skills = {pupil.id: pupil.all_skills[pupil.plans[0].subject] for pupil in pupils}
+        subject = pupils[0].plans[0].subject
+        best = max(pupil.all_skills[subject] for pupil in pupils)
         for pupil in pupils:
-            teacher_skill = everyone[teacher_id].all_skills[pupil.plans[0].subject]
-            found[pupil.id] = Lesson(teacher_skill, max(skills.values()) - skills[pupil.id])
+            found[pupil.id] = Lesson(everyone[teacher_id].all_skills[subject], best - pupil.all_skills[subject])
     return found
 
 

@@ -66,6 +66,8 @@ class Season:
 
     def _work(self, busy: Sequence[Diary]) -> None:
         ready = [diary for diary in busy if self._is_ready(diary)]
+        for diary in busy:
+            diary.practises = bool(diary.sheet.plans) and diary.sheet.plans[0].activity == "recover"
         workers = [diary.sheet for diary in ready]
         lessons, readers = plans.lessons(workers, self.everyone), plans.readers(workers)
         for diary in ready:
@@ -91,7 +93,7 @@ class Season:
         sheet, restores_total = diary.sheet, self.settings.heal_restores_total
         if sheet.wounds or sheet.general_damage:
             recovery.heal_for_a_week(diary.dice("wound"), diary.dice("total"), sheet, restores_total=restores_total)
-        if regained := recovery.recover_unaided(sheet, self.settings.weeks_per_season):
+        if not diary.practises and (regained := recovery.recover_unaided(sheet, self.settings.weeks_per_season)):
             diary.note("regained", regained)
 
     def _free_checks(self, diary: Diary) -> None:

@@ -35,6 +35,9 @@ class Plan(Stored):
     lore: str | None = None
     potency: Count | None = None
 
+    def teaches(self, subject: str) -> bool:
+        return (self.activity, self.subject) == ("teach", subject)
+
 
 class Product(Stored):
     """Potions or made items of one name and potency."""

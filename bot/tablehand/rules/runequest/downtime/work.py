@@ -38,6 +38,8 @@ class Diary:
     totals: dict[tuple[Event, str], int] = field(default_factory=dict)
     rolls: list[tuple[Event, str, Check]] = field(default_factory=list)
     pow_gains: list[PowGain] = field(default_factory=list)
+    practises: bool = False
+    """This week goes on a lost characteristic, and so does not also count towards the season's free point."""
 
     def note(self, event: Event, subject: str = "", amount: int = 1) -> None:
         self.totals[event, subject] = self.totals.get((event, subject), 0) + amount

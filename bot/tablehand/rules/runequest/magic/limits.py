@@ -63,17 +63,22 @@ def require_within_limits(sheet: Sheet, casting: Casting) -> None:
         _require_skill_for(sheet, "range", each.range)
         if "intensity" in sheet.skills:
             _require_skill_for(sheet, "intensity", each.points - 1)
-    total, several = manipulations(spells), len(spells) > 1
-    if several:
+    if len(spells) > 1:
         _require_skill_for(sheet, "multispell", sum(each.mp for each in spells) - max(each.mp for each in spells))
-        if total >= (skill := sheet.skills["multispell"]):
+        if (total := manipulations(spells)) >= (skill := sheet.skills["multispell"]):
             raise Refusal(f"That is {total} manipulations, which must be less than Multispell {skill}%. Use fewer.")
-    own = total - sum(each.enchanted for each in spells)
-    room = free_int(sheet) + MAGIC["vis"]["free_int"] * casting.extra_int
-    if own > room - several:
+    _require_free_int(sheet, casting)
+
+
+def _require_free_int(sheet: Sheet, casting: Casting) -> None:
+    """One spell may use all of it, but Multispell must stay below it."""
+    own = manipulations(casting.spells) - sum(each.enchanted for each in casting.spells)
+    several = len(casting.spells) > 1
+    needed, free = own + 1 if several else own, free_int(sheet)
+    if casting.extra_int:
+        if needed <= free:
+            raise Refusal(f"Free INT {free} is enough for that. Keep the Vis, and leave out {code('extra_int:')}.")
+        free += MAGIC["vis"]["free_int"]
+    if needed > free:
         bound = "be less than" if several else "be within"
-        raise Refusal(f"That is {own} manipulations, which must {bound} Free INT {room}. Use fewer points.")
-    if casting.extra_int and own <= free_int(sheet) - several:
-        raise Refusal(
-            f"Free INT {free_int(sheet)} is enough for that. Keep the Vis, and leave out {code('extra_int:')}."
-        )
+        raise Refusal(f"That is {own} manipulations, which must {bound} Free INT {free}. Use fewer points.")

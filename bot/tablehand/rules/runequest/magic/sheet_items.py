@@ -1,6 +1,7 @@
 """The stat block items about magic: `heal 2 (spirit)`, `crystal 9 (matrix, stored 4)`, `shaman`, `vis 12`."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, get_args
 
 from tablehand import names
@@ -9,7 +10,7 @@ from tablehand.rules import items as reading
 from tablehand.rules.runequest.magic.caster import ROLES, Conditions, Enchantment, EnchantmentKind, Role
 from tablehand.rules.runequest.magic.casting import regain_divine
 from tablehand.rules.runequest.magic.enchantments import all_conditions, discard, set_stored
-from tablehand.rules.runequest.magic.spells import MAX_POINTS, MAX_SPELLS, TRADITIONS, Spell
+from tablehand.rules.runequest.magic.spells import MAX_POINTS, MAX_SPELLS, TRADITIONS, Spell, lore_of
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.weapon_items import MAX_SKILL
 from tablehand.text import code, listing
@@ -22,6 +23,8 @@ _ENCHANTMENTS: tuple[EnchantmentKind, ...] = get_args(EnchantmentKind)
 _CONDITIONS = {f"{each} conditions": each for each in get_args(Conditions)}
 _LISTS = {"cult spells": "cult_spells", "raised by vis": "raised_by_vis"}
 _RANKS = ("initiate", "acolyte", "lord", "priest")
+_OLDER_NAMES = {"battle": "spirit", "rune": "divine"}
+_NOT_ONLY_SPELLS = ("strength", "shield", "repair")
 KNOWN = (*ROLES, *_LISTS, "vis")
 
 
@@ -33,26 +36,51 @@ def plain_name(typed: str, what: str) -> str:
     return name
 
 
-def details_of(item: Item, flags: tuple[str, ...], number: str = "") -> dict[str, int]:
+def details_of(item: Item, flags: Sequence[str], number: str | None = None) -> dict[str, int]:
     """The flags in an item's brackets, and the one number that it may have there, such as `used 2`."""
     found: dict[str, int] = {}
     for text in item.details:
         if number and (counted := re.fullmatch(rf"{number} ?[:=]? ?(\d{{1,4}})", text.lower())):
             found[number] = int(counted[1])
-        elif flag := names.lookup(text, {flag: flag for flag in flags}):
+        elif flag := names.lookup(_usual_word(text), {flag: flag for flag in flags}):
             found[flag] = True
         else:
-            choices = listing([*flags, *[f"{number} 2"] * bool(number)], "or")
+            choices = listing([*flags, f"{number} 2"] if number else flags, "or")
             raise Refusal(f"I do not know “{text}” in brackets. {item.name} can have {choices}.")
     return found
 
 
+def _usual_word(detail: str) -> str:
+    """Such as "divine" for "Rune magic"."""
+    word = detail.lower().removesuffix(" magic")
+    return _OLDER_NAMES.get(word, word)
+
+
 def _sort(item: Item) -> Any:
     """The tradition or kind of enchantment in an item's brackets. A slip counts, so that it gets the right refusal."""
-    sorts = (*TRADITIONS, *_ENCHANTMENTS)
-    return next(
-        filter(None, (names.near_miss(text.lower().removesuffix(" magic"), sorts) for text in item.details)), None
-    )
+    found = (names.near_miss(_usual_word(text), (*TRADITIONS, *_ENCHANTMENTS)) for text in item.details)
+    return next(filter(None, found), None)
+
+
+def is_only_a_spell(name: str) -> bool:
+    lore = lore_of(name)
+    return lore.is_known and not lore.family and name not in _NOT_ONLY_SPELLS
+
+
+def _is_bare_spell(sheet: Sheet, item: Item) -> bool:
+    """`heal 2`, with no brackets, is a spell and not a skill of 2%."""
+    if item.details or item.name in (*_NOT_ONLY_SPELLS, *sheet.all_skills, *sheet.weapons):
+        return False
+    return item.name in sheet.spells or is_only_a_spell(item.name)
+
+
+def _resize(sheet: Sheet, item: Item) -> None:
+    if (spell := sheet.spells.get(item.name)) is None:
+        ways = f"{code(f'{item.name} 2 (spirit)')}, {code(f'{item.name} 2 (divine)')}"
+        raise Refusal(f"Say what magic it is: {ways} or {code(f'{item.name} 40% (sorcery)')}.")
+    sheet.spells[item.name] = spell.model_copy(update={"level": reading.whole_number(item, 1, MAX_POINTS)})
+    if sheet.divine_used.get(item.name, 0) > (level := sheet.spells[item.name].level):
+        sheet.divine_used[item.name] = level
 
 
 def apply_item(sheet: Sheet, item: Item) -> bool:
@@ -74,7 +102,11 @@ def apply_item(sheet: Sheet, item: Item) -> bool:
         _set_spell(sheet, item, sort)
     elif sort:
         _set_enchantment(sheet, item, sort)
-    return bool(known or sort)
+    elif _is_bare_spell(sheet, item):
+        _resize(sheet, item)
+    else:
+        return False
+    return True
 
 
 def _set_role(sheet: Sheet, role: Role, *, held: bool) -> None:
@@ -108,7 +140,7 @@ def add_spell(sheet: Sheet, name: str, spell: Spell) -> None:
 def _set_spell(sheet: Sheet, item: Item, tradition: Any) -> None:
     name = names.lookup(item.name, {each: each for each in sheet.spells}) or plain_name(item.name, "spell")
     extras = {"spirit": (), "divine": ("one-use",)}.get(tradition, ("shelved",))
-    given = details_of(item, (tradition, f"{tradition} magic", *extras), "used" * (tradition == "divine"))
+    given = details_of(item, (tradition, *extras), "used" if tradition == "divine" else None)
     if tradition in ("spirit", "divine"):
         level = 1 if item.value is None else reading.whole_number(item, 1, MAX_POINTS)
     else:
@@ -122,8 +154,8 @@ def _set_spell(sheet: Sheet, item: Item, tradition: Any) -> None:
 
 
 def _set_enchantment(sheet: Sheet, item: Item, kind: EnchantmentKind) -> None:
-    name, is_matrix = plain_name(item.name, kind), kind == "matrix"
-    given = details_of(item, (kind, *_CONDITIONS, *["shared"] * (not is_matrix)), "stored" * is_matrix)
+    name, flags = plain_name(item.name, kind), (kind, *_CONDITIONS)
+    given = details_of(item, flags, "stored") if kind == "matrix" else details_of(item, (*flags, "shared"))
     size = reading.whole_number(item, 1, MAX_STORED)
     if (stored := given.get("stored", 0)) > size:
         raise Refusal(f"{name} holds {size} MP, so {stored} cannot be stored in it.")
@@ -133,21 +165,21 @@ def _set_enchantment(sheet: Sheet, item: Item, kind: EnchantmentKind) -> None:
     reading.within_limit(sheet.enchantments, MAX_ENCHANTMENTS, "enchantments")
 
 
+def _brackets(details: dict[str, object]) -> str:
+    return f"({', '.join(text for text, applies in details.items() if applies)})"
+
+
 def _spell_text(sheet: Sheet, name: str, *, current: bool) -> str:
-    spell, used = sheet.spells[name], sheet.divine_used.get(name, 0) * current
-    details = [
-        spell.tradition,
-        *["one-use"] * spell.one_use,
-        *["shelved"] * spell.shelved,
-        *[f"used {used}"] * bool(used),
-    ]
-    return f"{name} {spell.level}{'%' * spell.is_skill} ({', '.join(details)})"
+    spell, used = sheet.spells[name], sheet.divine_used.get(name, 0)
+    level = f"{spell.level}%" if spell.is_skill else spell.level
+    details = {"one-use": spell.one_use, "shelved": spell.shelved, f"used {used}": current and used}
+    return f"{name} {level} {_brackets({spell.tradition: True, **details})}"
 
 
 def enchantment_text(sheet: Sheet, name: str, *, current: bool) -> str:
-    made, stored = sheet.enchantments[name], sheet.stored_mp.get(name, 0) * current
-    details = [made.kind, *["shared"] * made.shared, *[f"{made.conditions} conditions"] * bool(made.conditions)]
-    return f"{name} {made.size} ({', '.join([*details, *[f'stored {stored}'] * bool(stored)])})"
+    made, stored = sheet.enchantments[name], sheet.stored_mp.get(name, 0)
+    details = {"shared": made.shared, f"{made.conditions} conditions": made.conditions}
+    return f"{name} {made.size} {_brackets({made.kind: True, **details, f'stored {stored}': current and stored})}"
 
 
 def magic_block(sheet: Sheet, *, current: bool) -> list[str]:

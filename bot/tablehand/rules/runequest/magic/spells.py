@@ -43,6 +43,7 @@ class Lore(Stored):
     hostile: bool = False
     automatic: bool = False
     family: bool = False
+    also: list[str] = []
 
     @property
     def is_known(self) -> bool:
@@ -63,12 +64,13 @@ class Lore(Stored):
 
 
 SPELLS = {name: Lore(**row) for name, row in tablehand_data.table("runequest", "spells").items()}
+_BY_SPELLING = {spelling: lore for name, lore in SPELLS.items() for spelling in (name, *lore.also)}
 
 
 def lore_of(spell: str) -> Lore:
     """A spell that the table does not list has a blank row."""
     family = SPELLS.get(spell.split()[0], Lore())
-    return names.lookup(spell, SPELLS) or (family if family.family else Lore())
+    return names.lookup(spell, _BY_SPELLING) or (family if family.family else Lore())
 
 
 def title(spell: str) -> str:
