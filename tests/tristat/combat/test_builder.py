@@ -1,8 +1,11 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tablehand.rules.tristat.combat.techniques import TECHNIQUES
 from tablehand.rules.tristat.specials.features import features
+from tablehand.rules.tristat.specials.reading import read_features
 from tablehand_cogs.tristat.specials.options import complete_features
 from tablehand_cogs.tristat.specials.reference import feature_table
 
@@ -102,3 +105,21 @@ def test_every_feature_and_technique_has_a_rule(tristat):
 def test_the_docs_table_matches_the_data():
     """Refresh it with `python -m tablehand_cogs.tristat.specials.reference`, and paste the output."""
     assert feature_table() in PAGE.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("auto fire level 2 (all hits)", "Auto-Fire 2 (every hit)"),
+        ("Accurate x2 and Stun", "Accurate 2, Stun"),
+        ("Accurate (2), Flexible Lv. 2", "Accurate 2, Flexible 2"),
+        ("Penetrating (Armour, Force Field) (3)", "Penetrating (Armor and Force Field) 3"),
+        ("Limited Shots 2 (special ammunition)", "Limited Shots 2 (special ammo)"),
+    ],
+)
+def test_features_are_read_as_people_type_them(typed, plain):
+    assert read_features(typed, "points") == read_features(plain, "points")
+
+
+def test_an_option_out_of_its_brackets_is_shown_in_them(bot):
+    assert "Area Effect 3 (adjustable)" in bot.refuses("/special price points:20 features:Area Effect 3 adjustable")

@@ -239,3 +239,29 @@ def test_a_wide_area_is_told_on_one_card(brawl):
     [card] = blast.outcome.public[0].cards
     assert "Ogre ×4" in card.title
     assert len(blast["targets"]) == 4
+
+
+def test_knockback_is_told_with_the_hit_and_undetectable_with_every_use(brawl):
+    brawl.build("Knockback 1, Undetectable 1")
+    avoided = brawl.attack(defence="2,2").public
+    assert ("Knockback" in avoided, "Undetectable" in avoided) == (False, True)
+    brawl.set("Ogre", "special club (points 4, Knockback 2)")
+    assert "Knockback" not in brawl.attacked().private["GM"]
+    assert "back 3 m" in brawl.defend().private["GM"]
+
+
+def test_an_opposed_body_check_settles_a_trip(brawl):
+    brawl.build("Flexible 1")
+    assert "is tripped" in brawl.attack("mode:trip", check="3,3", save="3,4").public
+    assert "is not tripped" in brawl.attack("mode:trip", check="3,3", save="3,3").public
+    brawl.set("Ogre", "acrobatics 1, perfect balance 1")
+    assert "is not tripped" in brawl.attack("mode:trip", check="3,3", save="5,6").public
+    assert "is tripped" in brawl.attack("mode:trip", check="3,3", save="6,6").public
+    assert "is disarmed" in brawl.attack("mode:disarm", check="3,3", save="3,4").public
+
+
+def test_senses_and_tags_match_however_they_are_put(brawl):
+    brawl.set("Ogre", "tags: trolls")
+    brawl.build("Sensory Blinding 1 (vision), Targeted 10 (troll)")
+    assert brawl.attack(save="9,9")["damage"] == 110
+    assert brawl.attacked(attack="1,2")["situation_penalty"] == 10

@@ -51,3 +51,10 @@ def test_an_npcs_barriers_and_weapon_stay_secret(new_table):
     ]:
         assert all(answer["ok"] for answer in twins(line, user, dice(save="2,2", check="9,9")))
     twins.look_around()
+
+
+def test_a_chain_that_lands_does_not_tell_whether_an_npc_has_a_combo_breaker(new_table):
+    twins = Twins(new_table, "tristat", ["Ana"])
+    twins('/char new Blaze player:Ana stats:"acv 10, special jab (points 4), special hook (points 12, follows: jab)"')
+    twins.differ("/char new Ogre stats:max hp 900", "/char new Ogre stats:max hp 900, combo breaker")
+    assert all(answer["facts"]["hits"] == 2 for answer in twins("/tristat attack Ogre", "Ana", dice()))

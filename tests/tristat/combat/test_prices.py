@@ -112,7 +112,7 @@ def test_figures_that_options_change():
         return bill(special(listed)).entries[0].working.figure(name)
 
     assert [figure(f"Slow 1 (held, held longer {count})", "minutes") for count in (1, 2)] == [30, 60]
-    assert [figure(f"Burning 1 (hourly{more})", "check") for more in ("", ", stubborn", ", unquenchable")] == [-4, 0, 4]
+    assert [figure(f"Burning 1 (hourly{more})", "burn_check") for more in ("", ", stubborn", ", unquenchable")] == [-4, 0, 4]
     assert figure("Incapacitating 1 (fragile)", "save_penalty") == -2
 
 
@@ -196,7 +196,7 @@ ILLEGAL = {
     "Limited Shots 1, Self-Destruct": "Self-Destruct", "Concealable 1": "Hand-Held", "Acurate 1": "Accurate",
     "Hand-Held, Concealable 1, Optional Two-Handed": "Concealable", "Stun 2": "no levels", "Stun, stun": "twice",
     "Accurate 0": "whole levels", "Accurate 1.5": "whole levels", "Accurate 1d6": "whole levels", "no stun": "Stun",
-    "Penetrating 2": "Say which", "Does not harm 1": "Say which", "Burning 1 (stack)": "stacks", "Targeted 3": "tag",
+    "Penetrating 2": "Say which", "Does not harm 1": "Say which", "Burning 1 (stakcs)": "stacks", "Targeted 3": "tag",
     "Accurate 1 (very)": "nothing in brackets", "Burning 1 (hourly, daily)": "not both", "Linked": "follows",
     "Substitute Attack (Mind), Substitute Attack (Soul)": "not both", "Slow 1 (next attack)": "needs held",
     "No Healing 1 (drains)": "needs Drain", "Incorporeal Attack 2 (energy)": "level 3",

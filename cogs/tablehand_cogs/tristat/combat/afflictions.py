@@ -9,14 +9,15 @@ from tablehand.engine.turn import Turn
 from tablehand.rules.character import Effect
 from tablehand.rules.tristat.checks import roll_check
 from tablehand.rules.tristat.combat import conditions, wounds
-from tablehand.rules.tristat.combat.conditions import BURNING, STUNNED, TANGLED, inflict
+from tablehand.rules.tristat.combat.burning import DOSES, fire_from
+from tablehand.rules.tristat.combat.conditions import STUNNED, TANGLED, inflict
 from tablehand.rules.tristat.combat.damage import Blow, Impact, breakage
 from tablehand.rules.tristat.combat.fighter import Pool
 from tablehand.rules.tristat.combat.strike import roll_save
-from tablehand.rules.tristat.combat.weapon import COMBAT, TraitName, Weapon
+from tablehand.rules.tristat.combat.weapon import Trait, TraitName, Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.text import code
+from tablehand.text import code, plural
 from tablehand_cogs.tristat.combat.clock import round_for
 from tablehand_cogs.tristat.combat.wording import change_line, roll_line
 
@@ -47,7 +48,12 @@ class Landing:
             *self._tangle(sum(blow.tangle for blow in blows)),
             *self._force_saves(),
             *self._shock(max(each.through for each in impacts)),
+            *map(self._note, self.weapon.each("note")),
         ]
+
+    def _note(self, note: Trait) -> Line:
+        """One that Targeted pays for would tell that an NPC is its prey."""
+        return veil("", note.word, self.attacker, *[self.target] * note.targeted)
 
     def _break(self, *, past_field: bool) -> Iterator[Line]:
         field, armor = breakage(self.weapon, self.target, past_field=past_field)
@@ -84,20 +90,24 @@ class Landing:
         secret = self.turn.hidden and self.target.is_npc
         inflict(self.target, effect.model_copy(update={"secret": secret}), stacks=stacks)
 
-    def _inflict(self, trait: TraitName, kind: str, amount: int, rounds: int | None = None) -> None:
+    def _inflict(self, trait: TraitName, effect: Effect) -> None:
         stacks = self.weapon.beside(self.weapon.each(trait)[0])["stacks"]
-        effect = Effect(name=kind, kind=kind, amount=amount, rounds=rounds, source=self.attacker.id)
-        self._suffer(effect, stacks=bool(stacks))
+        self._suffer(effect.model_copy(update={"source": self.attacker.id}), stacks=bool(stacks))
 
     def _burn(self) -> Iterator[Line]:
-        if amount := self.weapon["burn"]:
-            self._inflict("burn", BURNING, amount, COMBAT["burn_rounds"])
-            rate = veil("", f"{amount} a round for {COMBAT['burn_rounds']} rounds", self.attacker)
-            yield joined(f"{self.target} is burning", rate, between=": ")
+        if not (amount := self.weapon["burn"]):
+            return
+        self._inflict("burn", fire_from(self.weapon))
+        if minutes := self.weapon["burn_minutes"]:
+            state = "has a slow burn"
+            rate = f"{amount} every {plural(minutes // 60, 'hour')} of {code('/tristat rest')}, up to {DOSES} times"
+        else:
+            state, rate = "is burning", f"{amount} a round for {DOSES} rounds"
+        yield joined(f"{self.target} {state}", veil("", rate, self.attacker), between=": ")
 
     def _tangle(self, amount: int) -> Iterator[Line]:
         if amount:
-            self._inflict("tangle", TANGLED, amount)
+            self._inflict("tangle", Effect(name=TANGLED, kind=TANGLED, amount=amount))
             [(_, penalty)] = conditions.hindrances(self.target)
             held = f"{conditions.strength(self.target, TANGLED)} points, a penalty of {penalty}"
             stuck = f"{self.target} is tangled until {code('/tristat escape')}"

@@ -6,7 +6,7 @@ from typing import Annotated
 from tablehand.engine.character_options import ActingTogether, Several, typed_actor
 from tablehand.engine.context import Context
 from tablehand.engine.options import Choice, Flag, Text, Typing, Whole, suggest_in_list
-from tablehand.engine.reply import Button, Reply, ref, say
+from tablehand.engine.reply import GMS, TABLE, Button, Reply, ref, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.checks import given
@@ -175,5 +175,8 @@ def attack(
     typed |= {"bonus": bonus, "penalty": penalty, "specialised": specialised, "offhand": offhand, "then": then}
     again = {name: value for name, value in typed.items() if value or (name == "damage" and value == 0)}
     who = {"target": [ref(each) for each in target], "by": [ref(each) for each in by], "visibility": turn.visibility}
-    button = Button("Again", "tristat attack", again | who, sheet_audience(by[0]))
-    return _together(turn, actions, free=free) + Reply(buttons=(button,))
+    reply = _together(turn, actions, free=free)
+    if not any(readiness.can_repeat(attacker, swing.weapon) for attacker, swing, _ in swings):
+        return reply
+    audience = GMS if any(each.is_npc for each in by) else TABLE
+    return reply + Reply(buttons=(Button("Again", "tristat attack", again | who, audience),))

@@ -10,12 +10,11 @@ from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Line, Reply, Tone, per_target, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
-from tablehand.rules.items import within_limit
 from tablehand.rules.tristat.checks import given
 from tablehand.rules.tristat.combat import readiness
 from tablehand.rules.tristat.combat import strike as rules
 from tablehand.rules.tristat.combat.conditions import helpless, is_unconscious
-from tablehand.rules.tristat.combat.fighter import Flight, Swing
+from tablehand.rules.tristat.combat.fighter import Swing
 from tablehand.rules.tristat.combat.strike import Strike
 from tablehand.rules.tristat.combat.techniques import Roll, read_situations, situations_for
 from tablehand.rules.tristat.combat.weapon import Link
@@ -26,6 +25,7 @@ from tablehand_cogs.shared.common import Bonus, Penalty, sheet_audience
 from tablehand_cogs.shared.fight.card import slot_name
 from tablehand_cogs.tristat.combat.clock import round_for, round_now
 from tablehand_cogs.tristat.combat.hit import land
+from tablehand_cogs.tristat.combat.lingering import launch, leave_area, untimed_note
 from tablehand_cogs.tristat.combat.wording import (
     as_one_card,
     cost_line,
@@ -37,7 +37,6 @@ from tablehand_cogs.tristat.combat.wording import (
 )
 from tablehand_cogs.tristat.common import DEFENCES, Skill, skill_bonus
 
-MAX_IN_FLIGHT = 30
 _MOST_CARDS = 3
 
 
@@ -57,23 +56,12 @@ def fire(turn: Turn, attacker: Sheet, swing: Swing, targets: Sequence[Sheet]) ->
     """Use a weapon that is ready: pay for it, then roll now or send it on its way."""
     loaded, paid = readiness.fire(turn.document(TriStatSettings), attacker, swing.weapon, round_for(turn, attacker))
     swing, cost = swing.model_copy(update={"weapon": loaded}), cost_line(attacker, loaded, paid)
-    if loaded["delay"] and round_for(turn, attacker):
-        reply = _send(turn, attacker, swing, targets, loaded["delay"])
-        reply = reply.with_facts(**_facts(swing, "in_flight"))
+    if flying := launch(turn, attacker, swing, targets, loaded["delay"]):
+        reply = flying.with_facts(**_facts(swing, "in_flight"))
     else:
         reply = roll(turn, attacker, swing, targets)
-    notes = loaded.drawbacks if reply.facts["outcome"] == "missed" else [*loaded.notes, *loaded.drawbacks]
-    return with_lines(reply, [cost, *(veil("", note, attacker) for note in notes)])
-
-
-def _send(turn: Turn, attacker: Sheet, swing: Swing, targets: Sequence[Sheet], rounds: int) -> Reply:
-    if (now := round_for(turn, attacker)) is None:
-        return roll(turn, attacker, swing, targets)
-    attacker.in_flight.append(Flight(swing=swing, targets=[each.id for each in targets], launched=now, rounds=rounds))
-    within_limit(attacker.in_flight, MAX_IN_FLIGHT, "attacks in the air")
-    course = "comes back for" if swing.returned else "is on its way to"
-    landing = veil("", f"It lands on {attacker}'s turn in round {now.number + rounds}.", attacker)
-    return say(f"{attacker}'s {swing.weapon.name} {course} {slot_name([*targets])}", landing, tone=Tone.WAITING)
+    notes = [*loaded.notes, untimed_note(turn, attacker, loaded)]
+    return with_lines(reply, [cost, *(veil("", note, attacker) for note in notes if note)])
 
 
 def roll(turn: Turn, attacker: Sheet, swing: Swing, targets: Sequence[Sheet]) -> Reply:
@@ -83,6 +71,11 @@ def roll(turn: Turn, attacker: Sheet, swing: Swing, targets: Sequence[Sheet]) ->
         title = f"{attacker}'s {swing.weapon.name} malfunctions"
         lines = _attack_line(attacker, strike), "Unreliable: the attack fails, and the GM says how."
         return say(title, *lines, tone=Tone.DIRE, facts=_facts(swing, "missed") | {"malfunction": True})
+    return with_lines(_resolve(turn, attacker, strike, targets), [leave_area(turn, attacker, swing, targets)])
+
+
+def _resolve(turn: Turn, attacker: Sheet, strike: Strike, targets: Sequence[Sheet]) -> Reply:
+    swing = strike.swing
     if not strike.on_target:
         botched = strike.check.outcome == "botch"
         title = f"{attacker} {'botches an attack on' if botched else 'misses'} {slot_name([*targets])}"
@@ -96,9 +89,14 @@ def roll(turn: Turn, attacker: Sheet, swing: Swing, targets: Sequence[Sheet]) ->
     return as_one_card(f"{attacker} strikes at {slot_name([*targets])}{with_weapon(swing.weapon)}", reply)
 
 
+def _no_defence(target: Sheet, bar: str) -> Line:
+    """The reason could tell of an NPC's sheet, such as that they have no Combo Breaker."""
+    return None if bar == "critical" else veil("", f"No defence: {bar}.", target)
+
+
 def _meet(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike) -> Reply:
     if bar := rules.bar_to_defence(strike, target):
-        return _hit(turn, attacker, target, strike, None if bar == "critical" else f"No defence: {bar}.")
+        return _hit(turn, attacker, target, strike, _no_defence(target, bar))
     waiting = say(
         f"{attacker} attacks {target}{with_weapon(strike.swing.weapon)}",
         _attack_line(attacker, strike),
@@ -128,7 +126,7 @@ def defend(
             raise Refusal("Taking the hit needs no roll, so those options would do nothing. Leave them out.")
         return _hit(turn, attacker, target, strike, f"{target} does not defend.")
     if bar := rules.bar_to_defence(strike, target):
-        return _hit(turn, attacker, target, strike, f"No defence: {bar}.")
+        return _hit(turn, attacker, target, strike, _no_defence(target, bar))
     settings, now = turn.document(TriStatSettings), round_now(turn)
     situations, modifiers = read_situations(situation, "defence", settings), skill_bonus(target, skill)
     defence = rules.roll_defence(
@@ -187,4 +185,5 @@ def _come_back(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike) -> Re
     swing = strike.swing
     if not strike.primary or swing.returned >= swing.weapon["returns"]:
         return Reply()
-    return _send(turn, attacker, swing.model_copy(update={"returned": swing.returned + 1}), [target], 1)
+    swing = swing.model_copy(update={"returned": swing.returned + 1})
+    return launch(turn, attacker, swing, [target], 1) or roll(turn, attacker, swing, [target])

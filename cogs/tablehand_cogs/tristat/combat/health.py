@@ -1,4 +1,4 @@
-"""/tristat damage, heal and rest."""
+"""/tristat damage and heal."""
 
 from typing import Annotated, Literal, cast
 
@@ -13,8 +13,7 @@ from tablehand.rules.tristat.combat.fighter import Pool
 from tablehand.rules.tristat.combat.weapon import Weapon
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.sheet_items import MAX_POINTS
-from tablehand.text import code, listing, plural
-from tablehand_cogs.tristat.combat.clock import round_for
+from tablehand.text import code, listing
 from tablehand_cogs.tristat.combat.wording import change_line, secret_change
 from tablehand_cogs.tristat.common import tristat
 
@@ -26,7 +25,7 @@ def _pool(what: str) -> Pool:
     return "hp" if what == "health" else cast(Pool, what.replace(" ", "_"))
 
 
-def _one_card(turn: Turn, title: str, results: list[tuple[Sheet, Line, dict[str, int]]], tone: Tone) -> Reply:
+def one_card(turn: Turn, title: str, results: list[tuple[Sheet, Line, dict[str, int]]], tone: Tone) -> Reply:
     facts = per_target([(sheet, Reply(facts=each)) for sheet, _, each in results])
     notes = (secret_change(turn, sheet, f"{sheet}'s state has changed") for sheet, _, _ in results)
     return sum(notes, say(title, *(line for _, line, _ in results), tone=tone)) + facts
@@ -53,7 +52,7 @@ def damage(
     if (armor and what != "health") or (stun and what in ("armor", "force field", "tangle")):
         raise Refusal(f"{code('armor:' if armor else 'stun:')} would do nothing to {what}. Leave it out.")
     if what == "tangle":
-        return _one_card(turn, "The tangle is cut", [_cut_free(each, amount) for each in target], Tone.GOOD)
+        return one_card(turn, "The tangle is cut", [_cut_free(each, amount) for each in target], Tone.GOOD)
     pool, results = _pool(what), []
     for sheet in target:
         stopped = min(amount, sum(barriers(Weapon(), sheet))) if armor else 0
@@ -61,7 +60,7 @@ def damage(
         soaked = veil("", f"{stopped} stopped", sheet) if stopped else None
         line = joined(change_line(sheet, pool, -lost), soaked, between=" · ")
         results.append((sheet, line, {"damage": lost, pool: wounds.left(sheet, pool)}))
-    return _one_card(turn, f"{wounds.title(pool)} damage to {listing(target)}", results, Tone.BAD)
+    return one_card(turn, f"{wounds.title(pool)} damage to {listing(target)}", results, Tone.BAD)
 
 
 @tristat.command("heal", needs="gm", hideable=True, example="target:Guard amount:10")
@@ -86,37 +85,4 @@ def heal(
             lines.append(veil("", "No Healing holds some back", sheet))
         facts = {"healed": healed[pools[0]]} | {str(pool): wounds.left(sheet, pool) for pool in pools}
         results.append((sheet, joined(*lines, between=" · "), facts))
-    return _one_card(turn, f"Healing for {listing(target)}", results, Tone.GOOD)
-
-
-def _rest(sheet: Sheet, minutes: int) -> Line:
-    fires = conditions.lift(sheet, lambda effect: effect.kind == conditions.BURNING)
-    burnt = wounds.lose(sheet, "hp", sum(fire.amount * (fire.rounds or 0) for fire in fires))
-    lines = [joined("Burning", change_line(sheet, "hp", -burnt), between=": ")] if burnt else []
-    changes = {pool: wounds.rest(sheet, pool, minutes) for pool in wounds.POOLS}
-    lines += [
-        change_line(sheet, pool, change, gaining=not change)
-        for pool, change in changes.items()
-        if change or pool == "hp"
-    ]
-    return joined(*lines, between=" · ")
-
-
-@tristat.command("rest", needs="gm", hideable=True, example="target:Guard hours:8")
-def rest(
-    turn: Turn,
-    target: Targets,
-    hours: Annotated[int, Whole("Hours that pass", 0, 10_000)] = 0,
-    minutes: Annotated[int, Whole("Minutes that pass", 0, 10_000)] = 0,
-) -> Reply:
-    """Let time pass: wounds and drains mend, Stun wears off and fires burn out."""
-    if not hours and not minutes:
-        raise Refusal(f"Say how long with {code('hours:')} or {code('minutes:')}.")
-    for sheet in target:
-        if round_for(turn, sheet):
-            raise Refusal(f"{sheet.name} is in the fight, and cannot rest. Use {code('/tristat heal')}, or end it.")
-    results = [
-        (sheet, _rest(sheet, 60 * hours + minutes), {"hp": sheet.hp, "energy": sheet.energy}) for sheet in target
-    ]
-    spans = [plural(count, unit) for unit, count in (("hour", hours), ("minute", minutes)) if count]
-    return _one_card(turn, f"A rest of {listing(spans)}", results, Tone.GOOD)
+    return one_card(turn, f"Healing for {listing(target)}", results, Tone.GOOD)

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 
 from tablehand.engine.reply import Line, joined, veil
 from tablehand.engine.turn import Turn
+from tablehand.rules.tristat.checks import opposed_winner
 from tablehand.rules.tristat.combat import damage as rules
 from tablehand.rules.tristat.combat.damage import Blow, Impact
 from tablehand.rules.tristat.combat.fighter import Pool
-from tablehand.rules.tristat.combat.strike import Strike
+from tablehand.rules.tristat.combat.strike import Strike, roll_tug
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand_cogs.tristat.combat.afflictions import Landing
-from tablehand_cogs.tristat.combat.wording import change_line
+from tablehand_cogs.tristat.combat.wording import change_line, roll_line
+
+_TUGS = {"trip": "tripped", "disarm": "disarmed"}
 
 
 @dataclass(frozen=True)
@@ -49,11 +52,19 @@ def _barrier_text(blows: list[Blow], impacts: list[Impact]) -> str:
     return text[:1].upper() + text[1:]
 
 
+def _tug(turn: Turn, attacker: Sheet, target: Sheet, feat: str) -> list[Line]:
+    """An opposed Body check settles a trip or a disarm."""
+    settings = turn.document(TriStatSettings)
+    pull = roll_tug(turn.dice("check", attacker), settings, attacker, balancing=False)
+    hold = roll_tug(turn.dice("save", target), settings, target, balancing=feat == "trip")
+    verdict = f"{target} is {'not ' * (opposed_winner(pull, hold) != 1)}{_TUGS[feat]}, and takes no damage"
+    return [roll_line("Pull", pull, attacker), roll_line("Resistance", hold, target), verdict]
+
+
 def land(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike) -> Harm:
     weapon = rules.against(strike.swing.weapon, target, attacker)
     if feat := weapon.word("feat"):
-        contest = f" An opposed Body check settles the {feat}." if weapon["flexible"] else ""
-        return Harm([f"It does no damage.{contest}"])
+        return Harm(_tug(turn, attacker, target, feat) if feat in _TUGS else ["It does no damage."])
     if rules.is_immune(weapon, target):
         return Harm([f"It has no effect on {target}."])
     percent, rolled = _roll_percentage(turn, attacker, strike)

@@ -1,4 +1,4 @@
-"""/special build, price, add, remove, show, list and delete."""
+"""/special build, price, add, remove, swap and delete."""
 
 from typing import Annotated
 
@@ -9,19 +9,21 @@ from tablehand.engine.options import Text
 from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
+from tablehand.rules.tristat.combat import readiness
 from tablehand.rules.tristat.combat.fighter import Special, Taken, Way
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.specials.bill import bill_for, cost, find
+from tablehand.rules.tristat.specials.bill import Bill, bill_for, cost, find
 from tablehand.rules.tristat.specials.features import BUILDS, feature_of
 from tablehand.rules.tristat.specials.items import design, keep, revised
 from tablehand.rules.tristat.specials.legality import require_legal
-from tablehand.rules.tristat.specials.reading import read_features
-from tablehand.text import bold, code, listing
+from tablehand.rules.tristat.specials.reading import options_of, read_features
+from tablehand.text import code, listing
 from tablehand_cogs.shared.common import sheet_audience
-from tablehand_cogs.tristat.combat.charging import readiness_words, require_unsummoned
+from tablehand_cogs.tristat.combat.charging import require_unsummoned
+from tablehand_cogs.tristat.combat.clock import round_for
 from tablehand_cogs.tristat.common import Actor
-from tablehand_cogs.tristat.specials.card import card, summary
+from tablehand_cogs.tristat.specials.card import card
 from tablehand_cogs.tristat.specials.options import (
     LONGEST_LIST,
     Features,
@@ -32,6 +34,7 @@ from tablehand_cogs.tristat.specials.options import (
     special,
     suggest_taken,
 )
+from tablehand_cogs.tristat.specials.readying import spend_action
 
 _DRAFT = "This design"
 
@@ -62,6 +65,29 @@ def _repriced(before: list[Special], after: list[Special], changed: str) -> list
     return [f"Other attacks now cost: {listing(moved)}."] if moved else []
 
 
+def _is_versatile(taken: Taken) -> bool:
+    return "versatile" in taken.options
+
+
+def _pay_for_swap(turn: Turn, sheet: Sheet, bill: Bill, before: list[Special]) -> list[str]:
+    """In a fight, whichever command moves Versatile damage to a new use may cost an action."""
+    earlier = next((each.features for each in before if each.name == bill.special.name), None)
+    if earlier is None or all(taken in earlier for taken in filter(_is_versatile, bill.special.features)):
+        return []
+    if (now := round_for(turn, sheet)) is None:
+        return []
+    hand_held = bill.has("Hand-Held")
+    is_free = readiness.swap_is_free(sheet, bill.weapon, now, hand_held=hand_held)
+    readiness.set_state(sheet, bill.weapon, swapped=now)
+    if is_free:
+        return ["That is this round's free Versatile swap."]
+    if readiness.bar_to_acting(sheet, now):
+        free = "Hand-Held allows no free swap" if hand_held else "One swap is free, before a round's first attack"
+        raise Refusal(f"This Versatile swap takes an action, and {sheet.name} has none left. {free}.")
+    spend_action(turn, sheet)
+    return ["That Versatile swap takes one of this round's attacks."]
+
+
 def _save(turn: Turn, sheet: Sheet, designed: Special) -> Reply:
     settings, before = turn.document(TriStatSettings), sheet.specials
     keep(sheet, settings, [designed])
@@ -69,7 +95,8 @@ def _save(turn: Turn, sheet: Sheet, designed: Special) -> Reply:
     require_unsummoned(turn, sheet, bill.weapon)
     name = bill.special.name
     title = f"{sheet} {'builds' if len(sheet.specials) > len(before) else 'rebuilds'} {name}"
-    return card(title, bill, sheet.specials, sheet, sheet_audience(sheet), *_repriced(before, sheet.specials, name))
+    remarks = [*_pay_for_swap(turn, sheet, bill, before), *_repriced(before, sheet.specials, name)]
+    return card(title, bill, sheet.specials, sheet, sheet_audience(sheet), *remarks)
 
 
 @special.command("build", example="name:Rifle points:12 features:Auto-Fire 2, Hand-Held")
@@ -143,37 +170,19 @@ def remove(
     return _save(turn, by, design(saved.name, saved.way, saved.size, kept, follows))
 
 
-@special.command("show", example="name:Rifle")
-async def show(view: View, name: Saved, *, by: Actor) -> Reply:
-    """Show an attack's bill, and what it does."""
-    bill = bill_for(find(name, by.specials), by.specials, view.document(TriStatSettings))
-    return card(f"{by}'s {bill.special.name}", bill, by.specials, by, CALLER, readiness_words(view, by, bill.weapon))
-
-
-@special.command("list")
-async def list_specials(view: View, *, by: Actor) -> Reply:
-    """List a character's special attacks."""
-    bills = [bill_for(each, by.specials, view.document(TriStatSettings)) for each in by.specials]
-    lines = [
-        " · ".join(
-            filter(
-                None,
-                (
-                    f"• {bold(bill.special.name)}",
-                    summary(bill, by.specials, by),
-                    readiness_words(view, by, bill.weapon),
-                ),
-            )
-        )
-        for bill in bills
-    ]
-    total = sum(cost(each, by.specials) for each in by.specials)
-    return say(
-        f"{by}'s special attacks ({total} CP)" if bills else f"{by} has no special attacks",
-        *lines or [f"Design one with {code('/special build')}."],
-        to=CALLER,
-        facts={"names": [each.name for each in by.specials], "cost": total},
-    )
+@special.command("swap", example="name:Rifle features:Accurate 1")
+def swap(turn: Turn, name: Saved, features: Features, *, by: Actor) -> Reply:
+    """Spend an attack's Versatile damage on other abilities. In a fight one swap a round is free."""
+    saved = find(name, by.specials)
+    if saved.way != "points" or all(taken.name != "Versatile" for taken in saved.features):
+        raise Refusal(f"{saved.name} has no Versatile damage to move. {code('/special add')} changes its design.")
+    chosen = read_features(features, saved.way)
+    for taken in chosen:
+        if "versatile" not in options_of(feature_of(taken, saved.way), saved.way):
+            raise Refusal(f"Versatile damage cannot buy {taken.name}.")
+    marked = [taken.model_copy(update={"options": taken.options | {"versatile": 1}}) for taken in chosen]
+    kept = [taken for taken in saved.features if not _is_versatile(taken)]
+    return _save(turn, by, design(saved.name, saved.way, saved.size, [*kept, *marked], saved.follows))
 
 
 @special.command("delete", example="name:Rifle")

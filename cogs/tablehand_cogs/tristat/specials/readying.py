@@ -8,6 +8,7 @@ from tablehand.rules.tristat.combat.arsenal import weapon_named
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import plural
+from tablehand_cogs.shared.common import sheet_audience
 from tablehand_cogs.tristat.combat.charging import charge_up
 from tablehand_cogs.tristat.combat.clock import round_for, round_now
 from tablehand_cogs.tristat.common import Actor
@@ -16,7 +17,7 @@ from tablehand_cogs.tristat.specials.options import Saved, special
 _SLOW_RELOADS = {"minutes": "takes minutes", "rest": "takes a long rest"}
 
 
-def _spend_action(turn: Turn, sheet: Sheet) -> None:
+def spend_action(turn: Turn, sheet: Sheet) -> None:
     if bar := readiness.bar_to_acting(sheet, round_now(turn)):
         raise Refusal(bar)
     sheet.attacks_made = sheet.attacks_made.raised(round_now(turn))
@@ -33,9 +34,12 @@ def charge(turn: Turn, name: Saved, *, by: Actor) -> Reply:
         raise Refusal(f"{weapon.name} is fully charged. Attack with it.")
     if bar := readiness.bar_to_firing(settings, by, weapon, now):
         raise Refusal(bar)
-    _spend_action(turn, by)
-    again = Button("Again", "special charge", {"name": weapon.name, "by": ref(by), "visibility": turn.visibility})
-    return charge_up(turn, by, weapon) + Reply(buttons=(again,))
+    spend_action(turn, by)
+    reply = charge_up(turn, by, weapon)
+    if reply.facts["charge"] >= readiness.full_charge(weapon):
+        return reply
+    again = {"name": weapon.name, "by": ref(by), "visibility": turn.visibility}
+    return reply + Reply(buttons=(Button("Again", "special charge", again, sheet_audience(by)),))
 
 
 @special.command("reload", hideable=True, acts=True, example="name:Rifle")
@@ -49,7 +53,7 @@ def reload(turn: Turn, name: Saved, *, by: Actor) -> Reply:
     if (slow := _SLOW_RELOADS.get(weapon.word("reload"))) and round_for(turn, by):
         raise Refusal(f"Reloading {weapon.name} {slow}, so it must wait until the fight is over.")
     if not slow:
-        _spend_action(turn, by)
+        spend_action(turn, by)
     readiness.set_state(by, weapon, shots_fired=0)
     loaded = f"{plural(weapon['shots'], 'shot')} ready.{f' That {slow}.' if slow else ''}"
     return say(f"{by} reloads {weapon.name}", veil("", loaded, by), facts={"shots": weapon["shots"]})

@@ -11,7 +11,7 @@ from tablehand.rules.tristat.sheet import Sheet
 
 # The kinds of effect.
 BURNING, TANGLED, BLINDED, INCAPACITATED = "burning", "tangled", "blinded", "incapacitated"
-STUNNED, ROOTED, SHIELDS_DOWN = "stunned", "rooted", "shields down"
+SLOW_BURN, STUNNED, ROOTED, SHIELDS_DOWN = "slow burn", "stunned", "rooted", "shields down"
 
 SIGHT = "sight"
 
@@ -28,7 +28,7 @@ def inflict(sheet: Sheet, effect: Effect, *, stacks: bool = False) -> None:
 
     def is_same(other: Effect) -> bool:
         alike = (other.name, other.kind, other.source) == (effect.name, effect.kind, effect.source)
-        return alike and (not stacks or other.rounds == effect.rounds)
+        return alike and (not stacks or (other.rounds, other.figures) == (effect.rounds, effect.figures))
 
     amounts = [effect.amount, *(earlier.amount for earlier in lift(sheet, is_same))]
     sheet.effects.append(effect.model_copy(update={"amount": sum(amounts) if stacks else max(amounts)}))
@@ -40,6 +40,7 @@ def strength(sheet: Sheet, kind: str) -> int:
 
 
 def blindness(sense: str) -> str:
+    sense = COMBAT["sense_names"].get(sense, sense)
     return "blinded" if sense == SIGHT else f"no {sense}"
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 
+from tablehand import names
 from tablehand.rules.tristat.combat.conditions import SHIELDS_DOWN, strength
 from tablehand.rules.tristat.combat.strike import Strike
 from tablehand.rules.tristat.combat.weapon import COMBAT, Weapon
@@ -17,10 +18,16 @@ def percentage(die: int, total: int) -> int:
     return percent
 
 
+def is_tagged(classes: list[str], tags: list[str]) -> bool:
+    """Singular and plural are one tag."""
+    singular = {names.key(tag).removesuffix("s") for tag in tags}
+    return any(names.key(name).removesuffix("s") in singular for name in classes)
+
+
 def is_among(classes: list[str], target: Sheet, attacker: Sheet) -> bool:
     """A class is a tag, or a side: players' characters are on one and NPCs on the other."""
-    side = "allies" if target.is_npc == attacker.is_npc else "enemies"
-    return any(name == side or name in target.tags or name.removesuffix("s") in target.tags for name in classes)
+    side = ["allies", "ally", "allied"] if target.is_npc == attacker.is_npc else ["enemies", "enemy"]
+    return is_tagged(classes, [*side, *target.tags])
 
 
 def against(weapon: Weapon, target: Sheet, attacker: Sheet) -> Weapon:
@@ -39,11 +46,11 @@ def against(weapon: Weapon, target: Sheet, attacker: Sheet) -> Weapon:
 def spared(weapon: Weapon, target: Sheet, attacker: Sheet) -> int:
     """The damage that Does not harm takes off each hit."""
     classes = [(trait, weapon.beside(trait).words("class")) for trait in weapon.each("spares")]
-    return sum(trait.amount for trait, names in classes if is_among(names, target, attacker))
+    return sum(trait.amount for trait, named in classes if is_among(named, target, attacker))
 
 
 def is_immune(weapon: Weapon, target: Sheet) -> bool:
-    return target.insubstantial > weapon["touches"] or any(word in target.tags for word in weapon.words("stopped_by"))
+    return target.insubstantial > weapon["touches"] or is_tagged(weapon.words("stopped_by"), target.tags)
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,8 @@ class Readiness(Stored):
     fired: Round | None = None
     charge: NonNegativeInt = 0
     charged: Round | None = None
+    swapped: Round | None = None
+    """When its Versatile damage was last moved."""
 
 
 class Wound(Stored):
@@ -107,6 +109,15 @@ class Flight(Stored):
     rounds: int
 
 
+class Area(Stored):
+    """What an Enduring attack leaves behind. It has struck those `inside`, last of all in the round `struck`."""
+
+    swing: Swing
+    inside: list[str]
+    struck: Round
+    last_round: int
+
+
 class Fighter(Character):
     not_copied: ClassVar[frozenset[str]] = Character.not_copied | {
         "armor_lost",
@@ -114,6 +125,7 @@ class Fighter(Character):
         "wounds",
         "readiness",
         "in_flight",
+        "areas",
         "spent_until",
         "attacks_made",
         "two_weapon_attacks_made",
@@ -137,6 +149,7 @@ class Fighter(Character):
     wounds: list[Wound] = []
     readiness: dict[str, Readiness] = {}
     in_flight: list[Flight] = []
+    areas: list[Area] = []
     spent_until: Round | None = None
     """The last round of a Cool-Down that stops every attack."""
     attacks_made: Tally = Tally()

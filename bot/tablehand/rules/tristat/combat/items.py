@@ -3,10 +3,14 @@
 import re
 from typing import Any
 
+from pydantic import ValidationError
+
 from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.tristat.combat import wounds
+from tablehand.rules.tristat.combat.burning import Fire
+from tablehand.rules.tristat.combat.conditions import BURNING, SLOW_BURN
 from tablehand.rules.tristat.combat.damage import standing_armor, standing_field
 from tablehand.rules.tristat.combat.fighter import Pool, Training
 from tablehand.rules.tristat.combat.techniques import (
@@ -77,6 +81,11 @@ def _training(title: str, item: Item, die: int) -> Training:
 def require_consistent(sheet: Sheet) -> None:
     if unknown := sheet.techniques.keys() - TECHNIQUES.keys():
         raise names.not_found(min(unknown), TECHNIQUES, "combat technique")
+    for effect in (*sheet.effects_of(BURNING), *sheet.effects_of(SLOW_BURN)):
+        try:
+            Fire(**effect.figures)
+        except ValidationError:
+            raise Refusal(f"The figures of {sheet.name}'s {effect.kind} are not ones that an attack gives.") from None
     training = sheet.techniques.get(TWO_WEAPON_FIGHTING)
     if training and (later := len(training.levels) - 1) > sheet.technique(EXTRA_TWO_WEAPON):
         needed = code(f"{EXTRA_TWO_WEAPON.lower()} {later}")

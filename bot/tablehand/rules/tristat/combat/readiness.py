@@ -37,6 +37,16 @@ def shots_left(sheet: Sheet, weapon: Weapon) -> int:
     return max(0, weapon["shots"] - state_of(sheet, weapon).shots_fired)
 
 
+def can_repeat(sheet: Sheet, weapon: Weapon) -> bool:
+    """Whether the same attack could be made again, now or in a later round, with no healing or reloading."""
+    return not helpless(sheet) and (not weapon["shots"] or shots_left(sheet, weapon) > 0)
+
+
+def swap_is_free(sheet: Sheet, weapon: Weapon, now: Round, *, hand_held: bool) -> bool:
+    """Versatile damage moves for nothing once, before the round's first action, unless the weapon is Hand-Held."""
+    return not (hand_held or sheet.attacks_made.during(now) or state_of(sheet, weapon).swapped == now)
+
+
 def charge_held(sheet: Sheet, weapon: Weapon, now: Round | None) -> int:
     """The actions spent charging. A charge that cannot be held is lost once a round goes by without it."""
     if not (weapon["slow"] or weapon["charge"]):

@@ -113,3 +113,12 @@ def roll_save(dice: Dice, settings: TriStatSettings, target: Sheet, feature: Wea
     stat = feature.word("save_stat")
     difficulty = (feature.traits[0].source, feature["save_penalty"])
     return _check(dice, settings, target, stat, [difficulty, *resistance(target, stat)])
+
+
+def roll_tug(dice: Dice, settings: TriStatSettings, sheet: Sheet, *, balancing: bool) -> Check:
+    """One side of a trip or a disarm. Acrobatics and Perfect Balance help someone to keep their feet."""
+    balance = [
+        ("acrobatics", -sheet.skills.get("acrobatics", 0)),
+        ("Perfect Balance", -COMBAT["perfect_balance_bonus"] * ("perfect balance" in sheet.skills)),
+    ]
+    return _check(dice, settings, sheet, "body", [*(balance if balancing else ()), *hindrances(sheet)])

@@ -30,9 +30,10 @@ BarrierTrait = Literal[
     "break_armor", "break_field", "break_either",
 ]  # fmt: skip
 ConditionTrait = Literal[
-    "burn", "tangle", "stacks", "drain", "drains", "inflicts", "save_penalty", "save_stat", "senses",
+    "burn", "burn_minutes", "burn_check", "tangle", "stacks", "drain", "drains", "inflicts", "save_penalty",
+    "save_stat", "senses", "note",
 ]  # fmt: skip
-SequenceTrait = Literal["link", "quick", "returns", "delay"]
+SequenceTrait = Literal["link", "quick", "returns", "delay", "endures", "persists"]
 CostTrait = Literal[
     "shots", "reload", "cool_down", "cool_down_all", "slow", "charge", "charge_times", "charge_steps", "holds",
     "must_be_next", "energy_cost", "health_cost", "minimum", "recoil_tenths", "drops_shields", "rooted",
@@ -54,7 +55,7 @@ class Trait(Stored):
 class Weapon(Stored):
     """A `range` of None is melee, and `followers` are the attacks that it sets off.
 
-    `notes` and `drawbacks` are what the GM must judge. A drawback holds even on a miss.
+    `notes` are what the GM must judge at each use. What they must judge after a hit is a `note` trait.
     """
 
     name: str = ""
@@ -62,7 +63,6 @@ class Weapon(Stored):
     range: int | None = None
     traits: list[Trait] = []
     notes: list[str] = []
-    drawbacks: list[str] = []
     followers: list[Weapon] = []
 
     def each(self, name: TraitName) -> list[Trait]:
@@ -84,6 +84,9 @@ class Weapon(Stored):
 
     def plus(self, *traits: Trait, damage: int = 0) -> Weapon:
         return self.model_copy(update={"traits": [*self.traits, *traits], "damage": self.damage + damage})
+
+    def without(self, *names: TraitName) -> Weapon:
+        return self.model_copy(update={"traits": [trait for trait in self.traits if trait.name not in names]})
 
     def follower(self, link: Link) -> Weapon | None:
         return next((each for each in self.followers if each.word("link") == link), None)

@@ -14,7 +14,7 @@ from tablehand.rules.tristat.combat.fighter import Special, Taken
 from tablehand.rules.tristat.combat.weapon import Trait, Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.specials.effects import Working, quantities, work_out
-from tablehand.rules.tristat.specials.features import BUILDS, Feature, Purse, Quantity, Side, feature_of
+from tablehand.rules.tristat.specials.features import BUILDS, Feature, Purse, Quantity, feature_of
 from tablehand.rules.tristat.specials.reading import PURSES
 from tablehand.text import styled
 
@@ -82,18 +82,16 @@ class Bill:
         traits = [trait for entry in self.entries for trait in entry.working.traits]
         if spent := self.spent_from("targeted"):
             traits.append(Trait(name="targeted", source="Targeted", amount=-spent))
-        return Weapon(
-            name=self.special.name,
-            damage=max(0, self.damage),
-            range=self.range,
-            traits=traits,
-            notes=self._stated("ability"),
-            drawbacks=self._stated("disability"),
-        )
-
-    def _stated(self, side: Side) -> list[str]:
-        stated = [entry for entry in self.entries if entry.working.stated and entry.feature.side == side]
-        return [styled(f"{entry.feature.name}: {'; '.join(entry.working.stated)}.") for entry in stated]
+        notes = []
+        for entry in (each for each in self.entries if each.working.stated):
+            note = styled(f"{entry.feature.name}: {'; '.join(entry.working.stated)}.")
+            if entry.feature.on_hit or entry.purse == "targeted":
+                traits.append(
+                    Trait(name="note", source=entry.feature.name, word=note, targeted=entry.purse == "targeted")
+                )
+            else:
+                notes.append(note)
+        return Weapon(name=self.special.name, damage=max(0, self.damage), range=self.range, traits=traits, notes=notes)
 
 
 def full_cost(special: Special) -> int:

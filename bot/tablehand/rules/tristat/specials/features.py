@@ -58,6 +58,7 @@ class Effects(Stored):
 class Option(Effects):
     """A choice in brackets. One that can be taken more than once has its effects at that count, not at the level."""
 
+    aliases: list[str] = []
     price: int | None = None
     """A new price for each level. `times` multiplies the price, and `more` adds to it."""
     times: int = 1
@@ -102,6 +103,8 @@ class Feature(Effects):
     aliases: list[str] = []
     judged: str = ""
     """What is left to the GM, and not worth repeating with each attack."""
+    on_hit: bool = False
+    """What is `stated` is told with each hit, and not with each use."""
     samples: list[float] = [1, 2, 3]
 
     price: int

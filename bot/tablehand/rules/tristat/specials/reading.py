@@ -31,6 +31,8 @@ def _spellings(way: Way) -> dict[str, Feature]:
 
 def _known(name: str, details: tuple[str, ...], way: Way) -> tuple[Feature, tuple[str, ...]] | None:
     """The feature, and the details that are not part of its name."""
+    if found := _spellings(way).get(_key(f"{name} {' and '.join(details)}")):
+        return found, ()
     for detail in details:
         if found := _spellings(way).get(_key(f"{name} {detail}")):
             return found, tuple(other for other in details if other != detail)
@@ -47,7 +49,7 @@ def _identify(item: Item, way: Way) -> tuple[Feature, tuple[str, ...]]:
     name = f"{'no ' * item.removed}{item.name}"
     if found := _known(name, item.details, way):
         return found
-    printed = [spelling for each in features("points").values() for spelling in (each.name, each.family)]
+    printed = sorted({spelling for each in features("points").values() for spelling in (each.name, each.family)})
     if way == "points":
         raise names.not_found(name, printed, "feature")
     if found := _known(name, item.details, "points"):
@@ -82,9 +84,10 @@ def options_of(feature: Feature, way: Way) -> dict[str, Option]:
 
 def _details(feature: Feature, details: tuple[str, ...], way: Way) -> tuple[dict[str, int], list[str]]:
     known, options, words = options_of(feature, way), {}, []
+    spellings = {spelling: name for name, option in known.items() for spelling in (name, *option.aliases)}
     for detail in details:
         typed, count = re.sub(r"\s*\d{1,6}$", "", detail), re.search(r"\d{1,6}$", detail)
-        if name := names.lookup(typed, {name: name for name in known}):
+        if name := names.lookup(typed, spellings):
             options[name] = int(count[0]) if count else 1
             if not 1 <= options[name] <= known[name].most:
                 raise Refusal(f"{feature.name} takes {name} at most {known[name].most} time(s), and at least once.")
@@ -105,10 +108,26 @@ def _word(detail: str) -> str:
     return detail.lower()
 
 
+def _refuse_bare_option(item: Item, last: Taken, way: Way) -> None:
+    if option := names.lookup(item.name, {name: name for name in feature_of(last, way).options}):
+        bracketed = last.model_copy(update={"options": last.options | {option: 1}})
+        raise Refusal(f"An option goes in brackets: {code(written(bracketed, way))}.")
+
+
+def _with_plain_levels(typed: str) -> str:
+    """ "Accurate level 2", "Accurate x2" and "Accurate (2)" are all "Accurate 2", and "and" may part two features."""
+    typed = re.sub(r"(?i)(?<=\s)(?:level|lvl|lv|x|×)\.? ?(?=\d)", "", typed)
+    typed = re.sub(r"(?i)(?<=[^\W\d]|\)) ?\((?:level )?(\d+(?:\.5)?)\)", r" \1", typed)
+    return re.sub(r"(?i)(?<=[\d),]) and (?![^()]*\))", ", ", typed)
+
+
 def read_features(typed: str, way: Way) -> list[Taken]:
-    items, found = parse_items(typed), []
+    items = parse_items(_with_plain_levels(typed))
+    found: list[Taken] = []
     within_limit(items, MAX_FEATURES, "features in one attack")
     for item in items:
+        if found and _key(item.name) not in _spellings(way):
+            _refuse_bare_option(item, found[-1], way)
         feature, details = _identify(item, way)
         options, words = _details(feature, details, way)
         found.append(Taken(name=feature.name, level=_level(item, feature), options=options, words=words))

@@ -1,0 +1,85 @@
+"""Burning: a fire that does its damage each round, or a slow burn that does it each hour or day."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pydantic import Field, NonNegativeInt
+
+from tablehand.dice.source import Dice
+from tablehand.rules.character import Effect
+from tablehand.rules.document import Stored
+from tablehand.rules.tristat.checks import Check, roll_check
+from tablehand.rules.tristat.combat import wounds
+from tablehand.rules.tristat.combat.conditions import BURNING, SLOW_BURN, lift
+from tablehand.rules.tristat.combat.strike import resistance
+from tablehand.rules.tristat.combat.weapon import COMBAT, Weapon
+from tablehand.rules.tristat.sheet import Sheet
+
+DOSES: int = COMBAT["burn_rounds"]
+
+
+class Fire(Stored):
+    """The `figures` of a burning effect. Its damage is the attack's, so Stun and No Healing hold for it too."""
+
+    stun: int = 0
+    no_healing: int = Field(0, ge=0, le=4)
+
+    # Only a slow burn uses the rest.
+    doses_left: int = Field(DOSES, ge=1, le=DOSES)
+    minutes_apart: NonNegativeInt = 0
+    minutes_waited: NonNegativeInt = 0
+    check_penalty: int = 0
+
+    @property
+    def due_in(self) -> int:
+        return max(0, self.minutes_apart - self.minutes_waited)
+
+
+def fire_from(weapon: Weapon) -> Effect:
+    fire = Fire(
+        stun=weapon["stun"],
+        no_healing=weapon["no_healing"],
+        minutes_apart=weapon["burn_minutes"],
+        check_penalty=weapon["burn_check"],
+    )
+    kind, rounds = (SLOW_BURN, None) if fire.minutes_apart else (BURNING, DOSES)
+    figures = fire.model_dump(exclude_defaults=True)
+    return Effect(name=kind, kind=kind, amount=weapon["burn"], rounds=rounds, figures=figures)
+
+
+def burn(sheet: Sheet, effect: Effect, times: int = 1) -> int:
+    """Returns the Health lost."""
+    fire = Fire(**effect.figures)
+    return wounds.lose(sheet, "hp", effect.amount * times, stun=bool(fire.stun), no_healing=fire.no_healing)
+
+
+def burn_out(sheet: Sheet) -> int:
+    """Fires do all the damage that they have left."""
+    return sum(burn(sheet, fire, fire.rounds or 0) for fire in lift(sheet, lambda effect: effect.kind == BURNING))
+
+
+@dataclass(frozen=True)
+class Dose:
+    check: Check
+    lost: int
+
+
+def minutes_to_next_dose(sheet: Sheet) -> int | None:
+    return min((Fire(**effect.figures).due_in for effect in sheet.effects_of(SLOW_BURN)), default=None)
+
+
+def smoulder(dice: Callable[[], Dice], die: int, sheet: Sheet, minutes: int) -> list[Dose]:
+    """Let time pass, up to the next dose. A Body check ends a slow burn that is due; otherwise it does its damage."""
+    doses = []
+    for effect in lift(sheet, lambda each: each.kind == SLOW_BURN):
+        fire = Fire(**effect.figures)
+        progress = {"minutes_waited": fire.minutes_waited + minutes}
+        if minutes >= fire.due_in:
+            modifiers = [("Burning", fire.check_penalty), *resistance(sheet, "body")]
+            check = roll_check(dice(), die, sheet.check_value("body"), "Body", modifiers)
+            doses.append(Dose(check, 0 if check.succeeded else burn(sheet, effect)))
+            if check.succeeded or fire.doses_left == 1:
+                continue
+            progress = {"minutes_waited": 0, "doses_left": fire.doses_left - 1}
+        sheet.effects.append(effect.model_copy(update={"figures": effect.figures | progress}))
+    return doses
