@@ -42,7 +42,7 @@ def test_a_body_check_ends_a_slow_burn(brawl, option, highest):
     half = highest // 2
     rest = brawl.table("/tristat rest Ogre hours:5", dice=f"save={half},{half + 1} save.2={half},{half}")
     assert (list(rest.rolls), rest["hp"]) == (["save", "save.2"], 500)
-    assert "takes **1** Health" in rest.private["GM"]
+    assert "loses **1** to a slow burn" in rest.private["GM"]
 
 
 def test_an_area_strikes_each_who_enters_once_until_it_fades(brawl):

@@ -17,7 +17,7 @@ from tablehand.rules.tristat.combat.strike import roll_save
 from tablehand.rules.tristat.combat.weapon import Trait, TraitName, Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.text import code, plural
+from tablehand.text import code
 from tablehand_cogs.tristat.combat.clock import round_for
 from tablehand_cogs.tristat.combat.wording import change_line, roll_line
 
@@ -99,8 +99,8 @@ class Landing:
             return
         self._inflict("burn", fire_from(self.weapon))
         if minutes := self.weapon["burn_minutes"]:
-            state = "has a slow burn"
-            rate = f"{amount} every {plural(minutes // 60, 'hour')} of {code('/tristat rest')}, up to {DOSES} times"
+            state, pace = "has a slow burn", "hour" if minutes == 60 else "day"
+            rate = f"{amount} each {pace} of {code('/tristat rest')}, up to {DOSES} times"
         else:
             state, rate = "is burning", f"{amount} a round for {DOSES} rounds"
         yield joined(f"{self.target} {state}", veil("", rate, self.attacker), between=": ")

@@ -33,8 +33,8 @@ def _doses_line(sheet: Sheet, doses: list[burning.Dose]) -> Line:
     """The checks' modifiers are left out, since they may be an NPC's."""
     if not doses:
         return None
-    checks = listing(f"{dice_text(dose.check)} {'ends it' if dose.check.succeeded else 'fails'}" for dose in doses)
-    return veil("", f"A slow burn takes {bold(sum(dose.lost for dose in doses))} Health: Body {checks}", sheet)
+    checks = ", ".join(f"{dice_text(dose.check)} {'ends it' if dose.check.succeeded else 'fails'}" for dose in doses)
+    return veil("", f"{sheet} loses {bold(sum(dose.lost for dose in doses))} to a slow burn (Body: {checks})", sheet)
 
 
 def _rest(turn: Turn, sheet: Sheet, minutes: int) -> Line:
