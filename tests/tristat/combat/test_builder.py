@@ -121,5 +121,18 @@ def test_features_are_read_as_people_type_them(typed, plain):
     assert read_features(typed, "points") == read_features(plain, "points")
 
 
+def test_half_levels_are_read_as_people_type_them():
+    typed = ("1/2", ".5", "½", "1½", "1 1/2")
+    levels = [read_features(f"Penetrating (Armor) {each}", "slots")[0].level for each in typed]
+    assert levels == [0.5, 0.5, 0.5, 1.5, 1.5]
+
+
+def test_a_feature_is_removed_by_its_short_name_unless_that_is_ambiguous(brawl):
+    brawl.build("Penetrating (Armor) 1, Penetrating (Force Field) 1")
+    assert "Say which" in brawl.table.refuses("/special remove Zap features:penetrating", "Ana")
+    brawl.table("/special remove Zap features:penetrating (armour)", "Ana")
+    assert brawl.table("/special remove Zap features:penetrating", "Ana")["damage"] == 100
+
+
 def test_an_option_out_of_its_brackets_is_shown_in_them(bot):
     assert "Area Effect 3 (adjustable)" in bot.refuses("/special price points:20 features:Area Effect 3 adjustable")

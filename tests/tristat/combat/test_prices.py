@@ -112,7 +112,11 @@ def test_figures_that_options_change():
         return bill(special(listed)).entries[0].working.figure(name)
 
     assert [figure(f"Slow 1 (held, held longer {count})", "minutes") for count in (1, 2)] == [30, 60]
-    assert [figure(f"Burning 1 (hourly{more})", "burn_check") for more in ("", ", stubborn", ", unquenchable")] == [-4, 0, 4]
+    assert [figure(f"Burning 1 (hourly{more})", "burn_check") for more in ("", ", stubborn", ", unquenchable")] == [
+        -4,
+        0,
+        4,
+    ]
     assert figure("Incapacitating 1 (fragile)", "save_penalty") == -2
 
 

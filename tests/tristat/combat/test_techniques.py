@@ -111,3 +111,8 @@ def test_concealment_and_a_weapons_size_hinder_a_searcher(brawl):
     brawl.set("Blaze", "concealment")
     brawl.build("Hand-Held, Concealable 2")
     assert brawl.table("/tristat search Blaze by:Ogre", dice="check=3,3")["margin"] == 10 - 6 - 12 - 2
+
+
+def test_situations_are_read_in_the_texts_own_words(brawl):
+    assert brawl.attack("situation:called shot (4) and ricochet shot, surprise attack")["situation_penalty"] == 9
+    assert "/defend" in brawl.refuses("situation:trick defense 2")

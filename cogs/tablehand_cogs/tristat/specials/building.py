@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from tablehand import names
 from tablehand.engine.character_options import Acting
 from tablehand.engine.context import Context, View
 from tablehand.engine.options import Text
@@ -11,13 +10,14 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.combat import readiness
 from tablehand.rules.tristat.combat.fighter import Special, Taken, Way
+from tablehand.rules.tristat.combat.lists import read_list
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.specials.bill import Bill, bill_for, cost, find
 from tablehand.rules.tristat.specials.features import BUILDS, feature_of
 from tablehand.rules.tristat.specials.items import design, keep, revised
 from tablehand.rules.tristat.specials.legality import require_legal
-from tablehand.rules.tristat.specials.reading import options_of, read_features
+from tablehand.rules.tristat.specials.reading import held_feature, options_of, read_features
 from tablehand.text import code, listing
 from tablehand_cogs.shared.common import sheet_audience
 from tablehand_cogs.tristat.combat.charging import require_unsummoned
@@ -161,8 +161,7 @@ def remove(
 ) -> Reply:
     """Take features off an attack. Without its link, it stands alone."""
     saved = find(name, by.specials)
-    held = [taken.name for taken in saved.features]
-    gone = [names.spelling(each.name, held, f"feature of {saved.name}") for each in read_features(features, saved.way)]
+    gone = [held_feature(item, saved) for item in read_list(features)]
     if not gone:
         raise Refusal(f"Name the features to take off {saved.name}.")
     kept = [taken for taken in saved.features if taken.name not in gone]

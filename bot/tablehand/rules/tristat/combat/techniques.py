@@ -11,11 +11,12 @@ from tablehand.rules import items as reading
 from tablehand.rules.document import Stored
 from tablehand.rules.tristat.checks import Modifier
 from tablehand.rules.tristat.combat.conditions import SIGHT, has_lost
+from tablehand.rules.tristat.combat.lists import read_list
 from tablehand.rules.tristat.combat.weapon import Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code
-from tablehand_grammar.stat_block import Item, parse_items
+from tablehand_grammar.stat_block import Item
 
 Roll = Literal["attack", "defence"]
 MAX_PENALTY = 99
@@ -74,12 +75,20 @@ def read_situations(typed: str | None, roll: Roll, settings: TriStatSettings) ->
     allowed = situations_for(roll)
     spellings = {spelling: name for name, each in allowed.items() for spelling in (name, *each.aliases)}
     found: dict[str, int] = {}
-    for item in map(reading.without_details, parse_items(typed)):
-        name = names.pick(f"{'no ' * item.removed}{item.name}", spellings, f"{roll} situation")
+    for item in map(reading.without_details, read_list(typed)):
+        typed_name = f"{'no ' * item.removed}{item.name}"
+        if (name := names.lookup(typed_name, spellings)) is None:
+            raise _unknown_situation(typed_name, roll)
         if name in found:
             raise Refusal(f"{name} is given twice. Keep one.")
         found[name] = _amount(item, name, settings)
     return found
+
+
+def _unknown_situation(typed: str, roll: Roll) -> Refusal:
+    if roll == "attack" and names.lookup(typed, SITUATIONS):
+        return Refusal(f"{typed} is the defender's to declare, with {code('/defend situation:')}.")
+    return names.not_found(typed, situations_for(roll), f"{roll} situation")
 
 
 def _amount(item: Item, name: str, settings: TriStatSettings) -> int:

@@ -8,10 +8,11 @@ from typing import get_args
 from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
-from tablehand.rules.tristat.combat.fighter import Taken, Way
+from tablehand.rules.tristat.combat.fighter import Special, Taken, Way
+from tablehand.rules.tristat.combat.lists import read_list
 from tablehand.rules.tristat.specials.features import Feature, Option, Purse, feature_of, features, recorded
 from tablehand.text import code, listing
-from tablehand_grammar.stat_block import Item, parse_items
+from tablehand_grammar.stat_block import Item
 
 MAX_FEATURES = 30
 LONGEST_WORDS = 60
@@ -114,15 +115,8 @@ def _refuse_bare_option(item: Item, last: Taken, way: Way) -> None:
         raise Refusal(f"An option goes in brackets: {code(written(bracketed, way))}.")
 
 
-def _with_plain_levels(typed: str) -> str:
-    """ "Accurate level 2", "Accurate x2" and "Accurate (2)" are all "Accurate 2", and "and" may part two features."""
-    typed = re.sub(r"(?i)(?<=\s)(?:level|lvl|lv|x|×)\.? ?(?=\d)", "", typed)
-    typed = re.sub(r"(?i)(?<=[^\W\d]|\)) ?\((?:level )?(\d+(?:\.5)?)\)", r" \1", typed)
-    return re.sub(r"(?i)(?<=[\d),]) and (?![^()]*\))", ", ", typed)
-
-
 def read_features(typed: str, way: Way) -> list[Taken]:
-    items = parse_items(_with_plain_levels(typed))
+    items = read_list(typed)
     found: list[Taken] = []
     within_limit(items, MAX_FEATURES, "features in one attack")
     for item in items:
@@ -132,6 +126,15 @@ def read_features(typed: str, way: Way) -> list[Taken]:
         options, words = _details(feature, details, way)
         found.append(Taken(name=feature.name, level=_level(item, feature), options=options, words=words))
     return found
+
+
+def held_feature(item: Item, special: Special) -> str:
+    """The feature of an attack that is meant. "Penetrating" is enough if it has only one kind."""
+    held = [taken.name for taken in special.features]
+    kinds = {name for name in held if _key(name.partition(" (")[0]) == _key(item.name)}
+    if len(kinds) == 1 and not item.details:
+        return kinds.pop()
+    return names.spelling(_identify(item, special.way)[0].name, held, f"feature of {special.name}")
 
 
 def written(taken: Taken, way: Way) -> str:
