@@ -71,8 +71,11 @@ def parse_items(typed: str, *, count_first: bool = False) -> list[Item]:
 
 def _nameless(text: str, item: Item, last: Item | None) -> ReadError:
     advice = "Write each item as a name, then one value."
-    if last and last.line == item.line and (last.value or "").isdigit() and re.fullmatch("[0-9]{3}", item.value or ""):
-        advice = f"If {last.name} is {last.value}{item.value}, write it with nothing between the digits."
+    if last and last.line == item.line and (last.value or "").isdigit() and (item.value or "").isdigit():
+        if re.fullmatch("[0-9]{3}", item.value or ""):
+            advice = f"If {last.name} is {last.value}{item.value}, write it with nothing between the digits."
+        else:
+            advice += f" If “{last.name} {last.value}” is a name, write its value as {item.value}%."
     stray = item.value or str(item).strip()
     return ReadError(f"{_place(text, item.line)}{stray[:MAX_NAME]} has no name before it. {advice}")
 

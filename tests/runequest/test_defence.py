@@ -150,3 +150,11 @@ def test_a_weapon_that_is_not_on_the_sheet_brings_the_rule_of_its_name(table):
     assert "earns" not in table(rapier, "Ana", "attack=1 location=12 damage=1").public
     assert "does not impale" in table.refuses("/rq attack Broo weapon:naginata value:60 damage:2d6 kind:impale", "Ana")
     assert "Did you mean sword" in table.refuses("/rq attack Broo weapon:swrod value:60 damage:1d8", "Ana")
+
+
+def test_a_spell_on_an_unlisted_weapon_serves_it_under_any_name(runequest):
+    add(runequest, "Harl", "bladesharp 2 (spirit)", "Ana")
+    add(runequest, "Broo")
+    runequest("/magic cast bladesharp", "Ana", "check=30")
+    axe = "/rq attack Broo weapon:axe value:60 damage:1d6 kind:slash"
+    assert runequest(axe, "Ana", "attack=70 location=12 damage=1")["damage"] == 3

@@ -71,3 +71,10 @@ def test_a_player_defends_as_it_falls_and_a_parted_group_joins_up_again(table):
     assert table("press Take it", "Ana", "location=12 damage=1")["damage"] == 4
     table("/fight next")
     assert "Round 2: Broo ×2" in table("/fight next").public
+
+
+def test_a_standoff_made_meanwhile_bars_the_blow(table):
+    table("/char set name:Broo stats:club 61% (standoff), standoff")
+    assert "Harl (10)" in table("/rq attack Broo draw:true", "Ana", "attack=41").public
+    table("/rq technique standoff", dice="check=50")
+    assert table("/fight next")["outcome"] == "held_off"

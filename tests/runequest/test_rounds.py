@@ -151,7 +151,7 @@ def test_a_negative_location_bleeds_from_the_next_round(table):
 
 def test_a_stuck_weapon_takes_an_action_to_free(table):
     assert swing(table, "kind:impale", "attack=12 defence=90 damage=1 location=1")["stuck"]
-    assert "no weapon in hand" in table.refuses("/rq attack Broo", "Ana")
+    assert "sword is out of hand" in table.refuses("/rq attack Broo", "Ana")
     table("/rq act ready", "Ana")
     assert table.sheet("Broo")["impaled"] == []
 
@@ -170,7 +170,8 @@ def test_break_and_disarm(table, technique, dice, outcome):
     table("/char set name:Harl stats:sai 50% (1d6, crush), break, disarm")
     assert table(f"/rq technique {technique} target:Broo", "Ana", f"attack=50 {dice}")["outcome"] == outcome
     if outcome in ("broken", "disarmed"):
-        assert "no weapon in hand" in table.refuses("/rq attack by:Broo target:Harl")
+        reason = "club is broken" if outcome == "broken" else "club is out of hand"
+        assert reason in table.refuses("/rq attack by:Broo target:Harl")
     assert table.sheet("Broo")["hp"] == 12
 
 

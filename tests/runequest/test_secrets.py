@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.support.runequest import SWORD
+from tests.support.runequest import SWORD, add
 from tests.support.secrets import Twins
 
 HARL = (
@@ -134,4 +134,20 @@ def test_a_player_cannot_tell_two_npcs_apart_by_their_numbers(new_table):
     twins("/fight next")
     twins("/rq first-aid Broo", "Ana", "check=40 healing=2")
     twins("/rq act run by:Broo", dice="check=10")
+    twins.look_around()
+
+
+@pytest.mark.parametrize("line", ["/rq attack Harl by:Broo", "/rq damage Harl amount:3"])
+def test_the_victim_of_a_hidden_blow_learns_the_wound_and_not_the_attacker(runequest, line):
+    add(runequest, "Harl", "", "Ana")
+    add(runequest, "Broo", "club 60% (1d4, crush)")
+    hidden = runequest(f"{line} visibility:gm", dice="attack=50 location=12 damage=3")
+    assert (hidden.public, "chest 2/5" in hidden.private["Ana"], "Broo" in hidden.private["Ana"]) == ("", True, False)
+
+
+def test_the_fight_card_does_not_count_an_npcs_hidden_action(new_table):
+    twins = seated(new_table, "scan 40", "scan 40")
+    twins("/fight start name:Harl, Broo")
+    twins("/fight next")
+    twins.differ("/rq act look by:Broo visibility:gm", "/rq check scan by:Broo visibility:gm")
     twins.look_around()

@@ -75,6 +75,7 @@ def test_weapons_that_the_rules_name():
         ("fatigue 3", "long fatigue"),
         ("parry 50%", "belongs to a weapon"),
         ("climb", "needs a percentage"),
+        ("strategy 1 60", "“strategy 1” is a name"),
     ],
 )
 def test_refusals_name_the_cause(runequest, stats, words):

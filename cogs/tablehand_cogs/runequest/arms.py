@@ -23,6 +23,8 @@ def suggest_weapon(context: Context, typing: Typing) -> list[str]:
     return names.suggestions(typing.text, actor.weapons) if actor else []
 
 
+_IMPROVISE = f"{code('value:')}, {code('damage:')} and {code('kind:')}"
+
 AllOut = Literal["damage", "skill"]
 
 WeaponName = Annotated[str | None, Text("Which weapon, if not your best", 40, suggest=suggest_weapon)]
@@ -35,14 +37,13 @@ def weapon_named(sheet: Sheet, typed: str) -> str:
     return names.spelling(typed, sheet.weapons, f"weapon of {sheet.name}'s")
 
 
-def _out_of_use(sheet: Sheet, weapon: str) -> Refusal:
-    """Why a weapon is not in hand, and what to do about it."""
+def out_of_use(sheet: Sheet, weapon: str, instead: str) -> Refusal:
+    """Why a weapon or shield is not in hand. `instead` is the advice if it cannot be got back."""
     if sheet.is_broken(weapon):
-        return Refusal(f"{sheet.name}'s {weapon} is broken. Choose another {code('weapon:')}.")
+        return Refusal(f"{sheet.name}'s {weapon} is broken. {instead}")
     if arm := limbs.useless_arm(sheet, weapon):
-        advice = f"Choose another {code('weapon:')}."
-        if limbs.switching_frees(sheet, weapon):
-            advice = f"Change hands with {code('/rq act action:switch')}, which is a minor action."
+        switch = f"Change hands with {code('/rq act action:switch')}, which is a minor action."
+        advice = switch if limbs.switching_frees(sheet, weapon) else instead
         return Refusal(f"{sheet.name}'s {arm} is {limbs.impairment(sheet, arm)}, and cannot use the {weapon}. {advice}")
     return Refusal(f"{sheet.name}'s {weapon} is out of hand. Get it back with {code('/rq act action:ready')}.")
 
@@ -60,14 +61,13 @@ def weapon_in_hand(context: Context, sheet: Sheet, typed: str | None, *, missile
         if usual := usual_weapon(sheet, fighter, missile=missile):
             return usual
         if armed := _attacking_weapons(sheet):
-            raise Refusal(f"{sheet.name} has no weapon in hand. {_out_of_use(sheet, armed[0])}")
-        ways = f"Give {code('value:')} and {code('damage:')}, or add one to the sheet as {code(EXAMPLE)}"
-        raise Refusal(f"{sheet.name} has no weapon. {ways}.")
+            raise out_of_use(sheet, armed[0], f"With no weapon in hand, give {_IMPROVISE}.")
+        raise Refusal(f"{sheet.name} has no weapon. Give {_IMPROVISE}, or add one to the sheet as {code(EXAMPLE)}.")
     name = weapon_named(sheet, typed)
     if not sheet.weapons[name].damage:
         raise Refusal(f"The {name} only parries. To attack with it, give it a skill and damage on the sheet.")
     if name not in in_hand(sheet, fighter):
-        raise _out_of_use(sheet, name)
+        raise out_of_use(sheet, name, f"Choose another {code('weapon:')}.")
     return name
 
 

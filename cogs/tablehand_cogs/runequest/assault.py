@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tablehand.engine.reply import Line, Reply, Tone, say, veil
+from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import contest
@@ -13,9 +13,9 @@ from tablehand.rules.runequest.skills import skill_chance
 from tablehand.rules.runequest.strike import Blow, Strike
 from tablehand.rules.runequest.weapons import Technique
 from tablehand.text import code, plural
-from tablehand_cogs.runequest.actions import fighter_of, take_action
+from tablehand_cogs.runequest.actions import take_action
 from tablehand_cogs.runequest.common import check_line, experience_line, with_lines
-from tablehand_cogs.runequest.defence import meet
+from tablehand_cogs.runequest.defence import held_off, meet
 from tablehand_cogs.runequest.late_blows import meet_on_rank
 
 
@@ -61,11 +61,6 @@ def _draw_line(sheet: Sheet, cost: str, rank: int) -> Line:
     return veil(f"Drawing costs {cost}.", f"Drawing costs {cost}: strike rank {rank}.", sheet)
 
 
-def _is_held_off(turn: Turn, assault: Assault, target: Sheet) -> bool:
-    fighter, skill = fighter_of(turn, target), assault.chances[0].base
-    return bool(fighter and not assault.blow.missile and skill < (fighter.tally.standoff or 0))
-
-
 def _deliver(turn: Turn, assault: Assault, target: Sheet, rolled: Check, late_rank: int | None) -> Reply:
     strike = Strike(
         attacker=assault.attacker.id,
@@ -85,9 +80,8 @@ def carry_out(turn: Turn, assault: Assault, targets: list[Sheet]) -> list[Reply]
         raise Refusal(f"{attacker.name} cannot attack themselves. Use {code('/rq damage')} for an accident.")
     blows = []
     for chance, target in zip(assault.chances, targets, strict=True):
-        if _is_held_off(turn, assault, target):
-            why = "It takes at least equal skill to get past a Standoff."
-            replies.append(say(f"{target} holds {attacker} off", why, tone=Tone.BAD, facts={"outcome": "held_off"}))
+        if barred := held_off(turn, attacker, target, chance, assault.blow):
+            replies.append(barred)
         else:
             blows.append((chance, target))
     if not blows:

@@ -16,9 +16,10 @@ from tablehand.rules.runequest.contest import FULL, Exchange
 from tablehand.rules.runequest.grades import Chance, Check, Grade, given
 from tablehand.rules.runequest.rounds import Defence, has_condition
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.strike import Strike
+from tablehand.rules.runequest.strike import Blow, Strike
 from tablehand.text import code
 from tablehand_cogs.runequest.actions import actions_left, fighter_of, hindrance, take_action
+from tablehand_cogs.runequest.arms import out_of_use
 from tablehand_cogs.runequest.common import experience_line, opposed_line
 from tablehand_cogs.runequest.hits import UNHARMED, land
 from tablehand_cogs.runequest.technique_effects import apply_technique
@@ -96,13 +97,21 @@ def _split_parry(turn: Turn, target: Sheet, chance: Chance, share: int | None) -
     return contest.share_of(chance, share or available)
 
 
+def _parrying_item(target: Sheet, typed: str, usable: list[str]) -> str:
+    can_parry = [name for name, weapon in target.weapons.items() if weapon.parry is not None]
+    item = names.spelling(typed, can_parry, f"parrying weapon or shield of {target.name}'s")
+    if item not in usable:
+        raise out_of_use(target, item, "Choose another defence.")
+    return item
+
+
 def _guard(turn: Turn, target: Sheet, how: Defence, item: str | None, share: int | None) -> Guard:
     """The attack may have waited, so what was offered may no longer be possible."""
     fighter = fighter_of(turn, target)
     cost = 0 if how == "parry" and _spare_parry(turn, target) else 1
     chance, items = contest.defence_chances(target, fighter).get(how), contest.parrying_items(target, fighter)
     if item:
-        item = names.spelling(item, items, f"parrying weapon or shield in {target.name}'s hands")
+        item = _parrying_item(target, item, items)
     if (reason := hindrance(turn, target, cost, defending=True)) or chance is None:
         return Guard(lines=[f"{target} {reason or f'cannot {how}'}."])
     effort = take_action(turn, target, how, cost, defending=True)
@@ -163,6 +172,15 @@ def _dodge_under_way(turn: Turn, target: Sheet) -> Guard:
     if (target.is_npc or target.auto_defend or stated) and target.hp > 0 and unasked_defence(turn, target) == "dodge":
         return Guard("dodge", contest.defence_chances(target, fighter)["dodge"])
     return Guard()
+
+
+def held_off(context: Context, attacker: Sheet, target: Sheet, chance: Chance, blow: Blow) -> Reply | None:
+    """What comes of the attack, if the target's Standoff bars it."""
+    fighter = fighter_of(context, target)
+    if fighter is None or blow.missile or chance.base >= (fighter.tally.standoff or 0):
+        return None
+    why = "It takes at least equal skill to get past a Standoff."
+    return say(f"{target} holds {attacker} off", why, tone=Tone.BAD, facts={"outcome": "held_off"})
 
 
 def meet(turn: Turn, target: Sheet, strike: Strike) -> Reply:

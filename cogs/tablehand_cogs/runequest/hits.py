@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tablehand.engine.reply import Line, Reply, Tone, joined, say, veil
+from tablehand.engine.reply import Line, Reply, Tone, joined, player_of, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.rules.character import Effect
 from tablehand.rules.runequest.body import LOCATION_DIE, location_hit
@@ -22,6 +22,11 @@ UNHARMED = {"location": None, "damage": 0, "stunned": 0, "maimed": False, "stuck
 _SPECIALS = {"slash": "slashes", "crush": "crushes", "impale": "impales"}
 
 
+def roll_location(turn: Turn, roller: Sheet, target: Sheet, *, missile: bool = False) -> str:
+    [face] = turn.dice("location", roller).roll(1, LOCATION_DIE)
+    return location_hit(target.locations, face, missile=missile)
+
+
 def terms_text(terms: list[Term]) -> str:
     """Such as "1d8+1 (4) + 1d4 (2) + 3 all-out"."""
     text = ""
@@ -36,16 +41,18 @@ def terms_text(terms: list[Term]) -> str:
 
 def damage_line(damage: Damage, target: Sheet, attacker: Sheet | None = None) -> Line:
     """The dice are the attacker's secret. What stops them is the target's, and so is which way a critical went."""
-    rolled = max(0, sum(term.amount for term in damage.terms))
     dice = terms_text(damage.terms)
-    full = f"Damage {dice}" + f" = {rolled}" * (dice != str(rolled))
-    stopped = f", doubled to {damage.total}" * damage.doubled
-    stopped += "".join(
-        added(-points, what) for what, points in (("parry", damage.parry), ("armour", damage.armor)) if points
-    )
-    stopped += ", ignoring armour" * damage.ignores_armor + ", doubled by iron" * damage.burns
+    full = f"Damage {dice}" if dice == str(damage.rolled) else f"Damage {dice} = {damage.rolled}"
+    steps = {
+        f", doubled to {damage.total}": damage.doubled,
+        added(-damage.parry, "parry"): damage.parry,
+        added(-damage.armor, "armour"): damage.armor,
+        ", ignoring armour": damage.ignores_armor,
+        ", doubled by iron": damage.burns and damage.taken,
+    }
+    stopped = "".join(step for step, applies in steps.items() if applies)
     return joined(
-        veil(f"Damage {rolled}", full, *[attacker] if attacker else ()),
+        veil(f"Damage {damage.rolled}", full, *[attacker] if attacker else ()),
         veil("", f"{stopped} → {bold(damage.taken)}" if stopped else "", target),
     )
 
@@ -72,6 +79,13 @@ def injury_lines(turn: Turn, target: Sheet, injury: Injury) -> list[Line]:
     if injury.stuck:
         lines.append("The weapon is stuck in the wound.")
     return [*lines, _stun(turn, target, injury.stunned) if injury.stunned and not target.is_dead else None]
+
+
+def tell_victim(turn: Turn, target: Sheet, damage: int, lines: list[Line]) -> Reply:
+    """The table sees nothing of a hidden blow, so its victim's player is told of the wound, but not who dealt it."""
+    if not (turn.hidden and damage) or target.is_npc:
+        return Reply()
+    return say(f"{target} takes {damage} damage", *lines, tone=Tone.BAD, to=player_of(target))
 
 
 def injury_facts(injury: Injury) -> dict[str, Any]:
@@ -109,8 +123,7 @@ def land(
     if result.parry and result.parry.at_least(Grade.CRITICAL):
         stopped = "A critical parry stops everything."
         return say(parried, *lines, stopped, tone=Tone.BAD, facts={"outcome": "parried"})
-    [face] = turn.dice("location", attacker).roll(1, LOCATION_DIE)
-    location = location_hit(target.locations, face, missile=blow.missile)
+    location = roll_location(turn, attacker, target, missile=blow.missile)
     roll = DamageRoll(blow, *(turn.dice(label, attacker) for label in ("damage", "modifier", "boost")))
     protection = protection_of(target, location, target.ap_of(item) if item else 0)
     damage = damage_of(roll, result.grade, protection, best_grade=turn.document(RuneQuestSettings).best_grade_damage)
@@ -124,11 +137,7 @@ def land(
     if injury.stuck and weapon and wielded and (fighter := fighter_of(turn, attacker)):
         fighter.stuck[weapon] = target.id, location
     wish = "A hypercritical does whatever else is wished." if result.grade is Grade.HYPERCRITICAL else None
-    return say(
-        _title(attacker, target, blow, result.grade, location),
-        *lines,
-        *injury_lines(turn, target, injury),
-        wish,
-        tone=TONES[result.grade],
-        facts={"outcome": "hit", **injury_facts(injury)},
-    )
+    suffered = injury_lines(turn, target, injury)
+    title, facts = _title(attacker, target, blow, result.grade, location), {"outcome": "hit", **injury_facts(injury)}
+    hit = say(title, *lines, *suffered, wish, tone=TONES[result.grade], facts=facts)
+    return hit + tell_victim(turn, target, injury.damage, suffered)

@@ -8,7 +8,7 @@ from tablehand.rules.runequest.rounds import in_hand
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.strike import Strike
 from tablehand_cogs.runequest.actions import fighter_of
-from tablehand_cogs.runequest.defence import attack_line, meet
+from tablehand_cogs.runequest.defence import attack_line, held_off, meet
 from tablehand_cogs.runequest.order import call_whoever_is_up, put_off, someone_acts_before
 from tablehand_cogs.shared.fight.rounds import turn_is_vacant
 
@@ -22,7 +22,7 @@ def meet_on_rank(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike, ran
     can_wait = exchange(strike.check.grade, helpless=strike.helpless).lands and not turn.hidden and attacker.hp > 0
     if not (fight and fighter and can_wait and someone_acts_before(turn, fight, attacker, rank)):
         return meet(turn, target, strike)
-    fighter.note(late_blows=[*fighter.tally.late_blows, (target.id, strike)])
+    fighter.note(late_blows=[*fighter.tally.late_blows, (target.id, strike)], late_rank=rank)
     put_off(fight, attacker, rank)
     return say(
         f"{attacker}'s blow at {target} comes late",
@@ -48,7 +48,8 @@ def _fall(turn: Turn, attacker: Sheet, target: Sheet | None, strike: Strike) -> 
     if target is None or lost_weapon:
         why = "The weapon is no longer in hand." if lost_weapon else "The target has gone."
         return say(f"{attacker}'s late blow never falls", why, tone=Tone.BAD)
-    return meet(turn, target, strike.model_copy(update={"helpless": strike.helpless or is_helpless(target)}))
+    strike = strike.model_copy(update={"helpless": strike.helpless or is_helpless(target)})
+    return held_off(turn, attacker, target, strike.check.chance, strike.blow) or meet(turn, target, strike)
 
 
 def let_fall(turn: Turn, attacker: Sheet) -> Reply:

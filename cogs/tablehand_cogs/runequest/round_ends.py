@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tablehand.engine.context import Context
 from tablehand.engine.fight import current_fight
-from tablehand.engine.reply import Button, Line, Reply, Veiled, joined, ref, say, veil
+from tablehand.engine.reply import Button, Line, Reply, ref, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.rules.runequest.rounds import Fighter, is_bleeding, strike_rank, tire_from_round
 from tablehand.rules.runequest.sheet import Sheet
@@ -47,10 +47,10 @@ def leave_fight(turn: Turn, sheet: Sheet) -> Reply:
     return Reply(buttons=(Button(f"Rest {sheet.name}", "rq fatigue", {"event": "rest", "by": ref(sheet)}),))
 
 
-def _doings(fighter: Fighter) -> str:
+def _doings(fighter: Fighter, *, counted: bool) -> str:
     notes = [
         f"will {intent_text(fighter.intent)}" if fighter.intent else None,
-        f"{plural(fighter.tally.actions, 'action')} used" if fighter.tally.actions else None,
+        f"{plural(fighter.tally.actions, 'action')} used" if fighter.tally.actions and counted else None,
         "a late blow to come" if fighter.tally.late_blows else None,
         "standing off" if fighter.tally.standoff else None,
         *(f"{weapon} dropped" for weapon in fighter.dropped),
@@ -59,16 +59,20 @@ def _doings(fighter: Fighter) -> str:
     return ", ".join(filter(None, notes))
 
 
+def _summary(context: Context, sheets: Sequence[Sheet], *, for_gms: bool) -> str:
+    """An NPC's strike rank is for the GMs, and so is its count of actions, which would show a hidden one."""
+    ranks: list[str] = []
+    alike: dict[str, list[Sheet]] = {}
+    for sheet in sheets:
+        fighter, is_open = context.document(Fighter, sheet.id), for_gms or not sheet.is_npc
+        if is_open:
+            ranks.append(f"{sheet.group or sheet} ({strike_rank(sheet, fighter)})")
+        alike.setdefault(_doings(fighter, counted=is_open), []).append(sheet)
+    heading = [f"Strike ranks: {', '.join(dict.fromkeys(ranks))}"] if ranks else []
+    return "\n".join([*heading, *(f"{listing(who)}: {what}" for what, who in alike.items() if what)])
+
+
 def fight_lines(context: Context, sheets: Sequence[Sheet]) -> list[Line]:
     """Strike ranks in one line, then what each has stated or done."""
     living = [sheet for sheet in sheets if not sheet.is_dead]
-    ranks: dict[str, Line] = {}
-    alike: dict[str, list[Sheet]] = {}
-    for sheet in living:
-        fighter = context.document(Fighter, sheet.id)
-        rank = f"{sheet.group or sheet} ({strike_rank(sheet, fighter)})"
-        ranks[rank] = veil("", rank, sheet)
-        alike.setdefault(_doings(fighter), []).append(sheet)
-    heading = Veiled("", "Strike ranks: ") if all(sheet.is_npc for sheet in living) else "Strike ranks: "
-    doings = [f"{listing(who)}: {what}" for what, who in alike.items() if what]
-    return [joined(heading, joined(*ranks.values(), between=", ")) if living else None, *doings]
+    return [veil(_summary(context, living, for_gms=False), _summary(context, living, for_gms=True), *living)]

@@ -10,7 +10,7 @@ from tablehand.engine.reply import Line, Reply, Tone, per_target, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import wounds
-from tablehand.rules.runequest.body import BODIES, LOCATION_DIE, location_hit
+from tablehand.rules.runequest.body import BODIES
 from tablehand.rules.runequest.damage import Damage, rolled
 from tablehand.rules.runequest.damage_dice import DamageDice
 from tablehand.rules.runequest.grades import Grade, given
@@ -24,7 +24,14 @@ from tablehand.text import code
 from tablehand_cogs.runequest.actions import take_action
 from tablehand_cogs.runequest.arms import Value
 from tablehand_cogs.runequest.common import TONES, Actor, check_line, experience_line, harm_lines, rq
-from tablehand_cogs.runequest.hits import damage_line, injury_facts, injury_lines, terms_text
+from tablehand_cogs.runequest.hits import (
+    damage_line,
+    injury_facts,
+    injury_lines,
+    roll_location,
+    tell_victim,
+    terms_text,
+)
 from tablehand_cogs.shared.common import Bonus, Penalty
 
 TOTAL = "total"
@@ -47,16 +54,16 @@ def _suffer(
     place = typed and names.spelling(typed, [TOTAL, *sheet.locations], "hit location")
     terms = rolled(dice, turn.dice("damage", sheet))
     if place == TOTAL:
-        damage = Damage(terms)
-        lines = [damage_line(damage, sheet), *harm_lines(sheet, wounds.hurt(sheet, damage.taken))]
-        return say(f"{sheet} loses hit points", *lines, tone=Tone.BAD, facts={"location": None, "damage": damage.taken})
-    if not place:
-        [face] = turn.dice("location", sheet).roll(1, LOCATION_DIE)
-        place = location_hit(sheet.locations, face, missile=False)
-    damage = Damage(terms, armor=sheet.armor_on(place) if armor else 0, ignores_armor=not armor)
-    injury = injure(sheet, place, damage.taken, kind)
-    lines = [damage_line(damage, sheet), *injury_lines(turn, sheet, injury)]
-    return say(f"{sheet} is hit in the {place}", *lines, tone=Tone.BAD, facts=injury_facts(injury))
+        damage, title = Damage(terms), f"{sheet} loses hit points"
+        suffered = harm_lines(sheet, wounds.hurt(sheet, damage.taken))
+        facts = {"location": None, "damage": damage.taken}
+    else:
+        place = place or roll_location(turn, sheet, sheet)
+        damage = Damage(terms, armor=sheet.armor_on(place) if armor else 0, ignores_armor=not armor)
+        injury, title = injure(sheet, place, damage.taken, kind), f"{sheet} is hit in the {place}"
+        suffered, facts = injury_lines(turn, sheet, injury), injury_facts(injury)
+    reply = say(title, damage_line(damage, sheet), *suffered, tone=Tone.BAD, facts=facts)
+    return reply + tell_victim(turn, sheet, damage.taken, suffered)
 
 
 @rq.command("damage", hideable=True, example="target:Broo amount:2d6 location:total")

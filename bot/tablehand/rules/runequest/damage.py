@@ -106,9 +106,13 @@ class Damage:
     """Iron met the skin of a creature that it harms, so what got through is doubled."""
 
     @property
+    def rolled(self) -> int:
+        return max(0, sum(term.amount for term in self.terms))
+
+    @property
     def total(self) -> int:
         """Before the parry and the armour."""
-        return max(0, sum(term.amount for term in self.terms)) * (2 if self.doubled else 1)
+        return self.rolled * (2 if self.doubled else 1)
 
     @property
     def taken(self) -> int:

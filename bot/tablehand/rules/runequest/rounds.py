@@ -47,6 +47,7 @@ class Tally(Stored):
     """The skill that an attacker needs to get past their Standoff, which is 0 if it failed."""
     late_blows: list[tuple[str, Strike]] = []
     """Blows that wait for a later strike rank, each with its target's id."""
+    late_rank: int | None = None
 
 
 class Fighter(Document):
@@ -120,6 +121,8 @@ def planned_rank(sheet: Sheet, plan: Plan, weapon: str | None, *, draw: bool = F
 
 
 def strike_rank(sheet: Sheet, fighter: Fighter) -> int:
+    if fighter.tally.late_rank:
+        return fighter.tally.late_rank
     return fighter.intent.rank if fighter.intent else attack_rank(sheet, usual_weapon(sheet, fighter))
 
 

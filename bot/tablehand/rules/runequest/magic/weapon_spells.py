@@ -23,5 +23,5 @@ def weapon_boosts(sheet: Sheet, weapon: str | None, gift: str) -> list[Modifier]
     """What each spell on a weapon adds to its "attack", "damage" or "damage dice". A secret one is not named."""
     return [
         ("other" if effect.secret else effect.name, lore_of(effect.name).gifts(effect.amount).get(gift, 0))
-        for effect in sheet.effects_of(weapon_kind(weapon))
+        for effect in sheet.effects_of(weapon_kind(weapon if weapon in sheet.weapons else None))
     ]
