@@ -49,5 +49,4 @@ async def seat_table(engine: Engine, channel: str, characters: int = 2) -> None:
 def print_table(*rows: tuple[object, ...]) -> None:
     heading, *body = rows
     for row in (heading, ["---"] * len(heading), *body):
-        print(f"| {' | '.join(map(str, row))} |")
-    print(flush=True)
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
