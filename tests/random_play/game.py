@@ -18,8 +18,15 @@ SECRET_NAME = "Zorvath"
 TRIES = 3
 
 
-def without(documents, *fields):
-    return {key: {name: body[name] for name in body if name not in fields} for key, body in documents.items()}
+def assert_same(now, before, but=()):
+    """An NPC once seen stays seen, and a request for DR is no action, so neither is compared."""
+
+    def compared(body):
+        return {name: value for name, value in body.items() if name not in ("revealed", *but)}
+
+    pairs = {key: (before.get(key, {}), now.get(key, {})) for key in now | before if not key.endswith("/dr")}
+    differing = {key: (old, new) for key, (old, new) in pairs.items() if compared(old) != compared(new)}
+    assert not differing, differing
 
 
 def commands_of(system):
@@ -195,7 +202,7 @@ class Game:
         while standing := self.table.query(f"{newest} AND (touch = 2 OR number > 0 OR instr(tags, 'gms'))", start):
             number, touch = standing[-1]
             assert self.enter("/undo" if touch == 2 else f"/undo {self._label(number)}", channel=channel)
-        assert without(self.table_documents, "revealed") == without(before, "revealed")
+        assert_same(self.table_documents, before)
 
     def _reroll_alike(self, start, channel):
         """DR that gives the same faces again changes nothing but the payer's balance."""
@@ -211,10 +218,5 @@ class Game:
         before, faces = self.table_documents, [face for _, _, run in roll["runs"] for face in run]
         line = f"/dr entry:{self._label(number)} roll:{roll['label']} by:{quoted(payers[0])} anyway:true"
         if self.enter(line, dice=self._faces({roll["label"]: faces}), channel=channel):
-            assert self._settled(self.table_documents) == self._settled(before)
-
-    @staticmethod
-    def _settled(documents):
-        """Without what a re-roll always changes: the balance, requests for DR, and which entry asks a question."""
-        kept = {key: body for key, body in documents.items() if not key.endswith("/dr")}
-        return without(kept, "dr_spent", "revealed", "entry", "order")
+            # A question that still waits is now asked by the DR's entry.
+            assert_same(self.table_documents, before, but=("dr_spent", "entry", "order"))
