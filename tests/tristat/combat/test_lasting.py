@@ -120,3 +120,8 @@ def test_again_is_offered_only_to_those_who_could_use_it(brawl):
         assert "Again" not in [key.label for key in message.keys]
     brawl.build("Chargeable 10")
     assert ["Again" in brawl.table("/special charge Zap", "Ana").buttons for _ in range(3)] == [True, True, False]
+
+
+def test_again_is_not_offered_once_the_target_is_down(brawl):
+    brawl.set("Ogre", "hp 11")
+    assert ["Again" in brawl.attack().buttons for _ in range(2)] == [True, False]

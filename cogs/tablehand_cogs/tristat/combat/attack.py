@@ -11,6 +11,7 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.checks import given
 from tablehand.rules.tristat.combat import readiness
+from tablehand.rules.tristat.combat.conditions import is_unconscious
 from tablehand.rules.tristat.combat.fighter import Swing
 from tablehand.rules.tristat.combat.techniques import EXTRA_TWO_WEAPON, far_shot_range
 from tablehand.rules.tristat.combat.weapon import Style, Weapon
@@ -176,7 +177,8 @@ def attack(
     again = {name: value for name, value in typed.items() if value or (name == "damage" and value == 0)}
     who = {"target": [ref(each) for each in target], "by": [ref(each) for each in by], "visibility": turn.visibility}
     reply = _together(turn, actions, free=free)
-    if not any(readiness.can_repeat(attacker, swing.weapon) for attacker, swing, _ in swings):
+    has_felled_all = reply.facts["outcome"] == "hit" and all(map(is_unconscious, target))
+    if has_felled_all or not any(readiness.can_repeat(attacker, swing.weapon) for attacker, swing, _ in swings):
         return reply
     audience = GMS if any(each.is_npc for each in by) else TABLE
     return reply + Reply(buttons=(Button("Again", "tristat attack", again | who, audience),))

@@ -98,7 +98,10 @@ def in_sequence(replies: Sequence[Reply]) -> Reply:
 def as_one_card(title: str, reply: Reply) -> Reply:
     """Many attacks under one heading, so that five mooks do not fill the screen."""
     shared = [part for part in reply.parts if part.audience == TABLE]
-    lines = [line for part in shared for line in (bold(part.title), *part.lines)]
+    lines: list[Line] = []
+    for part in shared:
+        told = [bold(part.title), *part.lines]
+        lines += [joined(*told, between=" · ")] if part.tone is Tone.WAITING else told
     tone = Tone.WAITING if reply.facts.get("outcome") == "waiting" else Tone.NEUTRAL
     return replace(
         reply, parts=(Part(title, lines, tone, TABLE), *(part for part in reply.parts if part not in shared))

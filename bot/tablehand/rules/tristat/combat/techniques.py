@@ -86,7 +86,7 @@ def read_situations(typed: str | None, roll: Roll, settings: TriStatSettings) ->
 
 
 def _unknown_situation(typed: str, roll: Roll) -> Refusal:
-    if roll == "attack" and names.lookup(typed, SITUATIONS):
+    if roll == "attack" and names.lookup(typed, SITUATIONS) is not None:
         return Refusal(f"{typed} is the defender's to declare, with {code('/defend situation:')}.")
     return names.not_found(typed, situations_for(roll), f"{roll} situation")
 
