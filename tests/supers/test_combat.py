@@ -241,3 +241,78 @@ def test_a_fight_is_ordered_by_dexterity_with_a_plus_first(cast):
 def test_tiers_are_offered_by_example(supers):
     assert supers.suggestions("supers attack", "tier", "gren") == ["4"]
     assert supers.suggestions("supers attack", "weapon", "chain") == ["chainsaw"]
+
+
+@pytest.fixture
+def engaged(cast):
+    table = cast(Vera="dr 1", Thug="", Ox="")
+    table("/fight start name:Vera, Thug, Ox")
+    table("/supers attack by:Thug target:Vera", dice="attack=5")
+    table("press Counter", "Ana", "defence=1")
+    return table
+
+
+def test_a_player_who_countered_can_attack_only_that_foe(engaged):
+    assert "countered Thug" in engaged.refuses("/supers attack target:Ox", "Ana")
+    engaged("/supers attack target:Thug", "Ana", "attack=1")
+    assert "Engaged" in engaged("/fight show").public
+
+
+@pytest.mark.parametrize(
+    "line", ["/supers disengage Vera", "/supers disengage Thug", "/fight leave Thug", "/fight end", "/supers rest"]
+)
+def test_a_gm_frees_a_player_to_attack_another(engaged, line):
+    engaged(line)
+    assert "breaks off" not in engaged("/supers attack target:Ox", "Ana").public
+
+
+def test_only_a_gm_disengages_and_only_the_engaged(engaged):
+    assert "Only a GM" in engaged.refuses("/supers disengage Vera", "Ana")
+    assert "not engaged" in engaged.refuses("/supers disengage Ox")
+
+
+def test_dr_keeps_a_gms_leave_to_break_off(engaged):
+    engaged("/supers attack by:Vera target:Ox", dice="attack=1")
+    assert engaged("/dr", "Ana", "attack=6 defence=1")["damage"] == 1
+
+
+@pytest.mark.parametrize(("weapon", "boxes"), [("punch", 3), ("pistol", 0)])
+def test_an_npc_that_prefers_to_counter_does_so_in_melee(cast, weapon, boxes):
+    table = cast(Vera="", Thug="prefers counter, knife")
+    table(f"/supers attack target:Thug weapon:{weapon}", "Ana", "attack=5 defence=6")
+    assert table.sheet("Vera")["boxes"] == boxes
+
+
+@pytest.mark.parametrize(
+    ("options", "tier", "tn", "words"),
+    [
+        ("", 3, 5, "Firearms 2"),
+        ("skill:Brawl", 1, 5, "Punch"),
+        ("skill:fencing", 2, 5, "Sword"),
+        ("ranged:false", 2, 5, "Sword"),
+        ("touch:true", 0, 3, "Brawl 1"),
+        ("weapon:Handgun aim:head", 4, 7, "Handgun at a weak spot"),
+        ("weapon:bat aim:eye", 3, 9, "Bat at a tiny spot"),
+        ("weapon:speeding car", 4, 5, "Speeding car"),
+        ("weapon:eye beam tier:4", 4, 5, "Eye beam"),
+        ("weapon:cattle prod touch:true aim:eye", 0, 7, "touches"),
+    ],
+)
+def test_an_attack_is_read_as_it_was_meant(cast, options, tier, tn, words):
+    table = cast(Vera="dexterity 3, firearms 2, brawl 1, fencing 1, pistol, sword (fencing)", Thug="")
+    answer = table(f"/supers attack target:Thug unaware:true {options}", "Ana", "attack=6")
+    assert (answer["tier"], answer["tn"]) == (tier, tn)
+    assert words in answer.public
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("weapon:laser", "tier:"),
+        ("weapon:pistl tier:3", "Did you mean pistol"),
+        ("ability:Strength+", "ability:strength"),
+        ("ability:Dexterity + athletics", "apart"),
+    ],
+)
+def test_an_unclear_attack_is_refused_with_the_cure(cast, options, words):
+    assert words in cast(Vera="", Thug="").refuses(f"/supers attack target:Thug {options}", "Ana")

@@ -109,3 +109,9 @@ def test_dr_rerolls_a_recovery(cast):
     table = cast(Vera="boxes 13, dr 1")
     table("/supers rest", "Ana", "recovery=2")
     assert not table("/dr", "Ana", "recovery=9")["out"]
+
+
+def test_a_gm_with_no_character_rests_the_party(cast):
+    table = cast(Vera="boxes 3", Bolt="boxes 5", Thug="boxes 3")
+    table("/supers rest")
+    assert [table.sheet(name)["boxes"] for name in ("Vera", "Bolt", "Thug")] == [1, 3, 3]

@@ -32,6 +32,9 @@ def test_the_sample_heroes_are_exactly_on_budget(party):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_example_works_with_the_sample_party(party, name):
+    if name == "supers disengage":
+        party("/supers attack by:Lookout target:Ballast weapon:punch", dice="attack=5")
+        party("press Counter")
     for each in filter(None, (_NEEDS_FIRST.get(name), name)):
         assert party(f"/{each} {COMMANDS[each].example}").seen_by("GM")
 

@@ -55,7 +55,7 @@ def test_names_forgive_case_and_what_is_not_on_the_sheet_is_zero(cast):
         ("ability:brawl", "is a skill"),
         ("skill:strength", "is an ability"),
         ("skill:2.5", "one whole number"),
-        ("ability:dexterity + brawl", "one name"),
+        ("ability:dexterity + brawl", "ability:dexterity skill:"),
         ("skill:21", "from -20 to 20"),
         ("reserve:1", "Say which reserve"),
         ("reserve:4 pool:will", "3 points of will"),

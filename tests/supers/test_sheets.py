@@ -12,6 +12,7 @@ sword 2, sword (tier 2, sword), will pool 3, will pool left 1, police pull 2, po
 pistol (guns), stun gun (tier 2, ranged, energy, perception), crowbar (tier 2, melee, muscle), rock (melee)
 armour 2 (bullets, edged), wealth 0, housing 5, cult 2, allies 3 (Mara, Doc), allies called (Mara)
 professional (nurse, midwife), one arm, madness, telekinesis, density, infectious personality, skill car pool 1
+skill will 2, skill kevlar 1, handgun (melee), prefers counter
 boxes 7, injuries 2 (limp), in cover, shaken, sleepless, strain 2, quiet nights 3, phase: dense, holding (a coin)
 """
 
@@ -101,3 +102,22 @@ def test_the_budget_shows_what_is_left_and_over(cast):
     shown = cast(Vera="will pool 4, brawl 12")("/supers budget", "Ana").seen_by("Ana")
     assert "**Reserves** 4 of 9, 5 left" in shown
     assert "**Skills** 12 of 10, 2 over for 4 bonus points" in shown
+
+
+@pytest.mark.parametrize(
+    ("typed", "usual"),
+    [
+        ("Will 5", "will pool 5"),
+        ("will reserve pool 3", "will pool 3"),
+        ("Pull [Police] 2", "police pull 2"),
+        ("Pull 2 (Police)", "police pull 2"),
+        ("Madness (flaw), Famous (Benefit)", "madness, famous"),
+        ("Kevlar vest", "armor 2 (ballistic)"),
+        ("armor 1 (kevlar)", "armor 1 (ballistic)"),
+        ("handgun", "handgun (tier 3, ranged, ballistic, guns)"),
+    ],
+)
+def test_the_games_own_wording_gives_the_usual_sheet(cast, typed, usual):
+    table = cast(Ox=typed, Yak=usual)
+    first, second = (table(f"/char show {name}").private["GM"].replace(name, "") for name in ("Ox", "Yak"))
+    assert first == second

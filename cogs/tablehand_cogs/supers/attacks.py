@@ -1,10 +1,11 @@
-"""/supers attack and cover."""
+"""/supers attack, disengage and cover."""
 
 from dataclasses import asdict
 from itertools import cycle
 from typing import Annotated
 
-from tablehand.engine.character_options import ActingTogether, Several
+from tablehand.engine.character_options import ActingTogether, Several, Someone
+from tablehand.engine.fight import current_fight
 from tablehand.engine.options import Flag, Text
 from tablehand.engine.reply import GMS, TABLE, Button, Reply, per_target, ref, say
 from tablehand.engine.turn import Turn
@@ -21,14 +22,20 @@ from tablehand_cogs.supers.efforts import Asked, require_able, roller_for
 
 
 def _turn_away(turn: Turn, attacker: Sheet, targets: list[Sheet]) -> Reply:
-    """One who has countered is committed to that foe. Attacking another ends it, and the table hears so."""
+    """One who has countered is committed to that foe. In a /fight, only a GM can have them attack another."""
     foe = turn.roster(Sheet).maybe(attacker.fighting)
     if foe is None or any(foe is target for target in targets):
         return Reply()
     attacker.fighting = None
     if foe.out:
         return Reply()
-    return say(f"{attacker} breaks off from {foe}", "After a counter, that is for a GM to allow.")
+    fight = None if turn.is_gm else current_fight(turn)
+    if fight and {attacker.id, foe.id} <= set(fight.fighters):
+        raise Refusal(
+            f"{attacker.name} countered {foe.name}, and must keep fighting them. To attack someone else, "
+            f"dodge their next blow or ask a GM for {code('/supers disengage')}."
+        )
+    return say(f"{attacker} breaks off from {foe}")
 
 
 def _attack(turn: Turn, attacker: Sheet, targets: list[Sheet], called: Called, asked: Asked) -> Reply:
@@ -79,8 +86,8 @@ def attack(
 ) -> Reply:
     """Attack with a weapon or a damage tier. The target chooses a defence.
 
-    With neither, it is the first weapon on the sheet, or a punch. A group shares out the targets in turn, and those of
-    it who are Out are passed over.
+    With neither, it is the first weapon on the sheet that suits the other options, or a punch. A group shares out the
+    targets in turn, and those of it who are Out are passed over.
     """
     called = Called(weapon, tier, aim, touch, effect, ranged, area, muscle, kind, unaware, cover, armor)
     asked = Asked(ability, skill, reserve, pool, traits, dice, bonus, penalty)
@@ -95,6 +102,17 @@ def attack(
         pairs = zip(attackers, cycle(standing), strict=False)
         reply = per_target([(each, _attack(turn, each, [foe], called, asked)) for each, foe in pairs])
     return reply + Reply(buttons=(_again(turn, by, target, called, asked),))
+
+
+@opt.supers.command("disengage", needs="gm", example="target:Ballast")
+def disengage(turn: Turn, target: Annotated[Sheet, Someone("Who breaks off")]) -> Reply:
+    """Free someone from the foes that a counter has engaged them with."""
+    engaged = [each for each in (target, *turn.roster(Sheet).where("fighting", target.id)) if each.fighting]
+    if not engaged:
+        raise Refusal(f"{target.name} is not engaged. {code('/fight show')} lists who is.")
+    for each in engaged:
+        each.fighting = None
+    return say(f"{target} is no longer engaged")
 
 
 @opt.supers.command("cover", example="leave:true")

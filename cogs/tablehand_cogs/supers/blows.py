@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 
 from tablehand import names
 from tablehand.refusal import Refusal
-from tablehand.rules.supers.combat import Aim, Blow, is_strong, passes_through
+from tablehand.rules.supers.combat import AIMS, Blow, is_strong, passes_through
 from tablehand.rules.supers.roller import Effort, Roller
 from tablehand.rules.supers.sheet import Sheet
-from tablehand.rules.supers.weapons import EXAMPLES, Harm, Weapon
-from tablehand.text import code
+from tablehand.rules.supers.weapons import EXAMPLES, Harm, Weapon, example_called, skill_for
+from tablehand.text import code, listing
 from tablehand_cogs.supers.efforts import Asked, effort_for
+
+_MOST_OFFERED = 12
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Called:
 
     weapon: str | None = None
     tier: int | None = None
-    aim: Aim | None = None
+    aim: str | None = None
     touch: bool = False
     effect: str | None = None
     ranged: bool | None = None
@@ -30,21 +32,40 @@ class Called:
     cover: bool | None = None
     armor: bool | None = None
 
-    def blow(self, saved: Mapping[str, Weapon]) -> Blow:
-        """With neither a weapon nor a tier, it is the first weapon saved, or else a punch."""
-        known = {**saved, **EXAMPLES, **saved}
-        if self.tier and not self.weapon:
-            name, weapon = "", Weapon(tier=self.tier)
-        else:
-            name = names.spelling(self.weapon, known, "weapon") if self.weapon else next(iter(known))
-            weapon = known[name]
+    def _named(self, typed: str, saved: Mapping[str, Weapon]) -> tuple[str, Weapon]:
+        """A weapon that is neither saved nor an example will do, if it has a tier or needs none."""
+        if name := names.lookup(typed, {name: name for name in saved}):
+            return name, saved[name]
+        if example := example_called(typed):
+            return typed.lower(), example
+        known = [*saved, *EXAMPLES]
+        if close := names.near_miss(typed, known):
+            raise names.not_found(typed, [close], "weapon")
+        if not (self.tier or self.touch or self.effect):
+            choices = listing(list(dict.fromkeys(known))[:_MOST_OFFERED], "or")
+            raise Refusal(f"There is no weapon called {typed}. Give it a {code('tier:')}, or choose {choices}.")
+        return typed, Weapon(tier=self.tier or 1)
+
+    def _unnamed(self, saved: Mapping[str, Weapon], skill: str) -> tuple[str, Weapon]:
+        """With no tier, it is the first weapon saved that suits the other options, or else a punch."""
+        if self.tier:
+            return "", Weapon(tier=self.tier)
+        at_hand = [*saved.items(), ("punch", EXAMPLES["punch"])]
+        if self.touch and not self.ranged:
+            return at_hand[-1]
+        in_reach = [each for each in at_hand if self.ranged in (None, each[1].ranged)] or at_hand
+        trained = [each for each in in_reach if skill and skill_for(each[1], [skill]) == skill]
+        return (trained or in_reach)[0]
+
+    def blow(self, saved: Mapping[str, Weapon], skill: str = "") -> Blow:
+        name, weapon = self._named(self.weapon, saved) if self.weapon else self._unnamed(saved, skill)
         weapon = weapon.but(tier=self.tier, ranged=self.ranged, area=self.area, muscle=self.muscle, kind=self.kind)
         if self.cover and not weapon.ranged:
             raise Refusal(f"Cover counts only against a ranged attack. Add {code('ranged:true')}, or leave it out.")
         return Blow(
             name=name,
             weapon=weapon,
-            aim=self.aim or ("weak" if self.effect else "body"),
+            aim=AIMS[self.aim or ("weak" if self.effect else "body")],
             touch=self.touch,
             effect=self.effect or "",
             unaware=self.unaware,
@@ -54,9 +75,9 @@ class Called:
 
 
 def prepare(attacker: Roller, called: Called, asked: Asked, target: Sheet) -> tuple[Blow, Effort]:
-    body, blow = attacker.body, called.blow(attacker.body.weapons)
-    weapon, skills = blow.weapon, {skill: skill for skill in attacker.mind.skills}
-    usual = Effort(weapon.ability, names.lookup(weapon.skill, skills) or weapon.skill, harmful=blow.does_damage)
+    body, blow = attacker.body, called.blow(attacker.body.weapons, asked.skill or "")
+    weapon = blow.weapon
+    usual = Effort(weapon.ability, skill_for(weapon, attacker.mind.skills), harmful=blow.does_damage)
     effort = effort_for(attacker, asked, usual, target)
     if not effort.telekinetic and (body.phase == "dense" or passes_through(weapon, body)):
         why = "cannot move" if body.phase == "dense" else "can attack only with energy"

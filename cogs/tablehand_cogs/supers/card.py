@@ -39,6 +39,7 @@ def _states(sheet: Sheet) -> list[str]:
         f"strained (rolls {signed(-sheet.strain)})": sheet.strain,
         f"debt broken ({highest_skill(sheet) or 'highest skill'} {signed(-TRAITS['debt_penalty'])})": sheet.debt_broken,
         f"Nightmares TN {nightmares_tn(sheet)}": sheet.has("nightmares"),
+        "prefers to counter": sheet.prefers_counter,
         "a mind clone": sheet.infection and not sheet.infection.secret,
     }
     return [*visible_states(sheet), *(state for state, applies in states.items() if applies)]

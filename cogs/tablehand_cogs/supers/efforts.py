@@ -69,6 +69,10 @@ def read_name(typed: str, what: str, known: Iterable[str], *, discreet: bool = F
 def read_ability(typed: str, roller: Roller, *, discreet: bool = False) -> str | int:
     if mark := MARKS.get(typed):
         return mark
+    if re.search(r"\w ?\+ ?\w", typed):
+        raise Refusal(f"Give the two apart, as in {code('ability:dexterity skill:athletics')}.")
+    if typed[-1] in MARKS and (marked := names.lookup(typed[:-1], {name: name for name in ABILITIES})):
+        raise Refusal(f"Write {code(f'ability:{marked}')}. A + or a - comes from the sheet.")
     if not discreet and names.lookup(typed, roller.mind.skills) is not None:
         raise Refusal(f"{typed} is a skill. Give it as {code('skill:')}.")
     known = [*ABILITIES, *roller.mind.abilities]

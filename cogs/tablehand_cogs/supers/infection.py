@@ -12,7 +12,7 @@ from tablehand.rules.document import Stored
 from tablehand.rules.supers.clones import hours_of_control
 from tablehand.rules.supers.combat import TAKE_IT
 from tablehand.rules.supers.current_items import MAX_POINTS
-from tablehand.rules.supers.sheet import INFECTION, Infection, Sheet
+from tablehand.rules.supers.sheet import INFECTION, WILL, Infection, Sheet
 from tablehand.text import code, plural
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.attempts import clones_at
@@ -20,8 +20,6 @@ from tablehand_cogs.supers.checks import RESIST
 from tablehand_cogs.supers.clones import RANGE, announce_freed, timer_line
 from tablehand_cogs.supers.efforts import require_able, supply
 from tablehand_cogs.supers.powers import power, require_power
-
-_WILL = "will"
 
 
 class Takeover(Stored):
@@ -34,7 +32,7 @@ def _take_over(turn: Turn, target: Sheet, takeover: Takeover, will: int) -> Repl
     if takeover.via and not (via and via.infection and via.infection.source == source.id):
         return say(f"The hold on {target} slips away", facts={"outcome": "failed"})
     if will:
-        target.pools_spent[_WILL] = target.pools_spent.get(_WILL, 0) + will
+        target.pools_spent[WILL] = target.pools_spent.get(WILL, 0) + will
     clones = clones_at(turn)
     before = clones.infections()
     freed = [each for each in clones.free(target) if each is not target]
@@ -59,14 +57,14 @@ def resist(turn: Turn, target: Sheet, takeover: Takeover, choice: str, reserve: 
             raise Refusal(f"Will dice are spent only to resist. Choose {RESIST}, or leave them out.")
         return _take_over(turn, target, takeover, 0)
     if reserve:
-        supply(target, target.pools_left, _WILL, reserve, "reserve", "pool")
-    return _take_over(turn, target, takeover, reserve or target.pools_left.get(_WILL, 0))
+        supply(target, target.pools_left, WILL, reserve, "reserve", "pool")
+    return _take_over(turn, target, takeover, reserve or target.pools_left.get(WILL, 0))
 
 
 def _press(turn: Turn, carrier: Sheet, target: Sheet, takeover: Takeover, npc_will: int | None) -> Reply:
     if target.id == takeover.source or (target.infection and target.infection.source == takeover.source):
         raise Refusal(f"{target.name} has that personality already. See {code('/power clones')}.")
-    has = 0 if target.out else target.pools_left.get(_WILL, 0)
+    has = 0 if target.out else target.pools_left.get(WILL, 0)
     if target.is_npc or not has:
         return _take_over(turn, target, takeover, has if npc_will is None else min(has, npc_will))
     waiting = say(

@@ -13,7 +13,7 @@ from tablehand.rules.items import within_limit
 from tablehand.rules.supers.abilities import ABILITIES, Mark
 from tablehand.rules.supers.abilities import ALIASES as ABILITY_ALIASES
 from tablehand.rules.supers.sheet import ALL_BOXES, UNNAMED, Sheet
-from tablehand.rules.supers.sheet_items import ALIASES, FIXED_NAMES
+from tablehand.rules.supers.sheet_items import ALIASES, FIXED_NAMES, SHORTHANDS
 from tablehand.rules.supers.traits import IMPLIED, MAX_DEFINED, MAX_PART, PRINTED, Applies, Trait, TraitBook, TraitKind
 from tablehand.rules.supers.weapons import EXAMPLES
 from tablehand.text import code, listing
@@ -31,7 +31,7 @@ def _free_name(typed: str, book: TraitBook) -> str:
     name = names.lookup(typed, {each: each for each in book.defined}) or typed.lower()
     if not re.fullmatch(r"[^\W\d_]+([ '-][^\W\d_]+)*", name):
         raise Refusal("A trait's name is made of words alone, with no digits or punctuation.")
-    taken = set(map(names.key, (*PRINTED, *IMPLIED, *FIXED_NAMES, *ALIASES, *EXAMPLES, UNNAMED)))
+    taken = set(map(names.key, (*PRINTED, *IMPLIED, *FIXED_NAMES, *ALIASES, *SHORTHANDS, *EXAMPLES, UNNAMED)))
     if names.key(name) in taken or re.search(r"^(no|skill|weapon|ability) |\b(pool|reserve|pull)( left)?$", name):
         raise Refusal(f"{typed} already means something on a sheet. Choose another name.")
     return name

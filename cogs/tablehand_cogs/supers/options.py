@@ -9,7 +9,7 @@ from tablehand.engine.command import Group
 from tablehand.engine.context import Context
 from tablehand.engine.options import Choice, Flag, Suggest, Suggestion, Text, Typing, Whole, suggest_in_list
 from tablehand.rules.supers.abilities import ABILITIES
-from tablehand.rules.supers.combat import Aim
+from tablehand.rules.supers.combat import AIMS
 from tablehand.rules.supers.roller import Roller
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.rules.supers.weapons import DAMAGE, EXAMPLES, TOP_TIER, Harm, examples_of
@@ -78,7 +78,7 @@ WeaponName = Annotated[str | None, Text("A saved weapon, or an example of a tier
 Tier = Annotated[int | None, Whole("The damage tier", 1, TOP_TIER, suggest=_suggest_tier)]
 HarmKind = Annotated[Harm | None, Choice("The sort of harm, for armour and density")]
 Armor = Annotated[bool | None, Flag("Whether armour is any use against it")]
-Aimed = Annotated[Aim | None, Choice("A called shot at a weak or a tiny spot")]
+Aimed = Annotated[str | None, Choice("A called shot at a weak or a tiny spot", tuple(AIMS))]
 Touch = Annotated[bool, Flag("Just a touch: easier, and no damage")]
 Ranged = Annotated[bool | None, Flag("It is made from a distance")]
 Area = Annotated[bool | None, Flag("It covers an area, so Dexterity+ must roll")]

@@ -58,12 +58,12 @@ def _rest(turn: Turn, sheet: Sheet, carer: Sheet | None, asked: Asked) -> Reply:
 
 
 def _sleepers(turn: Turn, named: list[Sheet] | None, *, everyone: bool) -> list[Sheet]:
-    if everyone:
+    if not named and not everyone and isinstance(actor := default_actor(turn), Sheet):
+        return [actor]
+    if everyone or (turn.is_gm and not named):
         turn.require_gm("rest the whole party")
         party = turn.roster(Sheet).where("player")
         named = [*party, *(each for each in named or () if each.is_npc)]
-    elif not named and isinstance(actor := default_actor(turn), Sheet):
-        named = [actor]
     if not named:
         raise Refusal(f"Say who rests with {code('by:')}. A GM rests the whole party with {code('everyone:true')}.")
     return named

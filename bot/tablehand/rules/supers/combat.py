@@ -1,7 +1,7 @@
 """Attacks: the TN to reach, what a defence takes off, and the tier that lands."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from tablehand.rules.document import Stored
 from tablehand.rules.supers.pool import Modifier, Pool, foregone
@@ -10,6 +10,7 @@ from tablehand.rules.supers.sheet import Sheet
 from tablehand.rules.supers.weapons import COMBAT, DAMAGE, EXAMPLES, TOP_TIER, Weapon
 
 Aim = Literal["body", "weak", "tiny"]
+AIMS: dict[str, Aim] = {aim: aim for aim in get_args(Aim)} | COMBAT["spots"]
 
 DODGE, COUNTER, STAY, BLOCK, TAKE_IT = "Dodge", "Counter", "Stay in cover", "Block", "Take it"
 DODGING = Effort("dexterity", "athletics")
@@ -94,8 +95,11 @@ def defences(blow: Blow, target: Sheet) -> list[str]:
     passive = STAY if has_cover(blow, target) else TAKE_IT
     if blow.unaware or target.out or target.phase == "dense" or passes_through(blow.weapon, target):
         return [passive]
-    active = [DODGE, *[COUNTER] * (not blow.weapon.ranged and target.phase == "normal")]
-    active += [BLOCK] * (bool(target.holding) and not blow.weapon.area)
+    active = [DODGE]
+    if not blow.weapon.ranged and target.phase == "normal":
+        active = [COUNTER, DODGE] if target.prefers_counter else [DODGE, COUNTER]
+    if target.holding and not blow.weapon.area:
+        active.append(BLOCK)
     return [STAY, *active] if passive == STAY else [*active, TAKE_IT]
 
 

@@ -42,5 +42,5 @@ def sleep_off(sheet: Sheet) -> bool:
     """End what lasts until a rest, and say whether there was anything."""
     troubled = bool(sheet.shaken or sheet.unhinged or sheet.sleepless or sheet.strain)
     sheet.shaken = sheet.unhinged = sheet.sleepless = False
-    sheet.strain = 0
+    sheet.strain, sheet.fighting = 0, None
     return troubled

@@ -17,6 +17,7 @@ BOXES_PER_LEVEL: int = HEALTH["boxes_per_level"]
 OUT_LEVEL = len(PENALTIES)
 ALL_BOXES = BOXES_PER_LEVEL * (OUT_LEVEL + 1)
 UNNAMED = "unnamed"
+WILL = "will"
 
 TELEKINESIS = "single point telekinesis"
 DENSITY = "three phase density modulation"
@@ -60,6 +61,8 @@ class Sheet(Character):
     weapons: dict[str, Weapon] = {}
     armor: int = 0
     armor_for: list[Harm] = []
+    prefers_counter: bool = False
+    """Counters in place of dodging, when nobody is asked."""
     wealth: int = 1
     housing: int = 1
     cult: int = 0

@@ -11,9 +11,9 @@ from tablehand.rules.character import SHARED_ITEMS
 from tablehand.rules.supers import abilities, current_items
 from tablehand.rules.supers.abilities import ABILITIES, MARKS
 from tablehand.rules.supers.current_items import CURRENT, MAX_POINTS, number, phrases
-from tablehand.rules.supers.sheet import BACKGROUNDS, DENSITY, INFECTION, TELEKINESIS, Sheet
-from tablehand.rules.supers.traits import TraitBook
-from tablehand.rules.supers.weapons import COMBAT, EXAMPLES, HARMS, Harm, read_weapon
+from tablehand.rules.supers.sheet import BACKGROUNDS, DENSITY, INFECTION, TELEKINESIS, WILL, Sheet
+from tablehand.rules.supers.traits import PRINTED, TraitBook
+from tablehand.rules.supers.weapons import COMBAT, EXAMPLES, HARMS, Harm, example_called, read_weapon
 from tablehand.text import code
 from tablehand_grammar.stat_block import Item
 
@@ -21,7 +21,10 @@ MAX_RATING = 20
 MAX_SKILLS = 60
 MAX_LISTED = 20
 
+COUNTERS = "prefers counter"
+KEVLAR = ("kevlar", "kevlar vest")
 LEVELS = ("wealth", "housing", "cult")
+SHORTHANDS = (WILL, *KEVLAR)
 POWER_NAMES = (TELEKINESIS, DENSITY, INFECTION)
 ALIASES = abilities.ALIASES | {
     "armour": "armor",
@@ -30,9 +33,9 @@ ALIASES = abilities.ALIASES | {
     "density": DENSITY,
     "density modulation": DENSITY,
 }
-FIXED_NAMES = (*ABILITIES, *LEVELS, "armor", "allies", *POWER_NAMES, *CURRENT, *SHARED_ITEMS)
+FIXED_NAMES = (*ABILITIES, *LEVELS, "armor", "allies", COUNTERS, *POWER_NAMES, *CURRENT, *SHARED_ITEMS)
 _PURPOSES: dict[str, Harm] = {harm: harm for harm in HARMS} | COMBAT["purposes"]
-_SUPPLY = re.compile(r"(?:(.+) )?(pool|reserve|pull)")
+_SUPPLY = re.compile(r"(?:(.+?) )??(reserve pool|pool|reserve|pull)")
 
 
 def known_names(book: TraitBook) -> list[str]:
@@ -46,10 +49,27 @@ def bare_skill(typed: str, sheet: Sheet) -> str:
     return field[1] if field and names.lookup(typed, sheet.skills) is None else typed
 
 
+def _as_usually_written(item: Item) -> Item:
+    """The game's own text has "Pull [Police] 2", "will" for that pool, "Madness (flaw)" and a Kevlar vest."""
+    details = item.details
+    if item.name in PRINTED:
+        return replace(item, details=tuple(each for each in details if each.lower() != PRINTED[item.name].kind))
+    if item.name == WILL:
+        return replace(item, name=f"{WILL} pool")
+    if item.name == "pull" and len(details) == 1:
+        return replace(item, name=f"{details[0].lower()} pull", details=())
+    if item.name in KEVLAR:
+        tiers = item.value or str(COMBAT["most_armor"])
+        return replace(item, name="armor", value=tiers, details=() if item.removed else details or ("ballistic",))
+    return item
+
+
 def apply_items(sheet: Sheet, items: Sequence[Item], book: TraitBook) -> list[str]:
     skills_before = set(sheet.skills)
     # Weapons name skills, and current values depend on maximums, so both wait for the rest of the block.
-    for item in sorted(items, key=lambda item: (current_items.is_current(item), item.value is None)):
+    for item in sorted(
+        map(_as_usually_written, items), key=lambda item: (current_items.is_current(item), item.value is None)
+    ):
         with reading.reading(item):
             if current_items.is_current(item):
                 current_items.apply_item(sheet, item)
@@ -81,6 +101,8 @@ def _apply_known(sheet: Sheet, name: str, item: Item) -> None:
         uncounted = item.removed or (item.value is None and sheet.ally_names)
         least = len(sheet.ally_names)
         sheet.allies = least if uncounted else reading.whole_number(item, least, MAX_LISTED)
+    elif name == COUNTERS:
+        sheet.prefers_counter = reading.flag(item)
     elif name in POWER_NAMES:
         _set_power(sheet, name, wanted=reading.flag(item))
     elif reading.flag(replace(item, details=())):
@@ -138,8 +160,8 @@ def _apply_free(sheet: Sheet, item: Item, book: TraitBook) -> None:
 
 
 def _refuse_unknown(sheet: Sheet, item: Item, book: TraitBook) -> None:
-    is_weapon = _spelled(item.name, [*sheet.weapons, *EXAMPLES]) or re.search(r"\d", "".join(item.details))
-    if is_weapon or item.removed:
+    has_tier = re.search(r"\d", "".join(item.details))
+    if has_tier or item.removed or example_called(item.name) or _spelled(item.name, list(sheet.weapons)):
         return
     if close := names.near_miss(item.name, [*known_names(book), *EXAMPLES]):
         raise Refusal(f"I do not know {item.name}. Did you mean {close}?")

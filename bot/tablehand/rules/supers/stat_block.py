@@ -7,7 +7,7 @@ from tablehand import names
 from tablehand.rules.items import skill_item
 from tablehand.rules.supers.abilities import ABILITIES
 from tablehand.rules.supers.sheet import UNNAMED, Sheet
-from tablehand.rules.supers.sheet_items import ALIASES, LEVELS, known_names
+from tablehand.rules.supers.sheet_items import ALIASES, COUNTERS, LEVELS, SHORTHANDS, known_names
 from tablehand.rules.supers.traits import TraitBook
 from tablehand.rules.supers.weapons import weapon_details
 
@@ -19,7 +19,7 @@ def _item(name: str, value: object = "", details: Sequence[str] = ()) -> str:
 
 
 def _skill(name: str, sheet: Sheet, known: list[str]) -> str:
-    reads_as_another = re.search(r"^(ability|weapon|knowledge) |\b(pool|reserve|pull)$", name)
+    reads_as_another = re.search(r"^(ability|weapon|knowledge) |\b(pool|reserve|pull)$", name) or name in SHORTHANDS
     return _item(f"skill {name}") if reads_as_another else skill_item(name, known, sheet.skills)
 
 
@@ -32,14 +32,18 @@ def lasting_items(sheet: Sheet, book: TraitBook) -> list[str]:
     items += [_item(f"{name} pool", size) for name, size in sheet.pools.items()]
     items += [_item(name, details=[about]) for name, about in sheet.traits.items()]
     items += sheet.powers
-    taken = {names.key(name) for name in (*known, *sheet.skills)}
+    taken = {names.key(name) for name in (*known, *SHORTHANDS, *sheet.skills)}
     for name, weapon in sheet.weapons.items():
         items.append(_item(f"weapon {name}" if names.key(name) in taken else name, "", weapon_details(name, weapon)))
-    items += [_item("armor", sheet.armor, sheet.armor_for)] * bool(sheet.armor)
+    if sheet.armor:
+        items.append(_item("armor", sheet.armor, sheet.armor_for))
+    if sheet.prefers_counter:
+        items.append(COUNTERS)
     items += [
         _item(name, level) for name in LEVELS if (level := getattr(sheet, name)) != Sheet.model_fields[name].default
     ]
-    items += [_item("allies", sheet.allies, sheet.ally_names)] * bool(sheet.allies)
+    if sheet.allies:
+        items.append(_item("allies", sheet.allies, sheet.ally_names))
     return items + [_item(f"{name} pull", size) for name, size in sheet.pull.items()]
 
 

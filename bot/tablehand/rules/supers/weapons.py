@@ -1,6 +1,7 @@
 """Weapons: the examples that the tiers come with, and those saved on a sheet."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, Literal, get_args
 
 import tablehand_data
@@ -38,6 +39,7 @@ class Weapon(Stored):
 
 
 EXAMPLES = {name: Weapon(**fields) for name, fields in COMBAT["weapons"].items()}
+_EXAMPLE_NAMES: dict[str, str] = {name: name for name in EXAMPLES} | COMBAT["weapon_aliases"]
 
 _KEYWORDS: dict[str, tuple[str, object]] = {
     "ranged": ("ranged", True),
@@ -49,6 +51,18 @@ _KEYWORDS: dict[str, tuple[str, object]] = {
     **{ability: ("ability", ability) for ability in ABILITIES},
     **{alias: ("ability", ability) for alias, ability in ALIASES.items()},
 }
+
+
+def example_called(name: str) -> Weapon | None:
+    found = names.lookup(name, _EXAMPLE_NAMES)
+    return EXAMPLES[found] if found else None
+
+
+def skill_for(weapon: Weapon, skills: Iterable[str]) -> str:
+    """The weapon's skill, by the name that a sheet has for it."""
+    known = {skill: skill for skill in skills}
+    spellings = (weapon.skill, *COMBAT["skill_aliases"].get(weapon.skill, ()))
+    return next(filter(None, (names.lookup(each, known) for each in spellings)), weapon.skill)
 
 
 def examples_of(tier: int) -> list[str]:
@@ -83,7 +97,7 @@ def read_weapon(name: str, details: tuple[str, ...], skills: list[str]) -> Weapo
             raise Refusal(f"{name} has {detail} and something else that contradicts it. Keep one.")
     if "melee" in map(str.lower, details) and "melee" in skills:
         given.setdefault("skill", "melee")
-    example = names.lookup(name, EXAMPLES)
+    example = example_called(name)
     if example is None and "tier" not in given:
         raise Refusal(f"{name} needs a tier to be a weapon, as in {code(f'{name} (tier 2, ranged, guns)')}.")
     return (example or Weapon(tier=1)).but(**given)
@@ -91,14 +105,16 @@ def read_weapon(name: str, details: tuple[str, ...], skills: list[str]) -> Weapo
 
 def weapon_details(name: str, weapon: Weapon) -> list[str]:
     """What `read_weapon` would make this weapon from."""
-    example = names.lookup(name, EXAMPLES)
-    details = [
-        f"tier {weapon.tier}",
-        "ranged" if weapon.ranged else "melee" * bool(example and example.ranged),
-        "area" * weapon.area,
-        {True: "muscle", False: "powered", None: ""}[weapon.muscle],
-        weapon.kind or "",
-        f"ability {weapon.ability}" * (weapon.ability != "dexterity"),
-        f"skill {weapon.skill}" * bool(weapon.skill),
-    ]
-    return [detail for detail in details if detail]
+    example = example_called(name)
+    details = {
+        f"tier {weapon.tier}": True,
+        "ranged": weapon.ranged,
+        "melee": not weapon.ranged and example and example.ranged,
+        "area": weapon.area,
+        "muscle": weapon.muscle,
+        "powered": weapon.muscle is False,
+        f"{weapon.kind}": weapon.kind,
+        f"ability {weapon.ability}": weapon.ability != "dexterity",
+        f"skill {weapon.skill}": weapon.skill,
+    }
+    return [detail for detail, applies in details.items() if applies]
