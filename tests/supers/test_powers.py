@@ -116,3 +116,46 @@ def test_only_the_source_frees_a_clone_and_deleting_her_frees_all(infected):
     assert infected("/power free target:Cop", "Ana")["freed"] == ["Cop"]
     infected("/char delete name:Vera")
     assert hours(infected) == {}
+
+
+def test_the_sources_player_rolls_for_an_npc_clone_and_sees_only_the_outcome(infected):
+    answer = infected("/supers check by:thug ability:strength skill:charm reserve:2", "Ana", "check=1,2,1")
+    assert (answer["total"], hours(infected)) == (5, {"Thug": 20})
+    assert "3 will left" in answer.public
+    assert "3 Strength" not in answer.seen_by("Ana")
+    assert infected("/supers contest by:Thug target:Cop ability:strength", "Ana", "check=3 defence=5")["winner"] == 1
+    assert infected("/power infect by:Thug target:Cop", "Ana")["outcome"] == "infected"
+    assert infected.suggestions("supers check", "by", user="Ana") == ["Vera", "Cop", "Thug"]
+    assert infected.suggestions("supers check", "skill", user="Ana", by="Thug") == ["charm"]
+
+
+def test_a_steered_attack_can_be_repeated_rerolled_and_undone(infected):
+    infected("/supers attack by:Thug target:Cop", "Ana", "attack=1")
+    infected("press Again", "Ana", "attack=1")
+    infected("/dr for:Thug by:Vera", "Ana")
+    assert infected("press Allow", dice="attack=6 defence=1")["damage"] == 1
+    infected("/undo")
+    assert infected.sheet("Cop")["boxes"] == 0
+
+
+@pytest.mark.parametrize(
+    ("user", "line"),
+    [
+        ("Bo", "/supers check by:Thug"),
+        ("Ana", "/supers check by:Cop"),
+        ("Ana", "/supers attack by:Thug, Cop target:Bolt"),
+        ("Ana", "/supers check by:Thug traits:professional"),
+        ("Ana", "/supers budget name:Thug"),
+        ("Ana", "/char set name:Thug stats:strength 9"),
+    ],
+)
+def test_steering_gives_no_more_than_that(infected, user, line):
+    assert infected.refuses(line, user)
+
+
+def test_a_players_character_is_not_steered_and_nor_is_a_freed_clone(infected):
+    infected("/power infect target:Bolt", "Ana")
+    infected("press Take it", "Bo")
+    infected("/power free target:Thug", "Ana")
+    for name in ("Bolt", "Thug"):
+        assert "Only" in infected.refuses(f"/supers check by:{name}", "Ana")

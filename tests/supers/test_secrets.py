@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tests.support.secrets import Twins
@@ -58,3 +60,95 @@ def test_the_victim_of_a_hidden_attack_learns_the_damage_and_not_the_attacker(ca
     answer = table("/supers attack by:Sniper target:Vera weapon:rifle unaware:true visibility:gm", dice="attack=6")
     assert "takes 6 damage" in answer.seen_by("Ana")
     assert "Sniper" not in answer.seen_by("Ana")
+
+
+def test_a_secret_clones_rolls_do_not_tell_whose_it_is(new_table):
+    twins = Twins(new_table, "supers", ["Bo", "Cy"])
+    twins('/char new name:Vera player:Ana stats:"infectious personality, charm 3, will pool 5"')
+    twins('/char new name:Wisp player:Di stats:"infectious personality, intelligence 2, guile 1, will pool 2"')
+    twins("/char new name:Bolt player:Bo")
+    twins.differ(*(f"/power infect by:{source} target:Bolt visibility:gm" for source in ("Vera", "Wisp")))
+    for options in ("ability:intelligence skill:charm", "skill:charn", "reserve:1", "reserve:9", "reserve:1 pool:grit"):
+        twins(f"/supers check {options}", "Bo", "check=6,6" if options == "reserve:1" else "check=6")
+    twins("/supers odds skill:charm", "Bo")
+    twins.suggest_alike("supers check", "skill")
+    twins.look_around("/power clones", "/char show Vera", "/char show Wisp", "/char show Bolt")
+
+
+def test_a_player_steers_a_secret_clone_in_secret(cast):
+    table = cast(Vera="infectious personality", Thug="")
+    table("/power infect target:Thug visibility:gm", "Ana")
+    assert not table("/supers check by:Thug", "Ana").public
+
+
+# What a result is meant to tell. `boxes` stands for how hurt someone looks.
+DISCLOSED = ("outcome", "success", "winner", "countered", "boxes", "order")
+STEPS = [
+    ("Ana", "/supers attack Ox weapon:knife"),
+    ("Ana", "/supers attack Ox weapon:pistol aim:head"),
+    ("Ana", "/supers attack Lurker touch:true"),
+    ("Ana", "/supers attack Ox effect:disarm visibility:gm"),
+    ("Ana", "/supers contest Ox ability:stability skill:lore"),
+    ("Ana", "/supers contest Lurker ability:perception against_skill:lorr"),
+    ("Ana", "/supers odds Ox weapon:rifle"),
+    ("Ana", "/power infect Ox"),
+    ("Ana", "/power range Ox within:false"),
+    ("Ana", "/supers check by:Ox ability:dexterity skill:guns"),
+    ("Ana", "/supers check by:Ox traits:professional"),
+    ("Ana", "/supers attack Bolt by:Ox weapon:whipp"),
+    ("Ana", "/supers attack Bolt by:Ox weapon:kick"),
+    ("Ana", "/dr"),
+    ("Bo", "/trait recognise Ox"),
+    ("Bo", "/supers damage Ox tier:1"),
+    ("Bo", "/supers rest carer:Ox"),
+    ("Bo", "/supers odds Lurker"),
+    ("Bo", "/char show Ox"),
+    ("Bo", "press Dodge"),
+    ("Bo", "press Counter"),
+    ("Bo", "press Resist"),
+    ("GM", "/supers check by:Ox ability:perception skill:lore"),
+    ("GM", "/supers contest Bolt by:Ox ability:stamina"),
+    ("GM", "/supers attack Bolt by:Ox weapon:club"),
+    ("GM", "/supers attack Bolt by:Lurker weapon:rock visibility:gm"),
+    ("GM", "/supers pull by:Ox"),
+    ("GM", "/supers ally by:Ox"),
+    ("GM", "/trait madness by:Ox"),
+    ("GM", "/trait gain blessed by:Ox"),
+    ("GM", "/supers rest Ox"),
+    ("GM", "/power time hours:1"),
+    ("GM", "/fight next"),
+    ("GM", "/undo"),
+]
+
+
+def hidden_numbers(chance):
+    numbers = ["dexterity", "stamina", "stability", "perception", "lore", "melee", "athletics", "will pool"]
+    items = [f"{name} {chance.randint(0, 1)}" for name in numbers]
+    items += [f"{name} {chance.randint(1, 4)}" for name in ("police pull", "allies", "wealth")]
+    items += chance.sample(["professional", "bloodlust", "fast healer", "whip (tier 1)", "armor 1 (energy)"], 3)
+    return ", ".join([*items, "madness", "nightmares"])
+
+
+def faces(chance):
+    """Decisive rolls, so that the two tables agree for long enough to be compared."""
+    attack, check = chance.choice([1, 6, 6]), chance.choice([1, 6])
+    return f"attack={attack} check={check} defence={chance.choice([1, 1, 6])}"
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_players_cannot_tell_the_tables_apart(new_table, seed):
+    chance, twins = random.Random(seed), Twins(new_table, "supers", ["Ana", "Bo"])
+    twins('/char new name:Vera player:Ana stats:"dexterity 3, guns 1, infectious personality, will pool 3, dr 9"')
+    twins('/char new name:Bolt player:Bo stats:"dexterity 3, stamina 3, armor 1, dr 9"')
+    for name in ("Ox", "Lurker"):
+        twins.differ(*(f'/char new name:{name} stats:"{hidden_numbers(chance)}"' for _ in range(2)))
+    if seed % 2:
+        twins("/fight start Vera, Bolt, Ox", dice="initiative=6 initiative.2=4 initiative.3=1")
+    if seed % 4 > 1:
+        twins("/power infect Ox", "Ana")
+    for user, line in chance.sample(STEPS, 20):
+        if twins(line, user, faces(chance), DISCLOSED) is None:
+            return
+    for option in ("skill", "weapon", "pool", "traits"):
+        twins.suggest_alike("supers attack", option, by="Ox")
+    twins.look_around("/power clones")

@@ -19,6 +19,7 @@ from tablehand_cogs.supers.attempts import attempt
 from tablehand_cogs.supers.blows import Called, prepare
 from tablehand_cogs.supers.defences import Strike, meet
 from tablehand_cogs.supers.efforts import Asked, require_able, roller_for
+from tablehand_cogs.supers.steering import ActingOrSteeringTogether, steer
 
 
 def _turn_away(turn: Turn, attacker: Sheet, targets: list[Sheet]) -> Reply:
@@ -40,7 +41,8 @@ def _turn_away(turn: Turn, attacker: Sheet, targets: list[Sheet]) -> Reply:
 
 def _attack(turn: Turn, attacker: Sheet, targets: list[Sheet], called: Called, asked: Asked) -> Reply:
     roller = roller_for(turn, attacker)
-    blow, effort = prepare(roller, called, asked, targets[0])
+    steer(turn, attacker, asked)
+    blow, effort = prepare(roller, called, asked, targets[0], discreet=not turn.roster(Sheet).plays(attacker))
     if len(targets) > 1 and not blow.weapon.area:
         raise Refusal(f"One attack takes several targets only if it covers an area. Add {code('area:true')}.")
     turning = _turn_away(turn, attacker, targets)
@@ -54,7 +56,8 @@ def _again(turn: Turn, attackers: list[Sheet], targets: list[Sheet], called: Cal
     kept = {name: value for name, value in typed.items() if name not in ("reserve", "pool", "pull", "unaware")}
     options = {name: value for name, value in kept.items() if value is not None}
     options |= {"by": list(map(ref, attackers)), "target": list(map(ref, targets))}
-    return Button("Again", "supers attack", options, GMS if any(each.is_npc for each in attackers) else TABLE)
+    for_gms = turn.is_gm and any(each.is_npc for each in attackers)
+    return Button("Again", "supers attack", options, GMS if for_gms else TABLE)
 
 
 @opt.supers.command("attack", hideable=True, acts=True, example="target:Wrecker weapon:pistol aim:weak")
@@ -82,7 +85,7 @@ def attack(
     bonus: Bonus = 0,
     penalty: Penalty = 0,
     *,
-    by: Annotated[list[Sheet], ActingTogether()],
+    by: Annotated[list[Sheet], ActingOrSteeringTogether()],
 ) -> Reply:
     """Attack with a weapon or a damage tier. The target chooses a defence.
 

@@ -11,7 +11,7 @@ from tablehand.rules.supers.pool import Modifier, Pool, Roll, foregone, roll_poo
 from tablehand.rules.supers.roller import Effort, Roller, pool_for
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import listing, plural, signed, strike
-from tablehand_cogs.supers.efforts import has_secret_numbers
+from tablehand_cogs.supers.efforts import has_secret_numbers, is_secret_clone
 
 
 def clones_at(context: Context) -> Clones:
@@ -44,7 +44,7 @@ class Attempt(Stored):
     roll: Roll
     notes: list[str] = []
     secret: bool = False
-    """It holds an NPC's numbers."""
+    """It holds an NPC's numbers, or those of a secret clone's source."""
     mishaps: list[str] = []
     """What traits such as Gremlins add, if it fails."""
     clone_news: tuple[str, str] | None = None
@@ -71,10 +71,13 @@ def _pay(roller: Roller, effort: Effort) -> list[str]:
     return notes
 
 
-def _draw_through_clone(turn: Turn, clone: Roller, dice: int) -> tuple[str, str]:
-    clones, drawn = clones_at(turn), f"Draws on {clone.mind}'s reserves"
+def _draw_through_clone(turn: Turn, clone: Roller, effort: Effort) -> tuple[str, str]:
+    source, clones = clone.mind, clones_at(turn)
+    drawn = f"Draws on {source}'s reserves"
+    if clone.body.is_npc and not source.is_npc:
+        drawn += f" ({source.pools_left[effort.pool]} {effort.pool} left)"
     secret = {id for id, infection in clones.infections().items() if infection.secret}
-    freed = clones.draw_on(clone.body, dice)
+    freed = clones.draw_on(clone.body, effort.reserve)
     if freed:
         full = f"{drawn}, which uses up the timer and frees {listing(freed)}."
     else:
@@ -87,12 +90,15 @@ def _draw_through_clone(turn: Turn, clone: Roller, dice: int) -> tuple[str, str]
 def attempt(turn: Turn, label: str, roller: Roller, effort: Effort, pool: Pool | None = None) -> Attempt:
     pool, through_clone = pool or pool_for(roller, effort), effort.reserve and roller.mind is not roller.body
     traits = roller.traits_in(effort).items()
+    if through_clone and is_secret_clone(roller.body) and not turn.hidden:
+        # The roll is in the open, so nothing else keeps the source's sheet from giving them away.
+        roller.mind.masked = {"pools_spent": dict(roller.mind.pools_spent)} | roller.mind.masked
     return Attempt(
         roll=roll_pool(turn.dice(label, roller.body if roller.body.id else None), pool),
         notes=sources(pool) + _pay(roller, effort),
         secret=has_secret_numbers(roller),
         mishaps=[f"{name.title()}: {trait.on_failure}." for name, trait in traits if trait.on_failure],
-        clone_news=_draw_through_clone(turn, roller, effort.reserve) if through_clone else None,
+        clone_news=_draw_through_clone(turn, roller, effort) if through_clone else None,
     )
 
 

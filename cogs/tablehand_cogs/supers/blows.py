@@ -74,8 +74,14 @@ class Called:
         )
 
 
-def prepare(attacker: Roller, called: Called, asked: Asked, target: Sheet) -> tuple[Blow, Effort]:
-    body, blow = attacker.body, called.blow(attacker.body.weapons, asked.skill or "")
+def prepare(
+    attacker: Roller, called: Called, asked: Asked, target: Sheet, *, discreet: bool = False
+) -> tuple[Blow, Effort]:
+    """With `discreet`, a refusal must not list the attacker's weapons."""
+    body, saved = attacker.body, attacker.body.weapons
+    if discreet and called.weapon and not names.lookup(called.weapon, saved):
+        saved = {}
+    blow = called.blow(saved, asked.skill or "")
     weapon = blow.weapon
     usual = Effort(weapon.ability, skill_for(weapon, attacker.mind.skills), harmful=blow.does_damage)
     effort = effort_for(attacker, asked, usual, target)

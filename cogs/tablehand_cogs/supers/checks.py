@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from tablehand.engine.character_options import Acting, Someone
+from tablehand.engine.character_options import Someone
 from tablehand.engine.context import Context
 from tablehand.engine.options import Text
 from tablehand.engine.prompt import prompt
@@ -32,6 +32,7 @@ from tablehand_cogs.supers.efforts import (
     require_able,
     roller_for,
 )
+from tablehand_cogs.supers.steering import ActingOrSteering, steer
 
 RESIST = "Resist"
 
@@ -75,14 +76,16 @@ def check(
     dice: opt.ExtraDice = 0,
     bonus: Bonus = 0,
     penalty: Penalty = 0,
-    by: Annotated[Sheet | None, Acting()] = None,
+    by: Annotated[Sheet | None, ActingOrSteering()] = None,
 ) -> Reply:
     """Roll an ability and a skill against a TN.
 
     Numbers in place of the names need no sheet.
     """
     favours = Pull(pull or "", pull_size, pull_bonus, pull_dice)
-    roller, effort = checker(turn, by, Asked(ability, skill, reserve, pool, traits, dice, bonus, penalty, favours))
+    asked = Asked(ability, skill, reserve, pool, traits, dice, bonus, penalty, favours)
+    steer(turn, by, asked)
+    roller, effort = checker(turn, by, asked)
     require_able(roller.body)
     checked = make_check(turn, "check", roller, effort, tn)
     return say(
@@ -169,7 +172,7 @@ def contest(
     dice: opt.ExtraDice = 0,
     bonus: Bonus = 0,
     penalty: Penalty = 0,
-    by: opt.Actor,
+    by: opt.ActorOrClone,
 ) -> Reply:
     """Roll against someone else's roll. The higher total wins.
 
@@ -177,12 +180,13 @@ def contest(
     """
     if target is by:
         raise Refusal(f"{by.name} cannot contest themselves. Name someone else as {code('target:')}.")
+    favours = Pull(pull or "", pull_size, pull_bonus, pull_dice)
+    asked = Asked(ability, skill, reserve, pool, traits, dice, bonus, penalty, favours)
+    steer(turn, by, asked)
     require_able(by)
     if target.out:
         return _result(by, target, 1, f"{target} is in no state to resist.")
     roller, rival = roller_for(turn, by), roller_for(turn, target)
-    favours = Pull(pull or "", pull_size, pull_bonus, pull_dice)
-    asked = Asked(ability, skill, reserve, pool, traits, dice, bonus, penalty, favours)
     effort, discreet = effort_for(roller, asked, Effort(), target), has_secret_numbers(rival) and not turn.is_gm
     resisting = Effort(
         read_ability(against, rival, discreet=discreet) if against else effort.ability,

@@ -42,12 +42,16 @@ def roller_for(context: Context, sheet: Sheet) -> Roller:
 
 
 def has_secret_numbers(roller: Roller) -> bool:
-    return roller.body.is_npc or roller.mind.is_npc
+    return roller.body.is_npc or has_secret_mind(roller)
 
 
-def _has_secret_mind(roller: Roller) -> bool:
-    """A player's character that is an NPC's clone: its refusals must not tell of the NPC's sheet."""
-    return roller.mind.is_npc and not roller.body.is_npc
+def is_secret_clone(sheet: Sheet) -> bool:
+    return sheet.infection is not None and sheet.infection.secret
+
+
+def has_secret_mind(roller: Roller) -> bool:
+    """A player's character that is an NPC's clone, or anyone's in secret: nothing may tell of the source's sheet."""
+    return not roller.body.is_npc and (roller.mind.is_npc or is_secret_clone(roller.body))
 
 
 def read_name(typed: str, what: str, known: Iterable[str], *, discreet: bool = False) -> str | int:
@@ -120,7 +124,7 @@ def reserve_pool(roller: Roller, typed: str | None, dice: int) -> str:
         pool = typed and re.sub(r"(?i) pool$", "", typed)
         return supply(roller.mind, roller.mind.pools_left, pool, dice, "reserve", "pool")
     except Refusal:
-        if _has_secret_mind(roller):
+        if has_secret_mind(roller):
             raise Refusal(f"{roller.body.name} cannot draw on that reserve now. Ask a GM what there is.") from None
         raise
 
@@ -136,7 +140,7 @@ def _pull(sheet: Sheet, pull: Pull) -> Pull:
 
 def effort_for(roller: Roller, asked: Asked, usual: Effort, against: Sheet | None = None) -> Effort:
     """The `usual` effort with what was asked. A thrall whose sheet names the master need not name the flaw."""
-    discreet = _has_secret_mind(roller)
+    discreet = has_secret_mind(roller)
     effort = replace(
         usual,
         ability=read_ability(asked.ability, roller, discreet=discreet) if asked.ability else usual.ability,
@@ -153,7 +157,8 @@ def effort_for(roller: Roller, asked: Asked, usual: Effort, against: Sheet | Non
         traits["thrall"] = roller.traits["thrall"]
     effort = replace(effort, traits=traits)
     if effort.reserve and pool_for(roller, effort) == pool_for(roller, replace(effort, reserve=effort.reserve - 1)):
-        limits = listing(map(str.title, pool_for(roller, effort).traits)) or "so few dice"
+        traits_shown = [] if roller.body.is_npc else pool_for(roller, effort).traits
+        limits = listing(map(str.title, traits_shown)) or "so few dice allowed"
         raise Refusal(f"With {limits}, some of those reserves would be wasted. Spend fewer, or none.")
     return effort
 
@@ -167,6 +172,6 @@ def require_able(sheet: Sheet) -> None:
 def as_others_know(sheet: Sheet) -> Sheet:
     """A sheet without what has been done to it in secret."""
     shown = sheet.as_others_see()
-    if shown.infection and shown.infection.secret:
+    if is_secret_clone(shown):
         shown.infection = None
     return shown

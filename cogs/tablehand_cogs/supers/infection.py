@@ -82,7 +82,7 @@ def infect(
     feet: Annotated[int, Whole("How far away they are", 0, 999_999)] = 0,
     will: Annotated[int | None, Whole("GMs: will dice that an NPC spends, if not all", 0, MAX_POINTS)] = None,
     *,
-    by: opt.Actor,
+    by: opt.ActorOrClone,
 ) -> Reply:
     """Lay your personality over others', or spread it as one of the clones.
 

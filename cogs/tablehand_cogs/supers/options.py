@@ -13,7 +13,8 @@ from tablehand.rules.supers.combat import AIMS
 from tablehand.rules.supers.roller import Roller
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.rules.supers.weapons import DAMAGE, EXAMPLES, TOP_TIER, Harm, examples_of
-from tablehand_cogs.supers.efforts import roller_for
+from tablehand_cogs.supers.efforts import has_secret_mind, roller_for
+from tablehand_cogs.supers.steering import ActingOrSteering, source_steering
 
 supers = Group("supers", "The supers game: rolls, fights, health and backgrounds")
 
@@ -24,14 +25,20 @@ def among(known: Iterable[str]) -> Suggest:
     return lambda _, typing: names.suggestions(typing.text, known)
 
 
+def _steering_source(context: Context, typing: Typing) -> Sheet | None:
+    """Of a clone, a player is offered only what their own character brings to it."""
+    source = source_steering(context, context.roster(Sheet).named(str(typing.options.get("by", ""))))
+    return source and source.model_copy(update={"traits": {}, "injuries": [], "pull": {}, "holding": ""})
+
+
 def from_actor(listed: Callable[[Roller], Iterable[str]], option: str = "by") -> Suggest:
     """Suggests from the sheet of the character that the command would act as."""
 
     def suggest(context: Context, typing: Typing) -> list[str]:
-        if (actor := typed_actor(context, typing, Sheet, option)) is None:
+        if (actor := _steering_source(context, typing) or typed_actor(context, typing, Sheet, option)) is None:
             return []
         roller = roller_for(context, actor)
-        if not context.roster(Sheet).plays(roller.mind) and roller.mind.is_npc:
+        if has_secret_mind(roller) and not context.is_gm:
             roller = Roller(actor, actor, roller.traits, roller.settings)
         return suggest_in_list(typing.text, listed(roller))
 
@@ -44,7 +51,7 @@ def suggest_ability(context: Context, typing: Typing) -> list[str | Suggestion]:
 
 
 def _suggest_weapon(context: Context, typing: Typing) -> list[Suggestion]:
-    actor = typed_actor(context, typing, Sheet)
+    actor = None if _steering_source(context, typing) else typed_actor(context, typing, Sheet)
     saved = actor.weapons if actor else {}
     known = saved | EXAMPLES | saved
     return [Suggestion(f"{name} (tier {known[name].tier})", name) for name in names.suggestions(typing.text, known)]
@@ -60,6 +67,7 @@ def _suggest_tier(context: Context, typing: Typing) -> list[Suggestion]:
 
 
 Actor = Annotated[Sheet, Acting()]
+ActorOrClone = Annotated[Sheet, ActingOrSteering()]
 Ability = Annotated[str | None, Text("An ability, or its value", 40, suggest=suggest_ability)]
 Skill = Annotated[str | None, Text("A skill, or its level", 40, suggest=from_actor(lambda each: each.mind.skills))]
 Reserve = Annotated[int, Whole("Reserve dice to spend", 0, MAX_EXTRA_DICE)]
