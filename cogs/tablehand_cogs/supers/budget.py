@@ -39,21 +39,25 @@ async def budget(
     granted = [f"{ability.title()}{mark}" for ability, mark in sheet.abilities.items() if isinstance(mark, str)]
     granted += map(str.title, sheet.powers)
     bonus = f"{CREATION['bonus_points'] - left} of {CREATION['bonus_points']}"
-    bonus += f", {abs(left)} {'over' if left < 0 else 'left'}" * bool(left)
+    if left:
+        bonus += f", {-left} over" if left < 0 else f", {left} left"
+    from_penalties = f" ({earned} earned by −1s)" if earned else ""
     if left < 0:
-        title = f"{name} is {plural(-left, 'bonus point')} over budget"
+        title, tone = f"{name} is {plural(-left, 'bonus point')} over budget", Tone.BAD
+    elif unspent:
+        title, tone = f"{name} has points left to spend", Tone.NEUTRAL
     else:
-        title = f"{name} has points left to spend" if unspent else f"{name} is exactly on budget"
+        title, tone = f"{name} is exactly on budget", Tone.GOOD
     return say(
         title,
         f"1. {bold('Reserves')} {_standing(steps['reserves'])}",
-        f"2. {bold('Abilities')} {_standing(steps['abilities'])}{f' ({earned} earned by −1s)' * bool(earned)}",
+        f"2. {bold('Abilities')} {_standing(steps['abilities'])}{from_penalties}",
         f"3. {bold('Skills')} {_standing(steps['skills'])}",
         f"4. {bold('Flaws')} {_standing(steps['flaws'])} · {bold('Benefits')} {_standing(steps['benefits'])}",
         f"5. {bold('Backgrounds')} {_standing(steps['backgrounds'])}",
         f"6. {bold('Bonus points')} {bonus}",
         f"With no price, so for a GM to grant: {listing(granted)}." if granted else None,
-        tone=Tone.BAD if left < 0 else Tone.NEUTRAL if unspent else Tone.GOOD,
+        tone=tone,
         to=TABLE if share else CALLER,
         facts={"legal": left >= 0, "bonus_left": left} | {which: step.spent for which, step in steps.items()},
     )

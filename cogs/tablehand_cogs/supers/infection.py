@@ -16,8 +16,8 @@ from tablehand.rules.supers.sheet import INFECTION, WILL, Infection, Sheet
 from tablehand.text import code, plural
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.attempts import clones_at
-from tablehand_cogs.supers.checks import RESIST
 from tablehand_cogs.supers.clones import RANGE, announce_freed, timer_line
+from tablehand_cogs.supers.contests import RESIST
 from tablehand_cogs.supers.efforts import require_able, supply
 from tablehand_cogs.supers.powers import power, require_power
 

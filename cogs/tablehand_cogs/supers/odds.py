@@ -26,7 +26,9 @@ from tablehand_cogs.supers.efforts import NOTHING_ASKED, Asked, as_others_know, 
 def _percent(chance: float) -> str:
     """What is possible never shows as 0%, nor what is uncertain as 100%."""
     text = f"{chance:.1%}".replace(".0%", "%")
-    return "under 0.1%" if text == "0%" and chance else "over 99.9%" if text == "100%" and chance < 1 - 1e-12 else text
+    if text == "0%" and chance:
+        return "under 0.1%"
+    return "over 99.9%" if text == "100%" and chance < 1 - 1e-12 else text
 
 
 def _dice(pool: Pool) -> str:

@@ -50,10 +50,12 @@ def _rest(turn: Turn, sheet: Sheet, carer: Sheet | None, asked: Asked) -> Reply:
         sheet.pools_spent = {}
         lines.append("Reserves are full again.")
     if healed:
-        title = f"{sheet} heals {plural(healed, 'box', 'boxes')}{' and comes round' * (was_out and not sheet.out)}"
+        waking = " and comes round" if was_out and not sheet.out else ""
+        title, tone = f"{sheet} heals {plural(healed, 'box', 'boxes')}{waking}", Tone.GOOD
+    elif sheet.boxes:
+        title, tone = f"{sheet} is no better", Tone.BAD
     else:
-        title = f"{sheet} is no better" if sheet.boxes else f"{sheet} rests"
-    tone = Tone.GOOD if healed else Tone.BAD if sheet.boxes else Tone.NEUTRAL
+        title, tone = f"{sheet} rests", Tone.NEUTRAL
     return say(title, *lines, tone=tone, to=sheet_audience(sheet), facts={"healed": healed, **health_facts(sheet)})
 
 

@@ -16,7 +16,9 @@ _LOOKS = ("bruised", "hurt", "badly hurt", "barely standing", "Out")
 
 def looks(sheet: Sheet) -> str:
     """What anyone can see."""
-    return "dead" if sheet.dead else _LOOKS[health_level(sheet.boxes)] if sheet.boxes else "unhurt"
+    if sheet.dead:
+        return "dead"
+    return _LOOKS[health_level(sheet.boxes)] if sheet.boxes else "unhurt"
 
 
 def injury_count(count: int) -> str:
@@ -27,9 +29,9 @@ def track(sheet: Sheet) -> str:
     """Such as "■■■ ■□□ □□□ □□□ □□□ −1"."""
     boxes = "■" * sheet.boxes + "□" * (ALL_BOXES - sheet.boxes)
     drawn = " ".join(boxes[first : first + BOXES_PER_LEVEL] for first in range(0, ALL_BOXES, BOXES_PER_LEVEL))
-    state = looks(sheet) if sheet.out else signed(sheet.penalty) if sheet.penalty else ""
-    flaws = f" · {injury_count(len(sheet.injuries))}" * bool(sheet.injuries)
-    return f"{drawn}{f' {bold(state)}' if state else ''}{flaws}"
+    if sheet.penalty:
+        drawn += f" {bold(looks(sheet) if sheet.out else signed(sheet.penalty))}"
+    return f"{drawn} · {injury_count(len(sheet.injuries))}" if sheet.injuries else drawn
 
 
 def injury_list(sheet: Sheet) -> str:
@@ -82,7 +84,9 @@ def aftermath(target: Sheet, landing: Landing) -> str:
     """How a hit's title ends."""
     if not landing.damage:
         return ", to no effect"
-    return f", who is {looks(target)}" if target.out else "" if target.is_npc else f" for {landing.damage}"
+    if target.out:
+        return f", who is {looks(target)}"
+    return "" if target.is_npc else f" for {landing.damage}"
 
 
 def tell_victim(turn: Turn, target: Sheet, landing: Landing) -> Reply:

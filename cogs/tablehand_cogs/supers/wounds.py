@@ -29,13 +29,13 @@ def _damage(turn: Turn, target: Sheet, blow: combat.Blow) -> Reply:
     landing = combat.land(blow, roller_for(turn, target))
     lines = suffer(blow, landing, target) if landing.hit else [f"It passes through {target}."]
     if not landing.damage:
-        title = f"{target} is unharmed"
+        title, tone = f"{target} is unharmed", Tone.NEUTRAL
     elif target.out:
-        title = f"{target} is {looks(target)}"
+        title, tone = f"{target} is {looks(target)}", Tone.DIRE
     else:
-        title = f"{target} takes {'a hit' if target.is_npc else f'{landing.damage} damage'}"
+        taken = "a hit" if target.is_npc else f"{landing.damage} damage"
+        title, tone = f"{target} takes {taken}", Tone.BAD
     facts = {"tier": landing.tier, "damage": landing.damage, **health_facts(target)}
-    tone = Tone.DIRE if target.out else Tone.BAD if landing.damage else Tone.NEUTRAL
     return say(title, *lines, tone=tone, facts=facts) + tell_victim(turn, target, landing)
 
 

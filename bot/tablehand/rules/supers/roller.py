@@ -7,6 +7,7 @@ from tablehand.rules.supers.pool import Modifier, Pool, stepped
 from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.rules.supers.traits import IMPLIED, TRAITS, Trait, highest_skill
+from tablehand.text import signed
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,13 @@ class Roller:
     @property
     def nameable(self) -> dict[str, Trait]:
         """The traits that can be named on a roll."""
-        own = {name: trait for name, trait in self.traits.items() if trait.changes_rolls}
-        implied = ["needs two arms"] * self.body.has("one arm") + ["telekinesis"] * bool(self.body.holding)
-        usable = {name: trait for name, trait in own.items() if trait.applies in ("named", "harm")}
-        return usable | {name: IMPLIED[name] for name in implied}
+        usable = {
+            name: trait
+            for name, trait in self.traits.items()
+            if trait.changes_rolls and trait.applies in ("named", "harm")
+        }
+        implied = {"needs two arms": self.body.has("one arm"), "telekinesis": self.body.holding}
+        return usable | {name: IMPLIED[name] for name, has in implied.items() if has}
 
     def traits_in(self, effort: Effort) -> dict[str, Trait]:
         standing = ("always", "harm") if effort.harmful else ("always",)
@@ -128,15 +132,20 @@ def ability_name(ability: str | int) -> str:
     return ability.title() if isinstance(ability, str) and ability and ability not in MARKS else "ability"
 
 
+def _skill_label(skill: str | int, level: int) -> str:
+    return f"{skill.title()} {signed(level) if level < 0 else level}" if skill and isinstance(skill, str) else ""
+
+
 def pool_for(roller: Roller, effort: Effort, mark_worth: int = ROLL["mark_worth"]) -> Pool:
     """Turn the three dials: the size of the die, the number of dice, and the bonus."""
     traits, level, gives = roller.traits_in(effort), roller.skill_level(effort), roller.settings.skill_gives
-    sides, beyond = stepped(ROLL["plain_die"][gives], level * (gives == "size") + effort.pull.size)
-    count = 1 + effort.reserve + effort.pull.dice + effort.dice + level * (gives == "dice")
+    from_skill = {"size": 0, "dice": 0, "bonus": 0} | {gives: level}
+    sides, beyond = stepped(ROLL["plain_die"][gives], from_skill["size"] + effort.pull.size)
+    count = 1 + from_skill["dice"] + effort.reserve + effort.pull.dice + effort.dice
     count += sum(trait.dice for trait in traits.values())
     modifiers = [
         *_ability_modifiers(roller, effort, mark_worth),
-        ("skill", level * (gives == "bonus")),
+        ("skill", from_skill["bonus"]),
         (f"past d{sides}", beyond),
         *((name.title(), trait.bonus) for name, trait in traits.items()),
         ("Pull", effort.pull.bonus),
@@ -151,7 +160,7 @@ def pool_for(roller: Roller, effort: Effort, mark_worth: int = ROLL["mark_worth"
         sides=sides,
         modifiers=[(reason, amount) for reason, amount in modifiers if amount],
         explodes=roller.settings.dice_explode,
-        skill=f"{effort.skill.title()} {level}" if isinstance(effort.skill, str) and effort.skill else "",
+        skill=_skill_label(effort.skill, level),
         ability=ability_name(ability_used(effort)),
         mark=None if isinstance(rating, int) else rating,
         traits=[name for name, trait in traits.items() if trait.changes_rolls or name in effort.traits],
