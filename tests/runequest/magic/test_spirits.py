@@ -34,7 +34,7 @@ def test_a_possessor_must_be_forced_out_and_a_cult_spirit_is_then_lost(game):
     assert "forced out of Host" in game("press Defend", user="Ana", dice="attack=50").public
     assert game("/magic possess target:Host by:Ghost")["outcome"] == "possessed"
     assert game("/magic pray spirit:true", user="Ana", dice="check=41")["grade"] == "failure"
-    assert game("/magic pray spirit:true", user="Ana", dice="check=40")["grade"] == "success"
+    assert game("/magic pray spirit:true bonus:10", user="Ana", dice="check=50")["grade"] == "success"
     assert "lost no" in game.refuses("/magic pray spirit:true", user="Ana")
 
 

@@ -13,7 +13,7 @@ from tablehand.rules.runequest.downtime.season import Season, year_of
 from tablehand.rules.runequest.downtime.study import Book, Library
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.text import bold, channel_link, code, plural
+from tablehand.text import bold, channel_link, code, listing, plural
 from tablehand_cogs.runequest.downtime.common import downtime, plans_text, waits_text
 from tablehand_cogs.runequest.downtime.report import diary_facts, diary_lines
 
@@ -29,8 +29,11 @@ def _date_facts(date: Date) -> dict[str, Any]:
 
 
 def book_text(name: str, book: Book) -> str:
-    uses = ["the spell"] * book.spell + [f"training up to {book.up_to}%"] * bool(book.up_to)
-    return f"{name} ({book.subject}: {' and '.join(uses)}{f', in {book.language.title()}' if book.language else ''})"
+    uses = ["the spell"] if book.spell else []
+    if book.up_to:
+        uses.append(f"training up to {book.up_to}%")
+    language = f", in {book.language.title()}" if book.language else ""
+    return f"{name} ({book.subject}: {listing(uses)}{language})"
 
 
 @downtime.command("advance", needs="gm", example="weeks:8")
@@ -52,9 +55,8 @@ def advance(turn: Turn, weeks: Annotated[int, Whole("How many weeks pass", 1, MA
     )
     season.pass_weeks(weeks)
     news = [(diary, lines) for diary in season.diaries if (lines := diary_lines(turn, diary))]
-    players, npcs = (
-        [line for diary, lines in news if diary.sheet.is_npc is npc for line in lines] for npc in (False, True)
-    )
+    players = [line for diary, lines in news if not diary.sheet.is_npc for line in lines]
+    npcs = [line for diary, lines in news if diary.sheet.is_npc for line in lines]
     reply = say(
         f"{plural(weeks, 'week passes', 'weeks pass')}: it is {_today(turn)}",
         "Sacred Time has renewed Vis and divine magic." if season.sacred_times else None,
@@ -70,11 +72,11 @@ async def show_calendar(view: View) -> Reply:
     calendar, year = view.document(Calendar), year_of(view.document(RuneQuestSettings))
     to_sacred_time = year.weeks_before_sacred_time - calendar.weeks_into_year
     to_pow_check = WEEKS_PER_POW_CHECK - calendar.weeks_played % WEEKS_PER_POW_CHECK
-    lines = [f"Sacred Time is in {plural(to_sacred_time, 'week')}."] * (to_sacred_time > 0)
+    lines = [f"Sacred Time is in {plural(to_sacred_time, 'week')}."] if to_sacred_time > 0 else []
     lines.append(f"The free POW check is in {plural(to_pow_check, 'week')}.")
     for sheet in view.roster(Sheet).all():
         if not sheet.is_dead and (not sheet.is_npc or (view.is_gm and (sheet.plans or sheet.waits))):
-            waits = f". May try again: {waits_text(sheet)}" * bool(sheet.waits)
+            waits = f". May try again: {waits_text(sheet)}" if sheet.waits else ""
             lines.append(f"• {bold(sheet)}: {plans_text(view, sheet) or 'no plan'}{waits}")
     if books := view.document(Library).books:
         lines += [bold("Library"), *(f"• {book_text(name, book)}" for name, book in books.items())]

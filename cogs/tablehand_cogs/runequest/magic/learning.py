@@ -1,4 +1,4 @@
-"""/magic learn, pray and vis."""
+"""/magic learn: new spirit and divine spells."""
 
 from typing import Annotated, Literal
 
@@ -8,20 +8,16 @@ from tablehand.engine.options import Choice, Flag, Text, Typing, Whole
 from tablehand.engine.reply import Line, Reply, Tone, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
-from tablehand.rules.character import Effect
-from tablehand.rules.runequest.downtime.experience import raise_skill
 from tablehand.rules.runequest.magic import limits
-from tablehand.rules.runequest.magic.casting import regain_divine
-from tablehand.rules.runequest.magic.power import SPIRIT_PLANE, VIS, change_pow
+from tablehand.rules.runequest.magic.power import change_pow
 from tablehand.rules.runequest.magic.sheet_items import add_spell
 from tablehand.rules.runequest.magic.spells import MAX_POINTS, SPELLS, Spell, title
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.sheet_items import free_name
-from tablehand.rules.runequest.skills import category_of, skill_chance
-from tablehand.text import code, listing
-from tablehand_cogs.runequest.common import TONES, Actor, check_line, experience_line, suggest_skill
-from tablehand_cogs.runequest.magic.common import magic, spirits_of, suggest_spell
+from tablehand.text import code
+from tablehand_cogs.runequest.common import Actor
+from tablehand_cogs.runequest.magic.common import magic, suggest_spell
 from tablehand_cogs.runequest.magic.weaving import name_and_points
 from tablehand_cogs.shared.common import sheet_audience
 
@@ -97,83 +93,3 @@ def learn(
     level = by.spells[name].level
     facts = {"points": level, "pow": by.natural("pow"), "free_int": limits.free_int(by)}
     return say(f"{by} learns {title(name)} {level}", line, tone=Tone.GOOD, to=sheet_audience(by), facts=facts)
-
-
-def _regain_spirit(turn: Turn, cultist: Sheet) -> Reply:
-    spirit = next((each for each in spirits_of(turn, cultist) if each.tie and each.tie.lost), None)
-    if spirit is None or spirit.tie is None:
-        raise Refusal(f"{cultist.name} has lost no cult spirit of possession.")
-    if "ceremony" not in cultist.skills:
-        raise Refusal(f"That takes a Ceremony roll. A sheet gains the skill as {code('ceremony 20%')}.")
-    check = skill_chance(cultist, "ceremony", cultist.skills["ceremony"]).roll(turn.dice("check", cultist))
-    if check.succeeded:
-        spirit.tie = spirit.tie.model_copy(update={"lost": False})
-    return say(
-        f"{cultist} {'regains' if check.succeeded else 'fails to regain'} the cult's spirit",
-        check_line("Ceremony", check, cultist),
-        experience_line(cultist, "ceremony", check.grade),
-        tone=TONES[check.grade],
-        to=sheet_audience(cultist),
-        facts={"grade": check.grade},
-    )
-
-
-@magic.command("pray", example="spirit:true")
-def pray(
-    turn: Turn,
-    spirit: Annotated[bool, Flag("For a lost cult spirit: only at a temple, and in good standing")] = False,
-    *,
-    by: Actor,
-) -> Reply:
-    """Pray to regain divine spells, as an acolyte, lord or priest, or a lost cult spirit."""
-    if spirit:
-        return _regain_spirit(turn, by)
-    if not by.is_ordained:
-        raise Refusal(f"{by.name} is no acolyte, lord or priest, so their spells come back only at Sacred Time.")
-    if not (regained := regain_divine(by)):
-        raise Refusal(f"{by.name} has no reusable divine magic to regain.")
-    return say(f"{by} regains {listing(map(title, regained))}", to=sheet_audience(by), facts={"regained": regained})
-
-
-def _raise_by_vis(sheet: Sheet, typed: str) -> str:
-    skill = names.spelling(typed, [*sheet.all_skills, *sheet.spells], f"skill of {sheet.name}'s")
-    if category_of(sheet, skill) != "magic" or not sheet.all_skills.get(skill):
-        raise Refusal("Vis raises only a magical skill or a sorcery spell, and only one that is above 0%.")
-    if skill in sheet.raised_by_vis:
-        raise Refusal(f"Vis has raised {skill} once since Sacred Time, and cannot again until the next.")
-    sheet.raised_by_vis.append(skill)
-    raise_skill(sheet, skill, VIS["skill_gain"])
-    return f"{sheet} raises {title(skill)} to {sheet.all_skills[skill]}%"
-
-
-def _walk_higher(shaman: Sheet) -> str:
-    if any(effect.name == SPIRIT_PLANE for effect in shaman.effects):
-        raise Refusal(f"{shaman.name} has that already, until a week has passed.")
-    shaman.effects.append(Effect(name=SPIRIT_PLANE, kind="pow", amount=VIS["spirit_plane_pow"]))
-    return f"{shaman} has POW {shaman.characteristic('pow')} for a week on the spirit plane"
-
-
-@magic.command("vis", example="use:raise skill:intensity by:Ishara")
-def spend_vis(
-    turn: Turn,
-    use: Annotated[Literal["raise", "spirit plane", "ritual"], Choice("What the Vis is for")],
-    skill: Annotated[str | None, Text("Raise: the magical skill or spell", 40, suggest=suggest_skill)] = None,
-    *,
-    by: Actor,
-) -> Reply:
-    """Spend a Vis to raise a magical skill or, as a shaman, on the spirit plane or in a ritual.
-
-    Its other uses are options of casting: `fuel:vis`, `extra_int:` and `exempt:`.
-    """
-    if (use == "raise") != (skill is not None):
-        raise Refusal(f"{code('use:raise')} and {code('skill:')} go together.")
-    if not by.vis:
-        raise Refusal(f"{by.name} has no Vis. Sorcerers and shamans gain it at Sacred Time.")
-    if skill is None and "shaman" not in by.roles:
-        raise Refusal(f"Only a shaman can use Vis that way. A sheet says so with {code('shaman')}.")
-    by.vis -= 1
-    if skill:
-        heading = _raise_by_vis(by, skill)
-    else:
-        heading = _walk_higher(by) if use == "spirit plane" else f"{by} puts Vis into a ritual"
-    return say(heading, f"{by.vis} Vis left.", tone=Tone.GOOD, to=sheet_audience(by), facts={"vis": by.vis})

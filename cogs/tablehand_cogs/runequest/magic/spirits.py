@@ -78,7 +78,7 @@ def meet_spirit(turn: Turn, target: Sheet, assault: Assault, choice: str) -> Rep
         lines += answer
     heading = f"{attacker} drains {drained} MP from {target}" if drained else f"{attacker} fails to drain {target}"
     return say(
-        heading + f", and loses {suffered}" * bool(suffered),
+        f"{heading}, and loses {suffered}" if suffered else heading,
         *lines,
         befuddle_line(target),
         *_suffer(turn, target, drained),

@@ -26,7 +26,9 @@ def rest(sheet: Sheet) -> None:
 
 
 def regain_point(sheet: Sheet, name: Characteristic) -> None:
-    sheet.lost = {each: points - (each == name) for each, points in sheet.lost.items() if points > (each == name)}
+    sheet.lost[name] -= 1
+    if not sheet.lost[name]:
+        del sheet.lost[name]
 
 
 def recover_unaided(sheet: Sheet, weeks_per_season: int) -> Characteristic | None:

@@ -78,8 +78,10 @@ def research_hours(plan: Plan) -> int:
 def writing_hours(sheet: Sheet, plan: Plan) -> int:
     """A spell takes a fixed time, a manual some hours for each percent that it teaches, and one book can be both."""
     is_spell = plan.subject in sheet.spell_skills
-    manual = BOOKS["hours_per_percent"] * sheet.all_skills[plan.subject] * (plan.manual or not is_spell)
-    return int(manual + BOOKS["hours_to_write_spell"] * is_spell)
+    hours = BOOKS["hours_to_write_spell"] if is_spell else 0
+    if plan.manual or not is_spell:
+        hours += BOOKS["hours_per_percent"] * sheet.all_skills[plan.subject]
+    return int(hours)
 
 
 def potency(brew: int, lore: int) -> int:

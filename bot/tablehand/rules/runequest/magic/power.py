@@ -28,4 +28,5 @@ def gathers_vis(sheet: Sheet) -> bool:
 
 def renew_vis(sheet: Sheet) -> None:
     """Last year's is lost just before Sacred Time brings the new."""
-    sheet.vis, sheet.raised_by_vis = sheet.natural("pow") * gathers_vis(sheet), []
+    sheet.vis = sheet.natural("pow") if gathers_vis(sheet) else 0
+    sheet.raised_by_vis = []

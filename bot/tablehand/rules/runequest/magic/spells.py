@@ -69,7 +69,7 @@ _BY_SPELLING = {spelling: lore for name, lore in SPELLS.items() for spelling in 
 
 def lore_of(spell: str) -> Lore:
     """A spell that the table does not list has a blank row."""
-    family = SPELLS.get(spell.split()[0], Lore())
+    family = SPELLS.get(spell.partition(" ")[0], Lore())
     return names.lookup(spell, _BY_SPELLING) or (family if family.family else Lore())
 
 
