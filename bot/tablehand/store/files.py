@@ -1,5 +1,6 @@
 """Database files: opening, checking, migrating and copying them."""
 
+import asyncio
 import sqlite3
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,12 @@ _LARGEST_CHECKED_WHOLE = 32 * 2**20
 
 async def connect(path: Path, mode: str, busy_seconds: float = BUSY_SECONDS) -> aiosqlite.Connection:
     uri = f"{path.resolve().as_uri()}?mode={mode}"
-    return await aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=busy_seconds)
+    try:
+        return await aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=busy_seconds)
+    except sqlite3.Error:
+        # aiosqlite does not wait for its thread to stop, which prints a traceback if the loop closes first.
+        await asyncio.sleep(0.1)
+        raise
 
 
 async def _value(connection: aiosqlite.Connection, sql: str) -> Any:
