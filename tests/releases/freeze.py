@@ -1,0 +1,61 @@
+"""Writes this release's databases and exports, for every later release to open: `python -m tests.releases.freeze`."""
+
+import gzip
+import json
+import tempfile
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+
+import tablehand_data
+from tablehand_cogs import SYSTEMS
+from tests.random_play.game import Game, commands_of
+from tests.random_play.typist import quoted
+from tests.releases import promises
+from tests.support.table import Table
+
+ENDS_THE_GAME = ("table delete", "table gm-", "table unlink", "privacy", "char delete")
+
+
+def leave_a_defence_waiting(table, system):
+    first = tablehand_data.party(system)["character"][0]
+    table.attempt("/pending all:cancel")
+    table.attempt("/fight end")
+    table(f"/char new name:Challenger player:Eve stats:{quoted(first['stats'] + ', dr 2')}")
+    table("/char new name:Defender player:Dee")
+    attack = {"tristat": "tristat attack damage:20", "supers": "supers attack", "runequest": "rq attack"}[system]
+    assert any(table(f"/{attack} by:Challenger target:Defender")["outcome"] == "waiting" for _ in range(20))
+
+
+def play_and_export(table, system, folder):
+    game = Game(table, system, seed=system)
+    for command in commands_of(system):
+        if not command.name.startswith(ENDS_THE_GAME):
+            game.play(command)
+    leave_a_defence_waiting(table, system)
+    names = [body["name"] for (_, key), body in table.documents().items() if key.startswith("character/")]
+    known = {name: shown.facts for name in names if hasattr(shown := table.attempt(f'/char show "{name}"'), "facts")}
+    for export, line in (("table", "/table export"), ("character", "/char export name:Challenger format:json")):
+        (folder / f"{system}-{export}.json").write_bytes(table(line).outcome.private_files[0].content)
+    [(entries,)] = table.query("SELECT count(*) FROM entries")
+    return {"entries": entries, "sheets": known}
+
+
+def freeze(system, folder, scratch):
+    with closing(Table(scratch / f"{system}.db")) as table:
+        expected = play_and_export(table, system, folder)
+    (folder / f"{system}.db.gz").write_bytes(gzip.compress(table.path.read_bytes(), mtime=0))
+    return expected
+
+
+def main():
+    folder = Path(__file__).with_name(version("tablehand"))
+    folder.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        tables = {system: freeze(system, folder, Path(scratch)) for system in SYSTEMS}
+    expected = {"names": promises.names(), "defaults": promises.defaults(), "tables": tables}
+    (folder / "expected.json").write_text(json.dumps(expected, indent=0, ensure_ascii=False) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

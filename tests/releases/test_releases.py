@@ -1,0 +1,71 @@
+"""All that any release wrote or offered still works. A folder here is never changed once its release is out."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from tablehand.engine.entry import Entry
+from tablehand.engine.outcome import Message
+from tests.releases import promises
+from tests.support.table import Table
+
+RELEASES = {path.parent: json.loads(path.read_text("utf-8")) for path in Path(__file__).parent.glob("*/expected.json")}
+TABLES = [(folder, system) for folder, expected in RELEASES.items() for system in expected["tables"]]
+
+each_release = pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
+each_table = pytest.mark.parametrize(("folder", "system"), TABLES, ids=lambda each: getattr(each, "name", each))
+
+
+@pytest.fixture
+def table(folder, system, tmp_path):
+    (tmp_path / "old.db").write_bytes(gzip.decompress((folder / f"{system}.db.gz").read_bytes()))
+    opened = Table(tmp_path / "old.db")
+    yield opened
+    opened.close()
+
+
+def assert_sheets_are_as_they_were(table, folder, system):
+    for name, facts in RELEASES[folder]["tables"][system]["sheets"].items():
+        now = json.loads(json.dumps(table.sheet(name)))
+        assert {fact: now[fact] for fact in facts} == facts
+
+
+@each_release
+def test_every_command_option_and_choice_remains(folder):
+    assert set(RELEASES[folder]["names"]) - set(promises.names()) == set()
+
+
+@each_release
+def test_every_field_and_setting_keeps_its_default(folder):
+    then, now = RELEASES[folder]["defaults"], promises.defaults()
+    assert {field: now[field] for field in then} == then
+
+
+@each_table
+def test_a_database_opens_whole(table, folder, system):
+    entries = [Entry.model_validate_json(body) for (body,) in table.query("SELECT body FROM entries")]
+    assert len(entries) == RELEASES[folder]["tables"][system]["entries"]
+    assert all(Message.model_validate_json(body).cards for (body,) in table.query("SELECT body FROM notes"))
+    kinds = promises.document_kinds(system)
+    for (_, key), body in table.documents().items():
+        kinds[key.partition("/")[0]].model_validate(body)
+    assert_sheets_are_as_they_were(table, folder, system)
+
+
+@each_table
+def test_a_waiting_defence_is_answered_rerolled_and_undone(table, folder, system):
+    assert table("press Take it", user="Dee")["outcome"] == "hit"
+    assert "Challenger spends DR" in table("/dr by:Challenger roll:attack").seen_by("GM")
+    table("/undo")
+    table("/undo")
+    assert_sheets_are_as_they_were(table, folder, system)
+
+
+@each_table
+def test_exports_import(bot, folder, system):
+    bot(f'/table import file:"{folder}/{system}-table.json"')
+    assert_sheets_are_as_they_were(bot, folder, system)
+    bot(f'/char import file:"{folder}/{system}-character.json" name:Twin')
+    assert bot.sheet("Twin") | {"name": ""} == bot.sheet("Challenger") | {"name": ""}
