@@ -50,3 +50,13 @@ def test_every_command_and_group_has_help(bot):
     for name in [*known.groups, *known.listed]:
         assert f"/{name.split()[0]}`" in everything
         assert f"/{name}" in bot(f"/help topic:{name}").private["GM"]
+
+
+def test_help_with_a_word_offers_this_tables_commands_and_a_rule(tristat):
+    attack = tristat("/help attack").private["GM"]
+    assert "/tristat attack" in attack
+    assert "/rq" not in attack
+    assert "rq attack" not in tristat.suggestions("help", "topic", "attack")
+    tristat("/help notation")
+    assert tristat("press Rule: Roll notation")["title"] == "Roll notation"
+    assert "Did you mean history?" in tristat.refuses("/help histroy")

@@ -11,7 +11,7 @@ from tablehand.engine.state import State
 from tablehand.terminal.lines import free_text, read_options
 from tablehand_cogs import SYSTEMS, catalogue
 from tablehand_cogs.reference import reference
-from tablehand_cogs.shared.rule import topics
+from tablehand_cogs.shared.rule_search import topics
 from tablehand_cogs.shared.settings import homes
 
 KNOWN = catalogue()
@@ -26,6 +26,7 @@ def test_the_command_reference_is_up_to_date():
 @pytest.mark.parametrize("name", [name for name, command in KNOWN.listed.items() if command.options])
 def test_each_example_parses(name):
     command = KNOWN.commands[name]
+    assert command.example
     given = read_options(command.example, command.options, free_text(command))
     assert {option.name for option in command.options.values() if option.required} <= set(given)
     context = Context(KNOWN, State("", {}, "", {}), Caller("GM", "GM"), Place("table"))
@@ -73,6 +74,29 @@ def test_no_two_rules_of_a_game_share_a_title():
     assert [label for label in labels if labels.count(label) > 1] == []
 
 
-@pytest.mark.parametrize(("query", "found"), [("exorcisible", "exorcisable"), ("REROLL", "Divine Relationship")])
+@pytest.mark.parametrize(
+    ("query", "found"), [("exorcisible", "exorcisable"), ("chaned", "Chained"), ("REROLL", "Divine Relationship")]
+)
 def test_look_up_forgives_spelling(bot, query, found):
     assert found.lower() in bot(f"/rule query:{query}").public.lower()
+
+
+@pytest.mark.parametrize(
+    ("query", "title"),
+    [
+        ("how does mind control work?", "Mind control"),
+        ("Semi-Automatic", "Firing modes"),
+        ("improvised weapons", "Combat situations"),
+        ("abilities", "Special Attacks"),
+        ("armour", "Force fields and armor"),
+        ("chaned", "Chained"),
+        ("multispell", "Multispell"),
+    ],
+)
+def test_look_up_takes_the_words_that_players_use_and_prefers_the_tables_game(tristat, query, title):
+    assert tristat(f"/rule query:{query}")["title"] == title
+
+
+@pytest.mark.parametrize("query", ["xylophone", "?!"])
+def test_look_up_does_not_invent_a_match(bot, query):
+    assert "No rule matches" in bot.refuses(f"/rule query:{query}")

@@ -110,7 +110,7 @@ def add_defence_options(catalogue: Catalogue) -> None:
         answerer.signature.options = added | answerer.signature.options
 
 
-@command("pending")
+@command("pending", example="all:roll")
 async def pending(
     desk: Desk,
     all_: Annotated[

@@ -123,7 +123,7 @@ def set_stats(turn: Turn, *, name: Own, stats: Stats) -> Reply:
     return change(turn, name, parse_items(stats))
 
 
-@char.command("edit")
+@char.command("edit", example="name:Mesmer")
 async def edit(view: View, name: Own) -> Reply:
     """Edit a whole sheet in a form."""
     if len(block := "\n".join(stat_block(view, name, current=False))) > _LONGEST_FORM_VALUE:

@@ -1,5 +1,7 @@
 """/help."""
 
+import re
+from collections.abc import Sequence
 from typing import Annotated
 
 from tablehand import names
@@ -9,13 +11,18 @@ from tablehand.engine.options import Text, Typing
 from tablehand.engine.reply import CALLER, Button, Reply, say
 from tablehand.text import bold, code, styled
 from tablehand_cogs.shared.first_steps import next_step
+from tablehand_cogs.shared.rule_search import search
 
 _EVERYTHING = "all"
+_MOST_FOUND = 8
 
 
 def _topics(context: Context) -> list[str]:
-    listed = context.catalogue.listed
-    return [_EVERYTHING, *sorted({*context.catalogue.groups, *listed}, key=lambda name: (" " in name, name))]
+    """The commands and groups that work here. With no table, that is those of every game."""
+    own = (None, context.system.name) if context.has_table else (None, *context.catalogue.systems)
+    usable = [name for name, each in context.catalogue.listed.items() if each.system in own]
+    groups = {name.split()[0] for name in usable}
+    return [_EVERYTHING, *sorted({*groups, *usable}, key=lambda name: (" " in name, name))]
 
 
 def _suggest(context: Context, typing: Typing) -> list[str]:
@@ -66,16 +73,37 @@ def _about(each: Command) -> Reply:
     )
 
 
+def _several(view: View, title: str, members: list[str], buttons: Sequence[Button] = ()) -> Reply:
+    more = f"{code(f'/help topic:{members[0]}')} explains one." if members else "That is a rule, not a command."
+    return say(title, *(_described(view, each) for each in members), more, to=CALLER, buttons=buttons)
+
+
+def _about_a_word(view: View, word: str) -> Reply:
+    """For "attack" or "dice": the commands that speak of it, and the nearest rule."""
+    usable, mentions = _topics(view), re.compile(rf"\b{re.escape(word.removesuffix('s'))}", re.IGNORECASE)
+    commands = [name for name in usable if name in view.catalogue.listed]
+    found = [name for name in commands if mentions.search(name)]
+    found += [name for name in commands if name not in found and mentions.search(_described(view, name))]
+    nearest = search(view, word)[:1]
+    rules = [Button(f"Rule: {each.rule.title}", "rule", {"query": each.label}, CALLER) for each in nearest]
+    if not found and (not rules or names.near_miss(word, usable)):
+        raise names.not_found(word, usable, "command")
+    return _several(view, f"Help with {word}", found[:_MOST_FOUND], rules)
+
+
 @command("help", needs="nothing", example="topic:char new")
-async def show_help(view: View, topic: Annotated[str | None, Text("A command", 60, suggest=_suggest)] = None) -> Reply:
+async def show_help(
+    view: View, topic: Annotated[str | None, Text("A command, or a word such as attack", 60, suggest=_suggest)] = None
+) -> Reply:
     """See what to do next, or how a command works."""
-    if topic is None:
+    if not (typed := (topic or "").lstrip("/")):
         return _overview(view)
-    name, listed = names.spelling(topic.lstrip("/"), _topics(view), "command"), view.catalogue.listed
+    listed = view.catalogue.listed
+    name = names.lookup(typed, {each: each for each in (_EVERYTHING, *view.catalogue.groups, *listed)})
+    if name is None:
+        return _about_a_word(view, typed)
     if name == _EVERYTHING:
         return _everything(view)
     if name in listed:
         return _about(listed[name])
-    members = [each for each in listed if each.startswith(f"{name} ")]
-    more = f"{code(f'/help topic:{members[0]}')} explains one."
-    return say(f"/{name}", *(_described(view, each) for each in members), more, to=CALLER)
+    return _several(view, f"/{name}", [each for each in listed if each.startswith(f"{name} ")])

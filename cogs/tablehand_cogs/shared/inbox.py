@@ -15,7 +15,7 @@ from tablehand_cogs.shared.common import Page, page_buttons
 PAGE_SIZE = 5
 
 
-@command("inbox", needs="nothing")
+@command("inbox", needs="nothing", example="dms:false")
 async def inbox(
     desk: Desk, page: Page = 1, dms: Annotated[bool | None, Flag("Whether notes may come by DM")] = None
 ) -> None:

@@ -41,7 +41,7 @@ async def _reveal(desk: Desk, entry: Entry) -> None:
     await desk.record(turn, reply, "reveal", last.origin)
 
 
-@command("reveal", needs="nothing")
+@command("reveal", needs="nothing", example="entry:H3")
 async def reveal(
     desk: Desk, entry: Annotated[str | None, Text("Its number in /history, such as H3", 20)] = None
 ) -> None:

@@ -152,7 +152,7 @@ def session(turn: Turn) -> Reply:
     return say(f"Session {number} begins", "Everyone's DR is full again.", *lines, facts={"session": number})
 
 
-@table.command("delete", needs="gm")
+@table.command("delete", needs="gm", example="confirm:false")
 async def delete(desk: Desk, confirm: Annotated[bool, Flag("Delete it without asking again")] = False) -> None:
     """Delete this table with its characters and history, for good."""
     turn = desk.turn()

@@ -8,7 +8,7 @@ from tablehand.engine.desk import Desk
 from tablehand.engine.options import Text
 
 
-@command("undo", needs="gm")
+@command("undo", needs="gm", example="entry:12")
 async def undo(
     desk: Desk, entry: Annotated[str | None, Text("Its number in /history, such as 12 or H3", 20)] = None
 ) -> None:
