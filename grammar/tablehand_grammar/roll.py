@@ -9,22 +9,12 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
 from tablehand_grammar import roll_limits as limits
+from tablehand_grammar.modifier_tree import Select
 from tablehand_grammar.reading import ReadError, fold, parser
 from tablehand_grammar.roll_builder import Builder
 from tablehand_grammar.roll_mistakes import EXAMPLES, check_bare_comment, syntax_error
 from tablehand_grammar.roll_modifiers import MODIFIER, read_pool
-from tablehand_grammar.roll_tree import (
-    Advantage,
-    Chain,
-    Expression,
-    Line,
-    Macro,
-    Number,
-    Pool,
-    Select,
-    pools,
-    rewritten,
-)
+from tablehand_grammar.roll_tree import Advantage, Chain, Expression, Line, Macro, Number, Pool, pools, rewritten
 
 _LONGEST_CACHED = 80
 _PLAIN_D20 = Pool(1, 20)

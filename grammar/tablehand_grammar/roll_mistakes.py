@@ -29,12 +29,25 @@ _KNOWN = [
         rf"([0-9]*{_DIE})",
         "{0} is not joined to the roll. Use + {0} to add it, ; {0} to roll it apart, or dl to drop.",
     ),
+    (r"(k[hlm]?|[dp][hl])\s+", r"([0-9]+)", "Let the number touch its modifier, as in 4d6{0}{1}."),
     (r"", r"x\s*([0-9]+)", "x{0} has two readings. Use *{0} to multiply, or start with {0}# to repeat the roll."),
     (
         r"\s",
         r"([0-9]+)",
         "{0} is not joined to the roll. Use +{0} to add it, vs {0} to test it, or # {0} for a comment.",
     ),
+    (
+        r"\s",
+        r"(?:under|below|over|above|beats?)\s+([0-9]+)\s*(?:;|$)",
+        "To test the total, use <={0} or <{0}, or vs {0} for at least {0}. For a comment, put # first.",
+    ),
+    (r"\s", r"(?:dc|tn|ac)\s*([0-9]+)", "Use vs {0} to test the total, or put # before the comment."),
+    (
+        r"\s",
+        r"(?:keep|drop)\b",
+        "Keep dice with kh or kl, and drop them with dh or dl, as in 4d6dl1. For a comment, put # first.",
+    ),
+    (r"[^\s(]\s+", r"\(([^\W0-9][^()0-9]{0,40})\)", "Write a comment as # {0}, or a tag as [{0}]."),
     (r"\s", r"!=", "There is no != test. To explode on one face, let it touch the dice, as in 1d20!=5."),
     (r"\s", r"!", "! has two readings. Let it touch the dice to explode them, as in 2d6!, or use # for a comment."),
     (r"", rf"((?:{MODIFIER})+)(?!\w)", "{0} must come straight after dice, as in 6d10{0}. To test a total, use vs."),
@@ -45,6 +58,7 @@ _NOTATION_IN_WORDS = re.compile(
     rf"(?<![^\W0-9]){_DIE}|(?<![^\W0-9])[-+*/]\s*[0-9(@]|[^\W0-9][-+*]\s*[0-9]|[<>=≤≥]\s*-?[0-9]|@(?!everyone|here)\w"
     r"|\b(?:adv|advantage|dis|disadv|disadvantage)\b"
     r"|\b(?:vs|versus|against|dc|tn|plus|minus|times|x|keep|drop|re-?roll|explode|min|max|best|worst)\.?\s*[0-9]"
+    r"|^(?:under|below|over|above|beats?|ac)\s+[0-9]+\s*$|^(?:plus|minus|times)\s+(?:one|two|three|four|five|six|ten)\b"
     r"|\b(?:keep|drop)\s+(?:the\s+)?(?:high|low|best|worst)"
     r"|\b(?:k[hlm]?|[dp][hl]|r[or]|m[ia])[0-9]+\b|^[a-z]{1,3}[0-9]"
     r"|^(?:k[hlm]?|[dp][hl]|r[or]|explod(?:e|es|ing))$|^(?:k[hlm]?|[dp][hl]?|r[or]?|m[ia]|[etf])\s+[0-9]"

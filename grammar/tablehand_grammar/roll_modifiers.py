@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, cast
 
+from tablehand_grammar.modifier_tree import Clamp, Condition, Count, Explode, Modifier, Reroll, Select
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.roll_limits import MAX_SIDES, whole
-from tablehand_grammar.roll_tree import Clamp, Condition, Count, Explode, Group, Modifier, Pool, Reroll, Select
+from tablehand_grammar.roll_tree import Group, Pool
 
 _COMPARISON = r"(?:<=|>=|[<>=≤≥])\s*-?"
 MODIFIER = (

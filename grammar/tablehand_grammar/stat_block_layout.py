@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
-from tablehand_grammar.reading import fold
+from tablehand_grammar.reading import ReadError, fold
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _SPACES = re.compile(r"[^\S\t]+")
@@ -23,6 +23,7 @@ _QUOTED_CELL = re.compile(r'(?:^|(?<=[,;\t]))"((?=[-+0-9"]|[^"]*[,;(])[^"]*)"(?=
 _CELL_BREAK = re.compile(r"[\t|]")
 _VALUE = re.compile(r"[-+]|[-+]? ?[0-9][-+0-9d.]* ?%?", re.IGNORECASE)
 _WORDS = re.compile(r"[^\W\d_][^\d():=]*")
+_WORD_AFTER_NUMBER = re.compile(r"[0-9].*[^\W\d_]{2}")
 _DETAILS = re.compile(r"\([^()]*\)")
 
 
@@ -31,8 +32,11 @@ def plain_lines(typed: str) -> list[str]:
     text = _INVISIBLE.sub("", fold(unicodedata.normalize("NFC", typed)))
     lines = [_undecorated(_SPACES.sub(" ", line).strip(" ")) for line in text.splitlines()]
     filled = [number for number, line in enumerate(lines) if line]
-    for above, below in pairwise(filled):
+    for place, (above, below) in enumerate(pairwise(filled)):
         if columns := _columns(lines[above], lines[below]):
+            for further in filled[place + 2 : place + 3]:
+                if _columns(lines[above], lines[further]) and not _WORD_AFTER_NUMBER.search(lines[further]):
+                    raise ReadError(f"Line {further + 1}: a second row of values. Give one character at a time.")
             lines[above], lines[below] = "", columns
     if len(filled) > 1:
         lines = ["" if _HEADINGS.fullmatch(line.strip('\t|" ')) else line for line in lines]

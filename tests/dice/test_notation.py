@@ -168,7 +168,7 @@ def test_the_working_echoes_the_canonical_form(text, faces, working):
 def test_stats():
     stats = {"body": 6, "fast talk": 3}
     assert rolled('1d6 + @Body - @"Fast Talk" + @fast_talk', 2, stats=stats).total == 8
-    with pytest.raises(Refusal, match="Did you mean body"):
+    with pytest.raises(Refusal, match="Did you mean @body"):
         tablehand.roll("@bdoy", stats=stats)
 
 

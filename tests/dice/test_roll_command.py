@@ -56,3 +56,21 @@ def test_dr_rolls_again_and_undo_brings_the_first_roll_back(table):
     table("/roll 2d6", user="Ana", dice="roll=1,1")
     assert table("/dr", user="Ana", dice="roll=5,6")["total"] == 11
     assert "Standing again: #3 (Alex rolls 2)" in table("/undo").public
+
+
+def test_a_number_from_the_sheet_is_shown_once_and_suggested_as_it_is_typed(tristat):
+    tristat("/char new name:Brick stats:body 8, fast talk 3", user="Ana")
+    assert "<= body **8**: success" in tristat("/roll 2d10<=@body", user="Ana", dice="roll=3,4").public
+    assert 'Did you mean @"fast talk"?' in tristat.refuses("/roll 1d6+@fast talk", user="Ana")
+
+
+def test_versus_and_a_difficulty_class_are_a_test(bot):
+    assert bot("/roll 1d20 versus DC15", dice="roll=15")["success"]
+
+
+def test_a_test_of_an_npcs_number_shows_the_table_no_total(tristat):
+    tristat("/char new name:Ghost stats:soul 9")
+    tristat("/char use Ghost")
+    answer = tristat("/roll 2d10<=@soul; 1d6+@soul against 12", dice="roll=4,7,5")
+    assert answer.public == "**Ghost rolls a failure, a win**"
+    assert "soul **9**" in answer.private["GM"]

@@ -173,3 +173,7 @@ def test_a_list_of_targets_has_a_limit_and_counts_each_once(table):
     assert table("/stab Guard; guard, and GUARD", user="Ana", dice="attack=6 defence=6")["outcome"] == "defended"
     table("/char copy Guard count:25")
     assert "1 to 25" in table.refuses("/stab all Guard, Bull by:Ace")
+
+
+def test_a_known_name_with_a_bad_value_is_not_taken_for_a_skill(tristat):
+    assert "soul cannot be x" in tristat.refuses("/char new name:Brick stats:soul x")

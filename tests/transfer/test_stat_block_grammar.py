@@ -135,3 +135,9 @@ ITEMS = st.builds(
 @given(st.lists(ITEMS, max_size=6), st.sampled_from([", ", ";", "\n", "\r\n\r\n", "\n• ", "\t\n"]))
 def test_written_items_read_back(items, between):
     assert read(between.join(map(str, items))) == list(map(str, items))
+
+
+def test_a_spreadsheet_of_several_characters_is_refused_as_that():
+    with pytest.raises(ReadError, match="Line 3: a second row"):
+        read("Name,Body,Mind,Soul\nZed,4,5,6\nYan,3,3,3")
+    assert len(read("STR\tCON\tSIZ\tDEX\n9\t9\t9\t9\nDodge\t40\tClimb\t50")) == 6

@@ -1,15 +1,17 @@
 """Chances and averages as people read them."""
 
+from fractions import Fraction
 from math import floor, log10
 
 _LONGEST_ODDS = 10**12
+_RAREST = Fraction(1, 10_000)
 
 
-def percent(chance: float) -> str:
+def percent(chance: float | Fraction) -> str:
     """Never 0% or 100% unless it is certain."""
-    if 0 < chance < 0.0001:
+    if 0 < chance < _RAREST:
         return "under 0.01%"
-    return "over 99.99%" if 0.9999 < chance < 1 else f"{decimal(100 * chance)}%"
+    return "over 99.99%" if 1 - _RAREST < chance < 1 else f"{decimal(float(100 * chance))}%"
 
 
 def decimal(number: float) -> str:

@@ -17,19 +17,8 @@ from tablehand.dice.pool_odds import PoolOdds, cut_off
 from tablehand.dice.rolling import operate, stat_value
 from tablehand.refusal import Refusal
 from tablehand_grammar import roll_limits as limits
-from tablehand_grammar.roll_tree import (
-    COMPARISONS,
-    Chain,
-    Explode,
-    Expression,
-    Group,
-    Line,
-    Negative,
-    Number,
-    Pool,
-    Stat,
-    Tagged,
-)
+from tablehand_grammar.modifier_tree import COMPARISONS, Explode
+from tablehand_grammar.roll_tree import Chain, Expression, Group, Line, Negative, Number, Pool, Stat, Tagged
 
 _STEPS_TO_OPERATE = 4
 _STEPS_TO_DIVIDE = 25

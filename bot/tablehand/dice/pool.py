@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from tablehand.dice.source import Dice
 from tablehand.text import END_STRIKE, STRIKE, bold
-from tablehand_grammar.roll_tree import Clamp, Explode, Pool, Reroll, Select
+from tablehand_grammar.modifier_tree import Clamp, Explode, Reroll, Select
+from tablehand_grammar.roll_tree import Pool
 
 _NUMERALS = {number: str(number) for number in range(-1, 101)}
 

@@ -9,7 +9,8 @@ from typing import Any
 from tablehand.dice.budget import Budget, TooLarge
 from tablehand.dice.distribution import Distribution
 from tablehand.dice.keeping_odds import Hand, kept_of, kept_places, kept_total, merger
-from tablehand_grammar.roll_tree import Clamp, Explode, Modifier, Pool, Reroll, Select
+from tablehand_grammar.modifier_tree import Clamp, Explode, Modifier, Reroll, Select
+from tablehand_grammar.roll_tree import Pool
 
 LEAST_DEPTH, MOST_DEPTH = 10, 100
 _NEGLIGIBLE = 1e-6

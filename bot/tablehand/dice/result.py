@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from tablehand.dice.pool import RolledPool
 from tablehand.text import BOLD, END_BOLD, bold, markdown, shorten, strike
-from tablehand_grammar.roll_tree import COMPARISONS, Line
+from tablehand_grammar.modifier_tree import COMPARISONS
+from tablehand_grammar.roll_tree import Line
 
 # A Discord message holds 2,000 characters. Lists of dice are cut, step by step, until the text fits.
 _ROOM = 1_900
@@ -40,12 +41,15 @@ def _write(working: Working, most: int) -> str:
 class Side:
     total: int
     working: Working
+    is_stat: bool = False
+    """It is one number from a sheet, so its working ends in its total."""
 
     def written(self, most: int) -> str:
         """The total with its working, or the total alone when `most` is 0."""
         total = str(self.total)
         if most and (working := _write(self.working, most)) != total:
-            return f"{working} = {BOLD}{total}{END_BOLD}"
+            lead = working.removesuffix(total) if self.is_stat else f"{working} = "
+            return f"{lead}{BOLD}{total}{END_BOLD}"
         return bold(total)
 
 

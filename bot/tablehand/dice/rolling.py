@@ -9,7 +9,7 @@ from typing import Any
 from tablehand.dice.pool import RolledPool, selected
 from tablehand.dice.result import Dropped, RollResult, Side, Throw, Working
 from tablehand.dice.source import RANDOM, Dice
-from tablehand.names import pick
+from tablehand.names import lookup, not_found
 from tablehand.refusal import Refusal
 from tablehand.text import clean
 from tablehand_grammar import roll_limits as limits
@@ -64,7 +64,9 @@ def operate(left: Exact, sign: str, right: Exact) -> Exact:
 def stat_value(stat: Stat, stats: Mapping[str, int] | None) -> int:
     if stats is None:
         raise Refusal(f"{stat} reads a number from your character, and you have none here. Make one with /char new.")
-    return pick(stat.name, stats, "number on the sheet")
+    if (value := lookup(stat.name, stats)) is None:
+        raise not_found(str(stat), (str(Stat(name)) for name in stats), "number on the sheet")
+    return value
 
 
 class _Roller:
@@ -83,7 +85,7 @@ class _Roller:
 
     def side(self, node: Expression) -> Side:
         working: Working = []
-        return Side(floor(self._value(node, working)), working)
+        return Side(floor(self._value(node, working)), working, type(node) is Stat)
 
     def _value(self, node: Expression, working: Working) -> Exact:
         if type(node) is Pool:

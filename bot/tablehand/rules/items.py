@@ -73,6 +73,8 @@ def as_skill(item: Item, known: Iterable[str], skills: Iterable[str] = ()) -> It
     insisted = item.name.startswith("skill ")
     name, existing = item.name.removeprefix("skill "), {skill: skill for skill in skills}
     if not insisted and not lookup(name, existing) and (close := near_miss(name, [*known, *existing])):
+        if item.value is None and not item.removed and name.startswith(f"{close} "):
+            raise ItemRefusal(f"{close} cannot be {name.removeprefix(f'{close} ')}. Check its value.", item.line)
         meant = f"{item.name} is not on the sheet. Did you mean {close}?"
         raise ItemRefusal(f"{meant} For a new skill, write {code(replace(item, name=f'skill {name}'))}.", item.line)
     return replace(item, name=lookup(name, existing) or name)

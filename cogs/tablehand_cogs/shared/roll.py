@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from tablehand.dice.result import RollResult
+from tablehand.dice.result import RollResult, Throw
 from tablehand.dice.rolling import roll_lines
 from tablehand.engine.command import command
 from tablehand.engine.context import Context
@@ -44,9 +44,10 @@ def roll(turn: Turn, expression: Annotated[str, RollText()]) -> Reply:
     owner, stats = roller_and_numbers(turn, lines)
     result = roll_lines(lines, turn.dice("roll", owner), stats)
     again = {"expression": expression, "visibility": turn.visibility.value}
+    is_secret = owner is not None and owner.is_npc
     return say(
-        f"{owner or turn.caller.name} rolls {_headline(result)}",
-        Veiled("", result.text) if owner and owner.is_npc else result.text,
+        f"{owner or turn.caller.name} rolls {_outcomes(result) if is_secret else _headline(result)}",
+        Veiled("", result.text) if is_secret else result.text,
         tone=Tone.NEUTRAL if result.success is None else good_if(result.success),
         facts=_facts(result),
         buttons=[Button("Roll again", "roll", again)],
@@ -59,6 +60,17 @@ def _headline(result: RollResult) -> str:
         return shorten(", ".join(map(str, result.totals)), _TOTALS_IN_TITLE)
     against = f" against {first.right.total}" if first.right and first.is_contest else ""
     return f"{first.left.total}{against}{f': {first.verdict}' if first.verdict else ''}"
+
+
+def _outcome(throw: Throw) -> str:
+    if throw.is_contest:
+        return {1: "a win", 2: "a loss", None: "a tie"}[throw.winner]
+    return f"a {throw.verdict}" if throw.right else str(throw.left.total)
+
+
+def _outcomes(result: RollResult) -> str:
+    """For an NPC. A test's total beside its verdict would narrow down the number that it was made against."""
+    return shorten(", ".join(map(_outcome, result.throws)), _TOTALS_IN_TITLE)
 
 
 def _facts(result: RollResult) -> dict[str, Any]:
