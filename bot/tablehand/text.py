@@ -97,8 +97,13 @@ def plural(count: int, one: str, many: str | None = None) -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
+def figure(number: float, spec: str = "") -> str:
+    """A number with a true minus sign."""
+    return format(number, spec).replace("-", "−")
+
+
 def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−")
+    return figure(number, "+")
 
 
 def shorten(text: str, most: int) -> str:

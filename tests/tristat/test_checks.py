@@ -82,3 +82,7 @@ def test_a_tangle_hinders_every_action(table, line):
     table("/special build name:Net points:20 features:Tangle 45 by:Guard")
     table("/tristat attack Scout weapon:Net by:Guard", dice="attack=2,3 defence=9,9 damage=1,1")
     assert "+ 2 tangled" in table(line, user="Ana").seen_by("Ana")
+
+
+def test_a_negative_total_has_a_minus_sign(bot):
+    assert "= −2 against" in bot("/tristat check value:9 bonus:5", dice="check=1,2").public

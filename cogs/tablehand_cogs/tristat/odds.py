@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Literal
 
+from tablehand.dice.figures import percent
 from tablehand.engine.character_options import Someone
 from tablehand.engine.context import View
 from tablehand.engine.options import Choice, Whole
@@ -48,10 +49,6 @@ class Contest:
     @property
     def chance(self) -> Fraction:
         return self.attack_chance - (self.attack_chance - self.undefended) * chance_of(self.defence)
-
-
-def percent(chance: Fraction) -> str:
-    return f"{float(chance):.2%}".replace(".00%", "%")
 
 
 def _chance_line(label: str, check: Check, chance: Fraction) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 from tablehand.engine.character_options import ActingTogether, Several, typed_actor
 from tablehand.engine.context import Context
 from tablehand.engine.options import Choice, Flag, Text, Typing, Whole, suggest_in_list
-from tablehand.engine.reply import GMS, TABLE, Button, Reply, ref, say
+from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.checks import given
@@ -18,7 +18,7 @@ from tablehand.rules.tristat.combat.weapon import Style, Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code, plural
-from tablehand_cogs.shared.common import Bonus, Penalty, sheet_audience
+from tablehand_cogs.shared.common import Bonus, Penalty, again_button, sheet_audience
 from tablehand_cogs.shared.fight.card import slot_name
 from tablehand_cogs.tristat.combat.charging import charge_up, drop_other_charges, require_unsummoned
 from tablehand_cogs.tristat.combat.clock import round_for, round_now
@@ -172,13 +172,10 @@ def attack(
         raise Refusal(f"That could come to more than {MAX_ATTACKS} attacks. Split it into several commands.")
     for attacker, swing, _ in swings:
         _require_reach(attacker, swing.weapon, distance)
-    typed = {"weapon": weapon, "damage": damage, "skill": skill, "mode": mode, "situation": situation, "style": style}
-    typed |= {"bonus": bonus, "penalty": penalty, "specialised": specialised, "offhand": offhand, "then": then}
-    again = {name: value for name, value in typed.items() if value or (name == "damage" and value == 0)}
-    who = {"target": [ref(each) for each in target], "by": [ref(each) for each in by], "visibility": turn.visibility}
     reply = _together(turn, actions, free=free)
     has_felled_all = reply.facts["outcome"] == "hit" and all(map(is_unconscious, target))
     if has_felled_all or not any(readiness.can_repeat(attacker, swing.weapon) for attacker, swing, _ in swings):
         return reply
-    audience = GMS if any(each.is_npc for each in by) else TABLE
-    return reply + Reply(buttons=(Button("Again", "tristat attack", again | who, audience),))
+    same = {"weapon": weapon, "damage": damage, "skill": skill, "mode": mode, "situation": situation, "style": style}
+    same |= {"bonus": bonus, "penalty": penalty, "specialised": specialised, "offhand": offhand, "then": then}
+    return reply + Reply(buttons=(again_button(turn, "tristat attack", by, target, **same),))

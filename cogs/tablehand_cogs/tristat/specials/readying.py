@@ -1,6 +1,6 @@
 """/special charge, reload and abort."""
 
-from tablehand.engine.reply import Button, Reply, ref, say, veil
+from tablehand.engine.reply import Reply, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.combat import readiness
@@ -8,7 +8,7 @@ from tablehand.rules.tristat.combat.arsenal import weapon_named
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import plural
-from tablehand_cogs.shared.common import sheet_audience
+from tablehand_cogs.shared.common import again_button
 from tablehand_cogs.tristat.combat.charging import charge_up
 from tablehand_cogs.tristat.combat.clock import round_for, round_now
 from tablehand_cogs.tristat.common import Actor
@@ -38,8 +38,7 @@ def charge(turn: Turn, name: Saved, *, by: Actor) -> Reply:
     reply = charge_up(turn, by, weapon)
     if reply.facts["charge"] >= readiness.full_charge(weapon):
         return reply
-    again = {"name": weapon.name, "by": ref(by), "visibility": turn.visibility}
-    return reply + Reply(buttons=(Button("Again", "special charge", again, sheet_audience(by)),))
+    return reply + Reply(buttons=(again_button(turn, "special charge", by, name=weapon.name),))
 
 
 @special.command("reload", hideable=True, acts=True, example="name:Rifle")

@@ -11,7 +11,7 @@ from tablehand.rules.tristat.combat.fighter import Taken
 from tablehand.rules.tristat.combat.weapon import COMBAT, Trait
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.specials.features import BUILDS, Amount, Effects, Feature, Gift, Quantity
-from tablehand.text import listing
+from tablehand.text import figure, listing
 
 MATERIALS: dict[str, int] = COMBAT["materials"]
 
@@ -34,7 +34,7 @@ class _Wording(Formatter):
         return value.capitalize() if conversion == "t" else value
 
     def format_field(self, value: Any, format_spec: str) -> str:
-        return format(value, format_spec) if isinstance(value, str) else format(value, format_spec).replace("-", "−")
+        return format(value, format_spec) if isinstance(value, str) else figure(value, format_spec)
 
 
 def agreed(text: str) -> str:
