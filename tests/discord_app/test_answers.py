@@ -4,12 +4,15 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
+import aiohttp
 import discord
 import pytest
 
 from tablehand.discord_app import exchange
 from tablehand.discord_app.throttle import USER_BURST
 from tablehand.engine.dispatch import Engine
+from tablehand.engine.outcome import Card, Message, Outcome
+from tablehand.store.database import AlreadyDone
 from tests.support.server import answers, words
 
 
@@ -71,8 +74,38 @@ async def test_a_bug_is_answered_and_logged(server, monkeypatch, caplog):
 
 async def test_a_late_answer_defers_in_private_and_follows_up_in_public(server, slow):
     rolled = await server.slash(server.ana, "roll", expression="1d6+70", dice=[3])
-    assert rolled.response.ephemeral
+    assert rolled.ephemeral
     assert "rolls 73" in server.seen_by(server.ben)
+    assert server.seen_by(server.ana) == server.seen_by(server.ben)
+
+
+async def test_a_dropped_connection_while_deferring_does_not_disown_the_command(server, slow, monkeypatch):
+    async def dropped(*_, **__):
+        raise aiohttp.ServerDisconnectedError
+
+    monkeypatch.setattr(discord.InteractionResponse, "defer", dropped)
+    await server.slash(server.ana, "roll", expression="1d6+70", dice=[3])
+    assert "rolls 73" in server.seen_by(server.ben)
+    assert "nothing has changed" not in server.seen_by(server.ana)
+
+
+async def test_a_late_redelivery_is_not_left_thinking(server, monkeypatch):
+    async def done_before(*_):
+        await asyncio.sleep(0.03)
+        raise AlreadyDone
+
+    monkeypatch.setattr(exchange, "DEFER_AFTER_SECONDS", 0.001)
+    monkeypatch.setattr(Engine, "run", done_before)
+    assert "/history" in words((await server.slash(server.ana, "roll", expression="1d6")).response)
+
+
+async def test_a_dm_with_the_bot_is_not_rationed_like_a_user_install(server, monkeypatch):
+    async def long_reply(_, request, *__):
+        cards = [Card(title=f"Part {number}", text="x" * 4000) for number in range(8)]
+        return Outcome(request.place.channel, public=[Message(cards=cards)])
+
+    monkeypatch.setattr(Engine, "run", long_reply)
+    assert "Part 7" in words(*answers(await server.ana.user.slash("roll", expression="1d6")))
 
 
 async def test_a_late_secret_stays_secret(server, slow):

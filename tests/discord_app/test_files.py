@@ -19,3 +19,11 @@ async def test_a_table_is_exported_in_private_and_imported_from_an_attachment(ga
     assert imported.response.ephemeral
     assert "Mind **10**" in words(*answers(await game.slash(game.ana, "char show")))
     assert "Guard" not in game.seen_by(game.ana)
+
+
+async def test_a_download_leaves_the_page_that_offered_it(server):
+    await server.slash(server.ana, "roll", expression="1d1+1000")
+    history = await server.slash(server.ana, "history")
+    saved = await server.click(server.ana, history.response, "Save log")
+    assert saved.response.attachments
+    assert "1001" in words(history.response)

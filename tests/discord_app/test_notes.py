@@ -2,6 +2,7 @@
 
 import discord
 import pytest
+from simcord.backend.errors import OptionError
 
 from tablehand.discord_app.courier import Courier
 from tests.support.server import answers, words
@@ -76,12 +77,25 @@ async def test_a_deleted_notes_channel_falls_back_to_a_dm(game, notes_channel):
     assert "notes channel is gone" in words(note)
 
 
-async def test_a_notes_channel_that_everyone_can_read_is_not_used(game):
-    lobby = game.guild.create_text_channel("lobby")
-    await game.slash(game.gm, "table notes-channel", channel=lobby)
+async def test_a_notes_channel_that_is_opened_to_everyone_is_no_longer_used(game, notes_channel):
+    game.env.backend.delete_overwrite(notes_channel.id, game.guild.default_role.id)
+    await game.env.settle()
     await attack_the_guard(game)
-    assert lobby.history() == []
+    assert notes_channel.history() == []
     assert SECRET in words(*game.dms(game.gm))
+
+
+async def test_a_channel_that_everyone_can_read_is_refused_for_notes(game):
+    lobby = game.guild.create_text_channel("lobby")
+    await game.env.settle()
+    assert "Secrets cannot go" in words((await game.slash(game.gm, "table notes-channel", channel=lobby)).response)
+
+
+async def test_a_public_thread_cannot_be_chosen_for_notes(game):
+    await game.bot.get_channel(game.channel.id).create_thread(name="gm", type=discord.ChannelType.public_thread)
+    await game.env.settle()
+    with pytest.raises(OptionError, match="channel types"):
+        await game.slash(game.gm, "table notes-channel", channel=game.channel.threads[0])
 
 
 async def test_nobody_can_choose_a_channel_where_they_cannot_post(game):

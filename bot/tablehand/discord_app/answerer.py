@@ -45,7 +45,7 @@ class Answerer:
 
     async def command(self, interaction: Interaction, command: Command, given: Mapping[str, Any]) -> None:
         async def work(request: Request) -> Outcome:
-            return await self._engine.run(request, command.name, await options_of(command, given))
+            return await self._engine.run(request, command.name, await options_of(interaction.client, command, given))
 
         await self._answer(interaction, work)
 
@@ -101,7 +101,9 @@ class Answerer:
             if interaction.response.is_done() and not (outcome and outcome.form):
                 await self._courier.hand_over(exchange)
         except AlreadyDone:
-            return
+            # If Discord took the deferral, the first delivery was never answered.
+            if exchange.thinking:
+                await exchange.tell(notice(_UNSHOWN, Tone.BAD))
         except Exception:
             _log.exception("An answer could not be sent")
 
@@ -124,8 +126,6 @@ class Answerer:
             await Showing(exchange, self._engine.database, outcome).show()
         except Refusal as refusal:
             await exchange.tell(notice(str(refusal), Tone.BAD))
-        except StoreError:
-            _log.exception("A message will not be marked if it is superseded")
         except Exception:
             _log.exception("A result could not be shown")
             await exchange.tell(notice(_UNSHOWN, Tone.BAD))

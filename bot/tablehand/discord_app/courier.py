@@ -4,11 +4,11 @@ import asyncio
 import logging
 from collections.abc import Iterable
 
-import aiohttp
 import discord
 
+from tablehand.discord_app.channels import is_open_to_everyone
 from tablehand.discord_app.embeds import Page, pages
-from tablehand.discord_app.exchange import Exchange
+from tablehand.discord_app.exchange import CANNOT_SEND, Exchange
 from tablehand.discord_app.throttle import Recent
 from tablehand.engine import notes
 from tablehand.engine.notes import Note
@@ -17,7 +17,6 @@ from tablehand.store.database import Database
 from tablehand.text import channel_link, code
 
 _MOST_WITH_ONE_COMMAND = 20
-_CANNOT_SEND = (discord.HTTPException, aiohttp.ClientError, OSError)
 _log = logging.getLogger(__name__)
 
 
@@ -33,7 +32,7 @@ async def _send(to: discord.abc.Messageable, laid: Iterable[Page]) -> bool:
     try:
         for page in laid:
             await to.send(**page.arguments())
-    except _CANNOT_SEND:
+    except CANNOT_SEND:
         return False
     return True
 
@@ -79,7 +78,9 @@ class Courier:
         return await self._by_dm(note, problem)
 
     async def _in_channel(self, note: Note, channel: str) -> bool:
-        if not channel.isdecimal() or self._is_open_to_everyone(int(channel)):
+        # Until then the channels are not known, nor whether this one is still private.
+        await self._client.wait_until_ready()
+        if not channel.isdecimal() or is_open_to_everyone(self._client, int(channel)):
             return False
         # Each GM has a copy of the note, and one post serves them all.
         if (post := self._channel_posts.get((note.entry, channel))) is None:
@@ -87,20 +88,12 @@ class Courier:
             self._channel_posts.put((note.entry, channel), post)
         return await post
 
-    def _is_open_to_everyone(self, channel_id: int) -> bool:
-        channel = self._client.get_channel(channel_id)
-        if isinstance(channel, discord.Thread):
-            channel = None if channel.is_private() else channel.parent
-        if not isinstance(channel, discord.abc.GuildChannel):
-            return False
-        return channel.permissions_for(channel.guild.default_role).view_channel
-
     async def _by_dm(self, note: Note, remark: str = "") -> bool:
         if not (note.user.isdecimal() and await notes.accepts_dms(self._database, note.user)):
             return False
         try:
             dm = await self._client.create_dm(discord.Object(note.user))
-        except _CANNOT_SEND:
+        except CANNOT_SEND:
             return False
         return await _send(dm, pages(_signed(note, remark)))
 

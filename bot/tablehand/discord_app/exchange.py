@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
+import aiohttp
 import discord
 
 from tablehand.discord_app.embeds import Page
@@ -13,6 +14,7 @@ T = TypeVar("T")
 
 DEFER_AFTER_SECONDS = 1.5
 """Half of Discord's three seconds, which leaves the rest for the network."""
+CANNOT_SEND = (discord.HTTPException, aiohttp.ClientError, OSError)
 _USER_INSTALL_FOLLOW_UPS = 5
 
 
@@ -29,13 +31,14 @@ class Exchange:
         done, _ = await asyncio.wait([task], timeout=DEFER_AFTER_SECONDS)
         if not done:
             # Always ephemeral: after a public defer, the next message is public whatever it asks to be.
-            with suppress(discord.HTTPException, OSError):
+            with suppress(*CANNOT_SEND):
                 await self.interaction.response.defer(ephemeral=True, thinking=True)
                 self.thinking = True
         return await task
 
     def has_room_for(self, pages: Sequence[Page]) -> bool:
-        return self.interaction.is_guild_integration() or self._follow_ups + len(pages) <= _USER_INSTALL_FOLLOW_UPS
+        is_rationed = self.interaction.is_user_integration() and not self.interaction.is_guild_integration()
+        return not is_rationed or self._follow_ups + len(pages) <= _USER_INSTALL_FOLLOW_UPS
 
     async def send(self, page: Page, *, ephemeral: bool) -> int | None:
         """Send one page, and return its message's id."""
@@ -59,6 +62,10 @@ class Exchange:
         """Show pages to the caller alone."""
         for page in pages:
             await self.send(page, ephemeral=True)
+
+    async def withdraw_first_response(self) -> None:
+        with suppress(*CANNOT_SEND):
+            await self.interaction.delete_original_response()
 
     async def turn_page(self, page: Page) -> None:
         """Show a page in place of the private message whose button was pressed."""

@@ -32,4 +32,4 @@ def modal(key: str, form: Form) -> discord.ui.Modal:
 
 def submitted(data: Mapping[str, Any]) -> dict[str, str]:
     """What was typed in each field."""
-    return {row["component"]["custom_id"]: row["component"]["value"] for row in data["components"]}
+    return {row["component"]["custom_id"]: row["component"].get("value") or "" for row in data["components"]}

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import discord
-from discord import app_commands
 
+from tablehand.discord_app.channels import Chosen, refuse_unfit
+from tablehand.discord_app.exchange import CANNOT_SEND
 from tablehand.engine.command import Command
-from tablehand.engine.options import Attachment, Kind
+from tablehand.engine.options import Attachment, Channel, Kind
 from tablehand.engine.request import Caller, Place, Request, Upload
 from tablehand.refusal import Refusal
-from tablehand.text import channel_link, clean
+from tablehand.text import clean
 
 
 def request_of(interaction: discord.Interaction[Any]) -> Request:
@@ -25,25 +26,22 @@ def request_of(interaction: discord.Interaction[Any]) -> Request:
     )
 
 
-async def _value(kind: Kind, given: Any) -> Any:
+async def _value(client: discord.Client, kind: Kind, given: Any) -> Any:
     if isinstance(given, discord.Attachment) and isinstance(kind, Attachment):
         kind.refuse_size(given.size)
         try:
             return Upload(given.filename, await given.read())
-        except discord.HTTPException:
+        except CANNOT_SEND:
             raise Refusal("Discord would not give me that file. Attach it again.") from None
     if isinstance(given, discord.User | discord.Member):
         if given.bot:
             raise Refusal("That is a bot. Choose a person.")
         return str(given.id)
-    if isinstance(given, app_commands.AppCommandChannel | app_commands.AppCommandThread):
-        # Otherwise anyone could make the bot post where they themselves may not.
-        may, is_thread = given.permissions, isinstance(given, app_commands.AppCommandThread)
-        if not (may.view_channel and (may.send_messages_in_threads if is_thread else may.send_messages)):
-            raise Refusal(f"You cannot post in {channel_link(str(given.id))}. Choose a channel where you can.")
+    if isinstance(given, Chosen) and isinstance(kind, Channel):
+        refuse_unfit(client, kind, given)
         return str(given.id)
     return given
 
 
-async def options_of(command: Command, given: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: await _value(command.options[name].kind, value) for name, value in given.items()}
+async def options_of(client: discord.Client, command: Command, given: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: await _value(client, command.options[name].kind, value) for name, value in given.items()}

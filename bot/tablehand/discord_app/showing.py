@@ -1,21 +1,24 @@
 """Shows a committed outcome: to the caller, in the channel, and on the messages that it outdates."""
 
+import logging
 from contextlib import suppress
 
 import discord
 
 from tablehand.discord_app import forms
 from tablehand.discord_app.embeds import Page, notice, pages
-from tablehand.discord_app.exchange import Exchange
+from tablehand.discord_app.exchange import CANNOT_SEND, Exchange
 from tablehand.engine.entry import Logged
 from tablehand.engine.outcome import Amendment, Message, Outcome
 from tablehand.engine.reply import Tone
 from tablehand.refusal import Refusal
 from tablehand.store.database import Database
+from tablehand.store.rows import StoreError
 from tablehand.store.transaction import Transaction
 from tablehand.text import channel_link, code, markdown
 
 _UNKNOWN_INTERACTION = 10062
+_log = logging.getLogger(__name__)
 
 
 def _public_pages(outcome: Outcome) -> list[Page]:
@@ -42,9 +45,7 @@ class Showing:
             # Discord gave up on the answer, yet the action stands, so the table must hear of it.
             await self._post_in_channel()
         finally:
-            await self._remember_messages()
-            for amendment in self._outcome.amendments:
-                await self._amend(amendment)
+            await self._keep_messages_current()
 
     async def _answer(self) -> None:
         exchange, outcome = self._exchange, self._outcome
@@ -59,6 +60,9 @@ class Showing:
         elif not self._public or exchange.thinking or self._has_secret_options():
             await exchange.tell(self._private or notice("Done."))
             await self._post_here()
+            if self._public and not self._private:
+                # It only had to come first, and would leave the caller a message to dismiss.
+                await exchange.withdraw_first_response()
         else:
             await self._post_here()
             await exchange.tell(self._private)
@@ -71,7 +75,9 @@ class Showing:
         pressed, data = self._interaction.message, self._interaction.data
         from_view = data is not None and str(data.get("custom_id")).startswith("c:")
         is_private = pressed is not None and pressed.flags.ephemeral and not self._public
-        return from_view and is_private and len(self._private) == 1 and not self._exchange.thinking
+        # A download is no reason to take away the page that offered it.
+        is_a_page = len(self._private) == 1 and not self._outcome.private_files
+        return from_view and is_private and is_a_page and not self._exchange.thinking
 
     async def _answer_from_afar(self) -> None:
         """A note's button was pressed, in a DM or the notes channel, and the result belongs at its table."""
@@ -79,7 +85,7 @@ class Showing:
         await self._exchange.tell(self._private or notice(f"Done. The result goes to {table}."))
         try:
             await self._post_in_channel()
-        except discord.HTTPException:
+        except CANNOT_SEND:
             problem = f"I cannot post in {table}. The result stands, and {code('/history')} there shows it."
             await self._exchange.tell(notice(problem, Tone.BAD))
 
@@ -95,6 +101,14 @@ class Showing:
     def _note(self, page: Page, message: int | None) -> None:
         if page.entry and message:
             self._posted[page.entry] = message
+
+    async def _keep_messages_current(self) -> None:
+        try:
+            await self._remember_messages()
+        except StoreError:
+            _log.exception("A message will not be marked if it is superseded")
+        for amendment in self._outcome.amendments:
+            await self._amend(amendment)
 
     async def _remember_messages(self) -> None:
         async def work(transaction: Transaction) -> None:
@@ -113,7 +127,7 @@ class Showing:
         page = pages(now, withdrawn=bool(amendment.notice))[-1]
         channel, message = map(int, where)
         # The message may have been deleted. If it cannot be edited, its buttons still refuse when pressed.
-        with suppress(discord.HTTPException):
+        with suppress(*CANNOT_SEND):
             shown = self._client.get_partial_messageable(channel).get_partial_message(message)
             await shown.edit(
                 content=markdown(amendment.notice) or None,

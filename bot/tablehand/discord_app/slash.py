@@ -11,6 +11,7 @@ from discord import AppCommandOptionType as OptionType
 from discord import app_commands
 from discord.ext import commands
 
+from tablehand.discord_app.channels import channel_types
 from tablehand.engine import options
 from tablehand.engine.catalogue import Catalogue
 from tablehand.engine.command import Command, Option
@@ -27,7 +28,6 @@ _TYPES = {
     options.Whole: OptionType.integer,
     options.Flag: OptionType.boolean,
 }
-_CHANNEL_TYPES = ("text", "news", "forum", "voice", "public_thread", "private_thread", "news_thread")
 
 
 class Answerer(Protocol):
@@ -50,7 +50,7 @@ class _Shape(app_commands.Transformer[Any]):
 
     @property
     def channel_types(self) -> list[discord.ChannelType]:
-        return [getattr(discord.ChannelType, name) for name in _CHANNEL_TYPES if self.type is OptionType.channel]
+        return channel_types(self._kind) if isinstance(self._kind, options.Channel) else []
 
     @property
     def min_value(self) -> int | None:

@@ -87,6 +87,7 @@ class Traits(TypedDict, total=False):
     acts: bool
     undoable: bool
     listed: bool
+    newest_only: bool
 
 
 @dataclass(eq=False)
@@ -103,6 +104,8 @@ class Command:
     undoable: bool = True
     listed: bool = True
     """Users can type it. An unlisted command is only for buttons."""
+    newest_only: bool = False
+    """Its button comes off a message once a later one in the channel has it."""
     system: str | None = None
     signature: Signature = field(init=False)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from tablehand.dice.source import Dice
 from tablehand.engine import masks
 from tablehand.engine.addressing import Addressed, address, settle
+from tablehand.engine.buttons import take_over_buttons
 from tablehand.engine.catalogue import Catalogue
 from tablehand.engine.command import Command, Options
 from tablehand.engine.context import Context
@@ -106,6 +107,8 @@ class Desk:
     async def find(self, typed: str) -> Logged:
         """The entry of this channel with that number, if the caller may know of it."""
         number, is_gm = entry_number(typed), self.context().is_gm
+        # A hidden entry's number counts the table's secrets.
+        self.outcome.discreet |= number < 0
         row = await self.transaction.numbered_entry(self.place.channel, number) if number > 0 or is_gm else None
         if row and (found := Logged.of(row)).entry.scope in (self.state.table_scope, ""):  # noqa: SIM102
             if found.entry.is_open_to(self.caller.id, is_gm=is_gm):
@@ -160,6 +163,7 @@ class Desk:
             buttons=[_stored(button, turn, seen) for button in buttons],
             facts=dict(reply.facts),
         )
+        await take_over_buttons(self, entry)
         self.transaction.add_entry(entry_row(entry, self._interaction))
         self._interaction = None
         post(self, turn, entry, reply, extras.replaces)

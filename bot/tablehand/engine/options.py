@@ -155,6 +155,8 @@ class Channel(Text):
     """The id of a channel in this server. Show it with `channel_link`."""
 
     longest: int = 100
+    private: bool = False
+    """It will hold secrets."""
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from tablehand.engine.desk import Desk
 
 
+def button_tag(command: str) -> str:
+    """Marks an entry that offers the table a button for that command."""
+    return f"button:{command}"
+
+
 def entry_row(entry: Entry, interaction: str | None) -> NewEntry:
     seen = {"public": entry.public, "gms": entry.gms} | {f"user:{user}": cards for user, cards in entry.users.items()}
     tags = [viewer for viewer, cards in seen.items() if cards and entry.kind != "listing"]
@@ -27,7 +32,7 @@ def entry_row(entry: Entry, interaction: str | None) -> NewEntry:
     if entry.withheld:
         tags.append("withheld")
     if entry.buttons:
-        tags.append("buttons")
+        tags += ["buttons", *{button_tag(button.command) for button in entry.buttons if button.table}]
     return NewEntry(
         entry.id,
         interaction,
@@ -72,7 +77,7 @@ def post(desk: Desk, turn: Turn, entry: Entry, reply: Reply, replaced: Sequence[
     outcome, caller = desk.outcome, desk.caller.id
     if entry.public:
         keys = entry.keys(button for button in entry.buttons if button.table)
-        amendable = entry.scope and (entry.rolls or entry.changes or entry.spent)
+        amendable = entry.scope and (entry.rolls or entry.changes or entry.spent or entry.kind == "reveal")
         outcome.public.append(
             Message(
                 cards=entry.public,

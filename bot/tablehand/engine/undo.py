@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from tablehand import names
+from tablehand.engine.buttons import hand_back_buttons, show_live_buttons
 from tablehand.engine.desk import Desk, Extras
 from tablehand.engine.entry import Entry, Logged
 from tablehand.engine.obstacles import Footprint, changed, obstacle
 from tablehand.engine.outcome import Amendment
-from tablehand.engine.prompt import ANSWER
 from tablehand.engine.reply import CALLER, GMS, TABLE, Audience, say
 from tablehand.engine.state import Change, Changes, difference
 from tablehand.engine.table import Question
@@ -70,7 +70,10 @@ async def undo(desk: Desk, number: str | None) -> None:
     withdraw(desk, entries, Status.UNDONE, "Undone by a GM")
     desk.transaction.set_status((entry.id for entry in returning), Status.STANDING)
     left = [stage.entry for stage in history if stage.stands and stage not in stages]
-    _revive_buttons(desk, [*left, *returning])
+    if not returning:
+        await hand_back_buttons(desk, entries)
+    for entry in (*left, *returning):
+        show_live_buttons(desk, entry)
     await _announce(desk, entries, returning, restored)
 
 
@@ -113,13 +116,6 @@ def _shared_name(desk: Desk) -> str | None:
     everyone = [each["name"] for each in desk.state.bodies(Character.kind).values()]
     uses = Counter(map(names.key, everyone))
     return next((name for name in everyone if uses[names.key(name)] > 1), None)
-
-
-def _revive_buttons(desk: Desk, standing: list[Entry]) -> None:
-    waiting = {question.entry for question in desk.context().questions()}
-    for entry in standing:
-        live = (each for each in entry.buttons if each.table and (each.command != ANSWER or entry.id in waiting))
-        desk.outcome.amendments.append(Amendment(entry.id, entry.keys(live)))
 
 
 async def _announce(desk: Desk, undone: list[Entry], returning: list[Entry], restored: Changes) -> None:

@@ -7,7 +7,7 @@ from tablehand.dice.result import RollResult, Throw
 from tablehand.dice.rolling import roll_lines
 from tablehand.engine.command import command
 from tablehand.engine.context import Context
-from tablehand.engine.reply import Button, Reply, Tone, Veiled, say
+from tablehand.engine.reply import GMS, TABLE, Button, Reply, Tone, Veiled, say
 from tablehand.engine.turn import Turn
 from tablehand.rules.character import Character
 from tablehand.text import shorten
@@ -50,7 +50,8 @@ def roll(turn: Turn, expression: Annotated[str, RollText()]) -> Reply:
         Veiled("", result.text) if is_secret else result.text,
         tone=Tone.NEUTRAL if result.success is None else good_if(result.success),
         facts=_facts(result),
-        buttons=[Button("Roll again", "roll", again)],
+        # Whoever presses it reads the expression.
+        buttons=[Button("Roll again", "roll", again, GMS if is_secret else TABLE)],
     )
 
 

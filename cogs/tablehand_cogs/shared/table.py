@@ -98,7 +98,7 @@ def _require_server(turn: Turn) -> None:
 @table.command("notes-channel", needs="gm", undoable=False, example="channel:#gm-notes")
 def notes_channel(
     turn: Turn,
-    channel: Annotated[str | None, Channel("A channel that only the GMs can read")] = None,
+    channel: Annotated[str | None, Channel("A channel that only the GMs can read", private=True)] = None,
     off: Annotated[bool, Flag("Go back to DMs")] = False,
 ) -> Reply:
     """Send the GMs' notes to a private channel in place of DMs."""

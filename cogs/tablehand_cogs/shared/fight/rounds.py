@@ -101,7 +101,7 @@ def next_turn(turn: Turn) -> Reply:
     return _advance(turn, the_fight(turn))
 
 
-@fight_commands.command("advance", listed=False)
+@fight_commands.command("advance", listed=False, newest_only=True)
 def press_next(turn: Turn, after: Annotated[str, Text("The turn that the button ends")]) -> Reply:
     if moment(fight := the_fight(turn)) != after:
         raise Refusal(f"The fight has moved on since that card. Use the newest one, or {code('/fight next')}.")
