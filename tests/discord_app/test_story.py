@@ -30,6 +30,15 @@ async def test_a_defence_waits_across_a_restart_and_dr_supersedes_it(game):
     assert defence.response.embeds[0].title == "Mesmer takes hold of Brick"
 
 
+async def test_a_request_to_spend_dr_pings_the_owner_and_loses_its_buttons_once_answered(game):
+    checked = await game.slash(game.ben, "tristat check", stat="mind", dice=[9, 9])
+    asked = await game.click(game.ana, checked.response, "DR")
+    assert asked.response.content == game.ben.mention
+    await game.click(game.ben, asked.response, "Allow", dice=[1, 2])
+    assert labels(asked.response) == []
+    assert checked.response.content.startswith("Superseded")
+
+
 async def test_results_are_coloured_by_outcome(game):
     won = await game.slash(game.ana, "tristat check", stat="mind", dice=[3, 4])
     lost = await game.slash(game.ana, "tristat check", stat="mind", dice=[9, 8])

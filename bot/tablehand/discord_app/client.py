@@ -61,6 +61,7 @@ class Tablehand(commands.AutoShardedBot):
 
     async def on_ready(self) -> None:
         _log.info("Ready in %d servers on %d shards", len(self.guilds), self.shard_count)
+        # Only now are the channels known, and with them whether a notes channel is still private.
         await self.courier.resume()
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:

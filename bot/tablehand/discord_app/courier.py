@@ -78,8 +78,9 @@ class Courier:
         return await self._by_dm(note, problem)
 
     async def _in_channel(self, note: Note, channel: str) -> bool:
-        # Until then the channels are not known, nor whether this one is still private.
-        await self._client.wait_until_ready()
+        if not self._client.is_ready() and any(guild.unavailable for guild in self._client.guilds):
+            # Servers are still arriving, so it may not be known yet whether the channel is private.
+            await self._client.wait_until_ready()
         if not channel.isdecimal() or is_open_to_everyone(self._client, int(channel)):
             return False
         # Each GM has a copy of the note, and one post serves them all.

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tablehand import names
+from tablehand.engine.buttons import show_live_buttons
 from tablehand.engine.command import Options
 from tablehand.engine.context import Context
 from tablehand.engine.desk import Desk
 from tablehand.engine.entry import Entry, standing_stages
-from tablehand.engine.outcome import Amendment
-from tablehand.engine.prompt import ANSWER
 from tablehand.engine.reply import GMS, TABLE, Reply, per_target, say
 from tablehand.engine.table import Question
 from tablehand.engine.turn import Turn
@@ -98,5 +97,4 @@ def resume(turn: Turn, stages: Sequence[Entry], answers: Answered) -> Reply:
 def retire_answer_buttons(desk: Desk, entry: Entry) -> None:
     """Take the choices off an entry's message once nobody is left to answer."""
     if not any(question.entry == entry.id for question in desk.context().questions()):
-        others = (button for button in entry.buttons if button.table and button.command != ANSWER)
-        desk.outcome.amendments.append(Amendment(entry.id, entry.keys(others)))
+        show_live_buttons(desk, entry)

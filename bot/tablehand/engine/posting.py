@@ -77,7 +77,7 @@ def post(desk: Desk, turn: Turn, entry: Entry, reply: Reply, replaced: Sequence[
     outcome, caller = desk.outcome, desk.caller.id
     if entry.public:
         keys = entry.keys(button for button in entry.buttons if button.table)
-        amendable = entry.scope and (entry.rolls or entry.changes or entry.spent or entry.kind == "reveal")
+        amendable = entry.scope and (entry.rolls or entry.changes or entry.spent or keys or entry.kind == "reveal")
         outcome.public.append(
             Message(
                 cards=entry.public,
