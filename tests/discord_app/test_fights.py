@@ -37,3 +37,12 @@ async def test_a_gm_is_left_nothing_to_dismiss(fight):
     assert moved.ephemeral
     assert "Round 1: Mesmer" in fight.seen_by(fight.ana)
     assert "Done." not in fight.seen_by(fight.gm)
+
+
+async def test_an_npcs_again_button_is_the_gms_alone_in_runequest(server):
+    await server.slash(server.gm, "table setup", system="runequest")
+    await server.slash(server.gm, "table sample")
+    await server.slash(server.ana, "char take", name="Berra")
+    attack = await server.slash(server.gm, "rq attack", by="Troll", target="Berra", dice=[40])
+    assert "Again" in labels(attack.response)
+    assert "Again" not in labels(*attack.followups)

@@ -105,7 +105,7 @@ def test_a_group_attacks_in_one_command_and_again(table):
     volley = table("/rq attack by:all Broo target:Harl, Bea", dice="attack=70 attack.2=20 attack.3=20")
     assert [each["outcome"] for each in volley["attacks"]] == ["missed", "waiting", "waiting", "unable"]
     assert "Broo 2 hits Bea" in table("press Take it", "Ben").public
-    assert "Only a GM" in table.refuses("press Again", "Ana")
+    assert "no button called Again" in table.refuses("press Again", "Ana")
     assert len(table("press Again")["attacks"]) == 4
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from tablehand.engine.character_options import ActingTogether, Several
 from tablehand.engine.options import Choice, Flag, Text
-from tablehand.engine.reply import Button, Reply, Tone, joined, ref, say
+from tablehand.engine.reply import GMS, TABLE, Button, Reply, Tone, joined, ref, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import contest
@@ -110,5 +110,5 @@ def attack(
     same |= {"target": [ref(each) for each in target], "by": [ref(each) for each in by]}
     same |= {"visibility": turn.hidden and turn.visibility}
     options = {name: each for name, each in same.items() if each or (name == "value" and each is not None)}
-    again = Button("Again", "rq attack", options)
+    again = Button("Again", "rq attack", options, GMS if any(each.is_npc for each in by) else TABLE)
     return call_the_quicker(turn, together(replies) + Reply(buttons=(again,)))
