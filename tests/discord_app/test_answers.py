@@ -76,7 +76,6 @@ async def test_a_late_answer_defers_in_private_and_follows_up_in_public(server, 
     rolled = await server.slash(server.ana, "roll", expression="1d6+70", dice=[3])
     assert rolled.ephemeral
     assert "rolls 73" in server.seen_by(server.ben)
-    assert server.seen_by(server.ana) == server.seen_by(server.ben)
 
 
 async def test_a_dropped_connection_while_deferring_does_not_disown_the_command(server, slow, monkeypatch):

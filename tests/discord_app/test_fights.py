@@ -33,8 +33,7 @@ async def test_undo_gives_next_back_to_the_earlier_card(fight):
 
 
 async def test_a_gm_is_left_nothing_to_dismiss(fight):
-    moved = await fight.slash(fight.gm, "fight next")
-    assert moved.ephemeral
+    await fight.slash(fight.gm, "fight next")
     assert "Round 1: Mesmer" in fight.seen_by(fight.ana)
     assert "Done." not in fight.seen_by(fight.gm)
 

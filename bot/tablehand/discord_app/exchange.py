@@ -63,10 +63,6 @@ class Exchange:
         for page in pages:
             await self.send(page, ephemeral=True)
 
-    async def withdraw_first_response(self) -> None:
-        with suppress(*CANNOT_SEND):
-            await self.interaction.delete_original_response()
-
     async def turn_page(self, page: Page) -> None:
         """Show a page in place of the private message whose button was pressed."""
         await self.interaction.response.edit_message(

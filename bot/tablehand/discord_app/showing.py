@@ -60,16 +60,16 @@ class Showing:
         elif not self._public or exchange.thinking or self._has_secret_options():
             await exchange.tell(self._private or notice("Done."))
             await self._post_here()
-            if self._public and not self._private:
-                # It only had to come first, and would leave the caller a message to dismiss.
-                await exchange.withdraw_first_response()
         else:
             await self._post_here()
             await exchange.tell(self._private)
 
     def _has_secret_options(self) -> bool:
         """Anyone can read what was typed into a command whose first response is public."""
-        return self._outcome.discreet and self._interaction.type is discord.InteractionType.application_command
+        if not self._outcome.discreet or self._interaction.type is not discord.InteractionType.application_command:
+            return False
+        # With no option typed and nothing private to say, a first response would only be one more to dismiss.
+        return bool(self._private or len(self._interaction.namespace))
 
     def _turns_a_page(self) -> bool:
         pressed, data = self._interaction.message, self._interaction.data

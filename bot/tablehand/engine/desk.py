@@ -65,7 +65,7 @@ class Desk:
         self.transaction, self.request, self.state = transaction, request, state
         self.caller, self.place = request.caller, request.place
         self.outcome = Outcome(request.place.channel, state.table_scope)
-        self.origin = Origin(command="", user=self.caller.id, user_name=self.caller.name)
+        self.origin = Origin(command="", options={}, user=self.caller.id, user_name=self.caller.name)
         self._interaction = request.interaction
 
     def context(self) -> Context:

@@ -123,8 +123,8 @@ class Entry(Stored):
         ]
 
     def button_name(self, button: StoredButton) -> str:
-        alike = [each for each in self.buttons if each.table == button.table]
-        return f"{'t' if button.table else 'p'}{next(place for place, each in enumerate(alike) if each is button)}"
+        alike = [id(each) for each in self.buttons if each.table == button.table]
+        return f"{'t' if button.table else 'p'}{alike.index(id(button))}"
 
 
 @dataclass(frozen=True, slots=True)

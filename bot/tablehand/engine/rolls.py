@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 
 from tablehand.dice.source import Dice
@@ -102,7 +102,7 @@ class RollBook:
         self.source, self.earlier, self.has_entered = source, earlier, bool(entered)
         self._entered = dict(entered)
         self._labels = {roll.slot: roll.label for roll in (*labelled, *earlier)}
-        self._made: Counter[str] = Counter()
+        self._made: defaultdict[str, int] = defaultdict(int)
         self._dice: list[LabelledDice] = []
 
     def open(self, path: str, name: str, owner: str | None, *, secret: bool, npc: bool) -> LabelledDice:

@@ -90,7 +90,10 @@ class State:
 
     def having(self, kind: str, field: str, value: object = True, spelling: Spelling = bool) -> Documents:
         """The documents of a kind whose field is set, or is spelled like a value. It looks at no others."""
-        stored = self._home(kind)[1].having(kind, field, value, spelling)
+        shelf = self._home(kind)[1]
+        stored = shelf.having(kind, field, value, spelling)
+        if not self.written:
+            return {key: shelf[key] for key in stored}
         keys = (*stored, *(key for key in self.written if key.startswith(f"{kind}/")))
         return {key: body for key in keys if _has(body := self.body(key), field, value, spelling)}
 

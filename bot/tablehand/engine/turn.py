@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import blake2s
@@ -45,7 +45,7 @@ class Turn(Context):
         self.visibility = Visibility.PUBLIC
         self.may_wait = True
         self._path = ""
-        self._asked: Counter[str] = Counter()
+        self._asked: defaultdict[str, int] = defaultdict(int)
 
     @property
     def hidden(self) -> bool:
