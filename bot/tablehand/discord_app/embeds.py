@@ -110,7 +110,8 @@ def pages(*messages: Message, files: Sequence[File] = (), withdrawn: bool = Fals
     laid: list[Page] = []
     for message in messages:
         embeds = [embed for card in message.cards for embed in _embeds(card, withdrawn=withdrawn)]
-        embeds[-1].set_footer(text=text.shorten(message.footer, MAX_FOOTER) or None)
+        if message.footer:
+            embeds[-1].set_footer(text=text.shorten(message.footer, MAX_FOOTER))
         for embed in embeds:
             if not (laid and laid[-1].has_room_for(embed)):
                 laid.append(Page())

@@ -69,7 +69,7 @@ class Showing:
         if not self._outcome.discreet or self._interaction.type is not discord.InteractionType.application_command:
             return False
         # With no option typed and nothing private to say, a first response would only be one more to dismiss.
-        return bool(self._private or len(self._interaction.namespace))
+        return bool(self._private) or any(self._interaction.namespace)
 
     def _turns_a_page(self) -> bool:
         pressed, data = self._interaction.message, self._interaction.data
