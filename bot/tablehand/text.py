@@ -106,6 +106,11 @@ def signed(number: int) -> str:
     return figure(number, "+")
 
 
+def added(amount: int, reason: str) -> str:
+    """A term of a sum, such as " − 10 fatigue"."""
+    return f" {'+' if amount > 0 else '−'} {abs(amount)} {reason}"
+
+
 def shorten(text: str, most: int) -> str:
     """Plain text cut to a length."""
     return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -1,12 +1,13 @@
 """Reading the items of a stat block, in ways that every sheet shares."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
 from dataclasses import replace
 
 from tablehand.names import key, lookup, near_miss
 from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
 from tablehand.text import code
 from tablehand_grammar.stat_block import Item
 
@@ -40,6 +41,12 @@ def whole_number(item: Item, low: int, high: int) -> int:
     if not low <= number <= high:
         raise ItemRefusal(f"{item.name} can be from {low:,} to {high:,}, not {number:,}.", item.line)
     return number
+
+
+def set_number(sheet: Character, item: Item, field: str, low: int, high: int) -> None:
+    """Set a field to the item's value, or back to its default if the item is taken away."""
+    default = type(sheet).model_fields[field].default
+    setattr(sheet, field, default if item.removed else whole_number(without_details(item), low, high))
 
 
 def flag(item: Item) -> bool:
@@ -78,6 +85,11 @@ def as_skill(item: Item, known: Iterable[str], skills: Iterable[str] = ()) -> It
         meant = f"{item.name} is not on the sheet. Did you mean {close}?"
         raise ItemRefusal(f"{meant} For a new skill, write {code(replace(item, name=f'skill {name}'))}.", item.line)
     return replace(item, name=lookup(name, existing) or name)
+
+
+def new_skills_remark(new: Sequence[str]) -> list[str]:
+    """Says which names became skills, so that a slip is noticed."""
+    return [f"New skill{'s' * (len(new) > 1)}: {', '.join(new)}."] if new else []
 
 
 def skill_item(name: str, known: Iterable[str], skills: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from tablehand.engine.character_options import ActingTogether, Several
 from tablehand.engine.options import Choice, Flag, Text
-from tablehand.engine.reply import GMS, TABLE, Button, Reply, Tone, joined, ref, say
+from tablehand.engine.reply import Reply, Tone, joined, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import contest
@@ -22,7 +22,7 @@ from tablehand_cogs.runequest.arms import AllOutOption, Arms, Helpless, Value, W
 from tablehand_cogs.runequest.assault import Assault, carry_out
 from tablehand_cogs.runequest.common import rq
 from tablehand_cogs.runequest.late_blows import call_the_quicker
-from tablehand_cogs.shared.common import Bonus, Penalty
+from tablehand_cogs.shared.common import Bonus, Penalty, again_button
 
 MAX_SPLIT = 10
 MAX_BLOWS = 25
@@ -107,8 +107,5 @@ def attack(
         raise Refusal(f"None of them can attack now. See why with {code('/fight show')}.")
     # Again leaves out `helpless` and `draw`: a first blow uses up both.
     same = {**vars(arms), "bonus": bonus, "penalty": penalty, "all_out": all_out, "split": split}
-    same |= {"target": [ref(each) for each in target], "by": [ref(each) for each in by]}
-    same |= {"visibility": turn.hidden and turn.visibility}
-    options = {name: each for name, each in same.items() if each or (name == "value" and each is not None)}
-    again = Button("Again", "rq attack", options, GMS if any(each.is_npc for each in by) else TABLE)
+    again = again_button(turn, "rq attack", by, target, **same)
     return call_the_quicker(turn, together(replies) + Reply(buttons=(again,)))

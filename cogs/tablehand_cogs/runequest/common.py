@@ -13,6 +13,7 @@ from tablehand.rules.runequest.grades import Chance, Check, Grade
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import earn_check
 from tablehand.rules.runequest.wounds import Harm, is_ruined
+from tablehand.text import added, figure
 
 rq = Group("rq", "RuneQuest skills, combat, wounds and fatigue")
 
@@ -28,13 +29,8 @@ def suggest_skill(context: Context, typing: Typing) -> list[str]:
     return names.suggestions(typing.text, actor.all_skills) if actor else []
 
 
-def added(amount: int, reason: str) -> str:
-    """Such as " − 10 fatigue"."""
-    return f" {'+' if amount > 0 else '−'} {abs(amount)} {reason}"
-
-
 def out_of(left: int, most: int) -> str:
-    return f"{left}/{most}".replace("-", "−")
+    return f"{figure(left)}/{most}"
 
 
 def chance_text(chance: Chance) -> str:

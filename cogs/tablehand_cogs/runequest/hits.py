@@ -13,9 +13,9 @@ from tablehand.rules.runequest.injury import Injury, injure
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.strike import Blow
-from tablehand.text import bold, plural
+from tablehand.text import added, bold, plural
 from tablehand_cogs.runequest.actions import fighter_of
-from tablehand_cogs.runequest.common import TONES, added, harm_lines
+from tablehand_cogs.runequest.common import TONES, harm_lines
 
 UNHARMED = {"location": None, "damage": 0, "stunned": 0, "maimed": False, "stuck": False}
 

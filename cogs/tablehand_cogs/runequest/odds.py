@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Annotated, Literal
 
+from tablehand.dice.figures import percent
 from tablehand.engine.character_options import Someone
 from tablehand.engine.context import View
 from tablehand.engine.options import Choice
@@ -20,10 +21,6 @@ from tablehand_cogs.runequest.defence import unasked_defence
 from tablehand_cogs.shared.common import Bonus, Penalty
 
 Answer = Literal["parry", "dodge", "none"]
-
-
-def _percent(odds: Fraction) -> str:
-    return f"{float(odds * 100):.4g}%"
 
 
 def _defence(view: View, target: Sheet, asked: Answer | None) -> tuple[Defence, Chance] | None:
@@ -54,8 +51,8 @@ async def odds(
     A player who asks about someone else's character gets the chance before any defence.
     """
     name = weapon_in_hand(view, by, weapon) if weapon or value is None else None
-    percent = by.weapons[name].attack if name and value is None else value
-    attack = contest.attack_chance(by, name, percent or 0, all_out=all_out == "skill").plus(*given(bonus, penalty))
+    skill = by.weapons[name].attack if name and value is None else value
+    attack = contest.attack_chance(by, name, skill or 0, all_out=all_out == "skill").plus(*given(bonus, penalty))
     readable = target if target and view.roster(Sheet).plays(target) else None
     if defence and not readable:
         raise Refusal(f"{code('defence:')} needs a {code('target:')} whom you play.")
@@ -71,10 +68,10 @@ async def odds(
     met = f"{answer[1].name} {chance_text(answer[1])}" if answer else "no defence" if readable else "before any defence"
     whom = f" {target}" if target else ""
     return say(
-        f"{by} hits{whom}{' cleanly' * bool(parried)} {_percent(hit)} of the time",
+        f"{by} hits{whom}{' cleanly' * bool(parried)} {percent(hit)} of the time",
         f"{(name or 'attack').capitalize()} {chance_text(attack)}, {met}" + ", helpless" * helpless,
-        " · ".join(f"{grade} {_percent(each)}" for grade, each in by_grade.items() if each),
-        f"A further {_percent(parried)} meets a parry, and may still get through." if parried else None,
+        " · ".join(f"{grade} {percent(each)}" for grade, each in by_grade.items() if each),
+        f"A further {percent(parried)} meets a parry, and may still get through." if parried else None,
         to=CALLER,
         facts={
             "chance": float(hit),

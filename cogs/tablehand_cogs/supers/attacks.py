@@ -7,13 +7,13 @@ from typing import Annotated
 from tablehand.engine.character_options import ActingTogether, Several, Someone
 from tablehand.engine.fight import current_fight
 from tablehand.engine.options import Flag, Text
-from tablehand.engine.reply import GMS, TABLE, Button, Reply, per_target, ref, say
+from tablehand.engine.reply import Button, Reply, per_target, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import code, listing
-from tablehand_cogs.shared.common import Bonus, Penalty
+from tablehand_cogs.shared.common import Bonus, Penalty, again_button
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.attempts import attempt
 from tablehand_cogs.supers.blows import Called, prepare
@@ -52,12 +52,9 @@ def _attack(turn: Turn, attacker: Sheet, targets: list[Sheet], called: Called, a
 
 def _again(turn: Turn, attackers: list[Sheet], targets: list[Sheet], called: Called, asked: Asked) -> Button:
     """The same attack, but that it spends no reserves and takes nobody by surprise."""
-    typed = asdict(called) | asdict(asked) | {"visibility": turn.visibility.value}
+    typed = asdict(called) | asdict(asked)
     kept = {name: value for name, value in typed.items() if name not in ("reserve", "pool", "pull", "unaware")}
-    options = {name: value for name, value in kept.items() if value is not None}
-    options |= {"by": list(map(ref, attackers)), "target": list(map(ref, targets))}
-    for_gms = turn.is_gm and any(each.is_npc for each in attackers)
-    return Button("Again", "supers attack", options, GMS if for_gms else TABLE)
+    return again_button(turn, "supers attack", attackers, targets, **kept)
 
 
 @opt.supers.command("attack", hideable=True, acts=True, example="target:Wrecker weapon:pistol aim:weak")

@@ -10,7 +10,7 @@ from tablehand.rules.supers.clones import Clones
 from tablehand.rules.supers.pool import Modifier, Pool, Roll, foregone, roll_pool
 from tablehand.rules.supers.roller import Effort, Roller, pool_for
 from tablehand.rules.supers.sheet import Sheet
-from tablehand.text import listing, plural, signed, strike
+from tablehand.text import added, listing, plural, signed, strike
 from tablehand_cogs.supers.efforts import has_secret_numbers, is_secret_clone
 
 
@@ -19,7 +19,7 @@ def clones_at(context: Context) -> Clones:
 
 
 def terms(modifiers: list[Modifier]) -> str:
-    return "".join(f" {'+' if amount > 0 else '−'} {abs(amount)} {reason}" for reason, amount in modifiers if amount)
+    return "".join(added(amount, reason) for reason, amount in modifiers if amount)
 
 
 def dice_name(pool: Pool) -> str:

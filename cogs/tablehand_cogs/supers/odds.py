@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from tablehand.dice.figures import percent
 from tablehand.engine.character_options import Acting, Someone
 from tablehand.engine.context import View
 from tablehand.engine.reply import CALLER, Reply, say
@@ -24,11 +25,8 @@ from tablehand_cogs.supers.efforts import NOTHING_ASKED, Asked, as_others_know, 
 
 
 def _percent(chance: float) -> str:
-    """What is possible never shows as 0%, nor what is uncertain as 100%."""
-    text = f"{chance:.1%}".replace(".0%", "%")
-    if text == "0%" and chance:
-        return "under 0.1%"
-    return "over 99.9%" if text == "100%" and chance < 1 - 1e-12 else text
+    # A sum of floats can fall just short of a certainty.
+    return percent(1 if chance > 1 - 1e-12 else chance)
 
 
 def _dice(pool: Pool) -> str:

@@ -10,7 +10,7 @@ from tablehand.engine.options import Text, Typing
 from tablehand.engine.reply import Line, Tone, Veiled
 from tablehand.rules.tristat.checks import Check, Modifier
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.text import figure
+from tablehand.text import added, figure
 
 tristat = Group("tristat", "Tri-Stat dX checks and attacks")
 
@@ -44,7 +44,7 @@ def dice_text(check: Check) -> str:
 
 def working(check: Check, *, total: bool = True) -> str:
     """Such as "2d10 (4, 4) + 2 unused levels = 10 against Soul 9"."""
-    modifiers = "".join(f" {'+' if amount > 0 else '−'} {abs(amount)} {reason}" for reason, amount in check.modifiers)
+    modifiers = "".join(added(amount, reason) for reason, amount in check.modifiers)
     summed = f" = {figure(check.total)}" if total else ""
     return f"{dice_text(check)}{modifiers}{summed} against {f'{check.against} {check.value}'.strip()}"
 

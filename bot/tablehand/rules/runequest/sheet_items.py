@@ -69,8 +69,7 @@ def apply_items(sheet: Sheet, items: Sequence[Item]) -> list[str]:
             if not (magic_items.apply_item(sheet, item) or downtime_items.apply_item(sheet, item)):
                 _apply(sheet, name, item)
     new = [name for name in sheet.skills if name not in had]
-    remarks = [f"New skill{'s' * (len(new) > 1)}: {', '.join(new)}."] if new else []
-    return remarks + [_not_a_weapon(name) for name in new if sounds_like_gear(name)]
+    return reading.new_skills_remark(new) + [_not_a_weapon(name) for name in new if sounds_like_gear(name)]
 
 
 def _not_a_weapon(name: str) -> str:
@@ -92,9 +91,7 @@ def _apply(sheet: Sheet, name: str | None, item: Item) -> None:
         if not item.removed:
             sheet.characteristics[known] = reading.whole_number(reading.without_details(item), 0, MAX_CHARACTERISTIC)
     elif name in NUMBERS:
-        field, low, high = NUMBERS[name]
-        blank = Sheet.model_fields[field].default
-        setattr(sheet, field, blank if item.removed else reading.whole_number(reading.without_details(item), low, high))
+        reading.set_number(sheet, item, *NUMBERS[name])
     elif name in FLAGS:
         setattr(sheet, FLAGS[name], reading.flag(item))
     elif name in TECHNIQUES:

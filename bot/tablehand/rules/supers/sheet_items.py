@@ -81,15 +81,14 @@ def apply_items(sheet: Sheet, items: Sequence[Item], book: TraitBook) -> list[st
     for what in ("abilities", "pools", "pull", "traits", "weapons"):
         reading.within_limit(getattr(sheet, what), MAX_LISTED, "industries of Pull" if what == "pull" else what)
     new = [skill for skill in sheet.skills if skill not in skills_before]
-    return [f"New skill{'s' * (len(new) > 1)}: {', '.join(new)}."] if new else []
+    return reading.new_skills_remark(new)
 
 
 def _apply_known(sheet: Sheet, name: str, item: Item) -> None:
     if name in ABILITIES:
         _set_ability(sheet, name, item)
     elif name in LEVELS:
-        blank = Sheet.model_fields[name].default
-        setattr(sheet, name, blank if item.removed else number(item, 0, BACKGROUNDS["most"]))
+        reading.set_number(sheet, item, name, 0, BACKGROUNDS["most"])
     elif name == "armor":
         sheet.armor = 0 if item.removed else reading.whole_number(item, 0, COMBAT["most_armor"])
         purposes = (

@@ -66,7 +66,7 @@ def apply_items(sheet: Sheet, items: Sequence[Item], settings: TriStatSettings) 
     for name, item in sorted(named, key=lambda each: each[0] in CURRENT):
         with reading.reading(item):
             if name in NUMBERS:
-                _set_number(sheet, name, item)
+                reading.set_number(sheet, item, *NUMBERS[name])
             elif name in WORD_LISTS:
                 setattr(sheet, WORD_LISTS[name], [] if item.removed else _words(item))
             elif name in power_items.NAMES:
@@ -78,15 +78,7 @@ def apply_items(sheet: Sheet, items: Sequence[Item], settings: TriStatSettings) 
             elif skill := _set_skill(sheet, item):
                 new_skills.append(skill)
     combat_items.require_consistent(sheet)
-    return [f"New skill{'s' * (len(new_skills) > 1)}: {', '.join(new_skills)}."] if new_skills else []
-
-
-def _set_number(sheet: Sheet, name: str, item: Item) -> None:
-    field, low, high = NUMBERS[name]
-    if item.removed:
-        setattr(sheet, field, Sheet.model_fields[field].default)
-    else:
-        setattr(sheet, field, reading.whole_number(reading.without_details(item), low, high))
+    return reading.new_skills_remark(new_skills)
 
 
 def _words(item: Item) -> list[str]:

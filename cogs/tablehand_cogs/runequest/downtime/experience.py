@@ -15,8 +15,8 @@ from tablehand.rules.runequest.downtime.experience import EXPERIENCE, Experience
 from tablehand.rules.runequest.downtime.sheet_items import MAX_COUNT
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.text import code, listing, plural
-from tablehand_cogs.runequest.common import Actor, added
+from tablehand.text import added, code, listing, plural
+from tablehand_cogs.runequest.common import Actor
 from tablehand_cogs.runequest.downtime.common import downtime, pow_gain_text
 from tablehand_cogs.shared.common import good_if, sheet_audience
 
