@@ -9,7 +9,7 @@ from pathlib import Path
 
 import tablehand_data
 from tablehand_cogs import SYSTEMS
-from tests.random_play.game import Game, commands_of
+from tests.random_play.game import Game
 from tests.random_play.typist import quoted
 from tests.releases import promises
 from tests.support.table import Table
@@ -29,9 +29,9 @@ def leave_a_defence_waiting(table, system):
 
 def play_and_export(table, system, folder):
     game = Game(table, system, seed=system)
-    for command in commands_of(system):
-        if not command.name.startswith(ENDS_THE_GAME):
-            game.play(command)
+    game.commands = [command for command in game.commands if not command.name.startswith(ENDS_THE_GAME)]
+    for command in game.commands:
+        game.play(command)
     leave_a_defence_waiting(table, system)
     names = [body["name"] for (_, key), body in table.documents().items() if key.startswith("character/")]
     known = {name: shown.facts for name in names if hasattr(shown := table.attempt(f'/char show "{name}"'), "facts")}

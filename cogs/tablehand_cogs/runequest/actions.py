@@ -60,7 +60,9 @@ def take_action(turn: Turn, sheet: Sheet, action: str, cost: int = 1, *, defendi
     """Count an action, or refuse it. At zero hit points or less it needs a roll of CON × 1, and is spent either way."""
     if reason := hindrance(turn, sheet, cost, defending=defending):
         way_out = {"is dead": "/undo", "is unconscious": "/fight clear", "is stunned": "/fight clear"}
-        advice = f"A GM can change that with {code(way_out.get(reason, '/fight next'))}."
+        advice = (
+            f"A GM can change that with {code(way_out[reason])}." if reason in way_out else "Wait for the next round."
+        )
         raise Refusal(f"{sheet.name} {reason}, and cannot {action}. {advice}")
     if fighter := fighter_of(turn, sheet):
         fighter.note(actions=fighter.tally.actions + cost, acted=fighter.tally.acted or (cost > 0 and not defending))
