@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager, contextmanager
 from itertools import count
 from pathlib import Path
 
+from tablehand.engine.delivery.outcome import Outcome
 from tablehand.engine.dispatch import Engine
-from tablehand.engine.outcome import Outcome
 from tablehand.engine.request import Caller, Place, Request
 from tablehand.store.database import Database
 from tablehand_cogs import catalogue

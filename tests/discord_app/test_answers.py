@@ -10,8 +10,8 @@ import pytest
 
 from tablehand.discord_app import exchange
 from tablehand.discord_app.throttle import USER_BURST
+from tablehand.engine.delivery.outcome import Card, Message, Outcome
 from tablehand.engine.dispatch import Engine
-from tablehand.engine.outcome import Card, Message, Outcome
 from tablehand.store.database import AlreadyDone
 from tests.support.server import answers, words
 

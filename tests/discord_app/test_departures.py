@@ -1,6 +1,6 @@
 import time
 
-from tablehand.engine.retention import KEPT_DAYS
+from tablehand.engine.journal.retention import KEPT_DAYS
 
 
 async def tables_after(game, days, monkeypatch):

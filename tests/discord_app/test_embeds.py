@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tablehand.discord_app.embeds import pages
-from tablehand.engine.outcome import Card, Key, Message, Outcome
+from tablehand.engine.delivery.outcome import Card, Message, Outcome, ShownButton
 from tablehand.engine.reply import File
 from tablehand.text import bold, strike
 from tests.support.discord_limits import check_outcome
@@ -46,7 +46,7 @@ cards = st.builds(Card, title=repeated(60).map("T{}".format), text=repeated(1500
 @settings(max_examples=60)
 @given(st.lists(cards, min_size=1, max_size=14), st.integers(0, 60))
 def test_any_message_fits_discord(cards, buttons):
-    keys = [Key(label="x" * 90, id=str(number)) for number in range(buttons)]
+    keys = [ShownButton(label="x" * 90, id=str(number)) for number in range(buttons)]
     message = Message(cards=cards, keys=keys, footer="#12")
     check_outcome(Outcome("1", public=[message]))
     assert [key for page in pages(message) for key in page.keys] == keys

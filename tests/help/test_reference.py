@@ -5,9 +5,9 @@ import pytest
 
 from tablehand.engine.character_options import Someone
 from tablehand.engine.context import Context
+from tablehand.engine.documents.state import State
 from tablehand.engine.options import Attachment
 from tablehand.engine.request import Caller, Place
-from tablehand.engine.state import State
 from tablehand.terminal.lines import free_text, read_options
 from tablehand_cogs import SYSTEMS, catalogue
 from tablehand_cogs.reference import reference

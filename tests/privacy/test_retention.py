@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from tablehand.engine import retention
+from tablehand.engine.journal import retention
 from tablehand.engine.request import Caller, Place, Request
 
 DAY = 86_400

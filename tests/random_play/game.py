@@ -4,7 +4,8 @@ import json
 from random import Random
 
 import tablehand_data
-from tablehand.engine.outcome import Card, Message, Outcome
+from tablehand.engine.delivery.outcome import Card, Message, Outcome
+from tablehand.engine.turn import Turn
 from tablehand.terminal.json_output import as_json
 from tablehand.terminal.session import SERVER, Failure
 from tablehand_cogs import catalogue
@@ -124,7 +125,7 @@ class Game:
     def play(self, command):
         """Try a command, then do a few of the things that people do next."""
         channel = self.random.choices(CHANNELS, (9, 1))[0]
-        is_action = command.undoable and command.signature.context_type == "Turn"
+        is_action = command.undoable and command.signature.context_type is Turn
         if is_action:
             self.round_trip(command, channel)
         if not is_action or self.random.random() < 0.5:

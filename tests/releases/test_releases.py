@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tablehand.engine.entry import Entry
-from tablehand.engine.outcome import Message
+from tablehand.engine.delivery.outcome import Message
+from tablehand.engine.journal.entry import Entry
 from tests.releases import promises
 from tests.support.table import Table
 

@@ -1,4 +1,4 @@
-from tablehand.engine import notes
+from tablehand.engine.delivery import notes
 
 
 def whisper(table, total):

@@ -12,7 +12,7 @@ from itertools import count
 import aiosqlite
 import pytest
 
-from tablehand.engine.outcome import Outcome
+from tablehand.engine.delivery.outcome import Outcome
 from tablehand.engine.request import Caller, Place, Request
 from tablehand.refusal import Refusal
 from tablehand.store.database import AlreadyDone

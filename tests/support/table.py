@@ -7,8 +7,8 @@ import sqlite3
 from contextlib import closing
 from dataclasses import dataclass, field
 
+from tablehand.engine.delivery.outcome import Outcome
 from tablehand.engine.dispatch import Engine
-from tablehand.engine.outcome import Outcome
 from tablehand.store.database import Database
 from tablehand.terminal.json_output import as_json
 from tablehand.terminal.session import Session

@@ -15,9 +15,9 @@ from tablehand.discord_app.requests import options_of, request_of
 from tablehand.discord_app.showing import Showing
 from tablehand.discord_app.throttle import USER_BURST, USER_RATE, Allowance, Recent, Throttle
 from tablehand.engine.command import Command
+from tablehand.engine.delivery.outcome import Outcome
 from tablehand.engine.dispatch import Engine, refusal_for
 from tablehand.engine.options import Suggestion
-from tablehand.engine.outcome import Outcome
 from tablehand.engine.reply import Tone
 from tablehand.engine.request import Request
 from tablehand.refusal import Refusal

@@ -10,9 +10,9 @@ from tablehand.discord_app.channels import is_open_to_everyone
 from tablehand.discord_app.embeds import Page, pages
 from tablehand.discord_app.exchange import CANNOT_SEND, Exchange
 from tablehand.discord_app.throttle import Recent
-from tablehand.engine import notes
-from tablehand.engine.notes import Note
-from tablehand.engine.outcome import Message
+from tablehand.engine.delivery import notes
+from tablehand.engine.delivery.notes import Note
+from tablehand.engine.delivery.outcome import Message
 from tablehand.store.database import Database
 from tablehand.text import channel_link, code
 

@@ -6,7 +6,7 @@ import time
 import discord
 from discord.ext import commands, tasks
 
-from tablehand.engine import retention
+from tablehand.engine.journal import retention
 from tablehand.store.database import Database
 from tablehand.store.rows import StoreError
 

@@ -9,7 +9,7 @@ from typing import Any
 import discord
 
 from tablehand import text
-from tablehand.engine.outcome import Card, Key, Message
+from tablehand.engine.delivery.outcome import Card, Message, ShownButton
 from tablehand.engine.reply import File, Tone
 
 MAX_TITLE, MAX_DESCRIPTION, MAX_FOOTER = 256, 4_096, 200
@@ -34,7 +34,7 @@ class Page:
     """One Discord message."""
 
     embeds: list[discord.Embed] = field(default_factory=list)
-    keys: Sequence[Key] = ()
+    keys: Sequence[ShownButton] = ()
     pings: Sequence[str] = ()
     files: Sequence[File] = ()
     entry: str | None = None

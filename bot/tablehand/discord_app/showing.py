@@ -8,8 +8,8 @@ import discord
 from tablehand.discord_app import forms
 from tablehand.discord_app.embeds import Page, notice, pages
 from tablehand.discord_app.exchange import CANNOT_SEND, Exchange
-from tablehand.engine.entry import Logged
-from tablehand.engine.outcome import Amendment, Message, Outcome
+from tablehand.engine.delivery.outcome import Amendment, Message, Outcome
+from tablehand.engine.journal.entry import Logged
 from tablehand.engine.reply import Tone
 from tablehand.refusal import Refusal
 from tablehand.store.database import Database

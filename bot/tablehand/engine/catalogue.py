@@ -3,10 +3,11 @@
 import importlib
 import pkgutil
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 from tablehand import names
 from tablehand.engine.command import Command, Group
+from tablehand.engine.context import Context
 from tablehand.engine.prompt import Prompt
 from tablehand.engine.system import System
 from tablehand.refusal import Unknown
@@ -39,3 +40,7 @@ class Catalogue:
         if name not in self.commands:
             raise Unknown(str(names.not_found(f"/{name}", (f"/{known}" for known in self.listed), "command")))
         return self.commands[name]
+
+
+def catalogue_of(context: Context) -> Catalogue:
+    return cast(Catalogue, context.games)

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict, Unpack, get_args, get_type_hints
 
 from tablehand import names
-from tablehand.engine.context import Context
+from tablehand.engine.context import Context, View
 from tablehand.engine.options import Choice, Kind
 from tablehand.engine.reply import Visibility
 from tablehand.refusal import Refusal, Unknown
@@ -47,7 +47,7 @@ class Signature:
 
     def __init__(self, function: Callable[..., Any], *extra: Option) -> None:
         hints, parameters = get_type_hints(function, include_extras=True), inspect.signature(function).parameters
-        self.context_type: str = hints[next(iter(parameters))].__name__
+        self.context_type: type = hints[next(iter(parameters))]
         self.options: dict[str, Option] = {}
         for name, parameter in parameters.items():
             annotation, *notes = get_args(hints[name]) or (None,)
@@ -118,7 +118,7 @@ class Command:
 
     @property
     def is_view(self) -> bool:
-        return self.signature.context_type == "View"
+        return self.signature.context_type is View
 
     @property
     def description(self) -> str:
@@ -131,7 +131,7 @@ class Command:
         return " ".join((inspect.getdoc(self.function) or "").partition("\n")[2].split())
 
     def fits_table(self, context: Context) -> bool:
-        return context.has_table and self.system in (None, context.system.name)
+        return context.has_table and self.system in (None, context.game.name)
 
     def admit(self, context: Context) -> None:
         """Refuse a caller or a channel that the command is not for."""
@@ -152,8 +152,8 @@ class Command:
         return stored
 
     def _other_game(self, context: Context) -> Refusal:
-        game = context.catalogue.systems[self.system or ""].title
-        return Refusal(f"That is for {game}, and this table plays {context.system.title}. See {code('/help')}.")
+        game = context.games.systems[self.system or ""].title
+        return Refusal(f"That is for {game}, and this table plays {context.game.title}. See {code('/help')}.")
 
 
 def command(name: str, **traits: Unpack[Traits]) -> Callable[[Callable[..., Any]], Command]:

@@ -3,30 +3,42 @@
 from __future__ import annotations
 
 import secrets
+from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
+from tablehand.engine.documents.state import State, Workspace, key_of
 from tablehand.engine.request import Caller, Place
 from tablehand.engine.roster import C, Roster
-from tablehand.engine.state import State, Workspace, key_of
 from tablehand.engine.table import Question, Table
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Document
 from tablehand.store.reader import Reader
 from tablehand.text import code
 
-if TYPE_CHECKING:
-    from tablehand.engine.catalogue import Catalogue
-    from tablehand.engine.system import System
-
 D = TypeVar("D", bound=Document)
 
 NO_TABLE = f"This channel has no table. A GM starts one with {code('/table setup')}."
 
 
+class Game(Protocol):
+    """The part of a `System` that a context needs. The rest is written in terms of contexts: see `system_of`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    sheet: type[Any]
+
+
+class Games(Protocol):
+    """The same for the `Catalogue`: see `catalogue_of`."""
+
+    @property
+    def systems(self) -> Mapping[str, Game]: ...
+
+
 class Context:
-    def __init__(self, catalogue: Catalogue, state: State, caller: Caller, place: Place) -> None:
-        self.catalogue, self.caller, self.place = catalogue, caller, place
+    def __init__(self, games: Games, state: State, caller: Caller, place: Place) -> None:
+        self.games, self.caller, self.place = games, caller, place
         self.workspace = Workspace(state)
         self._table = state.body(key_of(Table))
         self.has_table = bool(self._table)
@@ -43,9 +55,9 @@ class Context:
         return self.document(Table)
 
     @cached_property
-    def system(self) -> System[Any]:
+    def game(self) -> Game:
         self.require_table()
-        return self.catalogue.systems[self._table["system"]]
+        return self.games.systems[self._table["system"]]
 
     def require_table(self) -> None:
         if not self.has_table:
@@ -69,7 +81,7 @@ class Context:
 
     def roster(self, sheet: type[C]) -> Roster[C]:
         """The characters. Name your system's sheet, or `Character` in shared code."""
-        return Roster(self, self.system.sheet if self.has_table else sheet)
+        return Roster(self, self.game.sheet if self.has_table else sheet)
 
     def new_character_id(self) -> str:
         return secrets.token_hex(5)
@@ -82,6 +94,6 @@ class Context:
 class View(Context):
     """The context of a command that only reads. It runs outside the write lock, and nothing it changes is saved."""
 
-    def __init__(self, catalogue: Catalogue, state: State, caller: Caller, place: Place, reader: Reader) -> None:
-        super().__init__(catalogue, state, caller, place)
+    def __init__(self, games: Games, state: State, caller: Caller, place: Place, reader: Reader) -> None:
+        super().__init__(games, state, caller, place)
         self.reader = reader

@@ -6,35 +6,24 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from tablehand.dice.source import Dice
-from tablehand.engine import masks
-from tablehand.engine.addressing import Addressed, address, settle
-from tablehand.engine.buttons import take_over_buttons
-from tablehand.engine.catalogue import Catalogue
 from tablehand.engine.command import Command, Options
-from tablehand.engine.context import Context
-from tablehand.engine.entry import Entry, EntryKind, Logged, Origin, StoredButton, entry_number
-from tablehand.engine.outcome import Card, Outcome
-from tablehand.engine.posting import entry_row, post
+from tablehand.engine.delivery.addressing import Addressed, address, resolve_audience
+from tablehand.engine.delivery.buttons import take_over_buttons
+from tablehand.engine.delivery.outcome import Card, Outcome
+from tablehand.engine.delivery.posting import entry_row, post
+from tablehand.engine.documents import masks
+from tablehand.engine.documents.state import Changes, State, belongs_to_table
+from tablehand.engine.journal.entry import Entry, EntryKind, Logged, Origin, StoredButton, entry_number
+from tablehand.engine.journal.rolls import Roll, RollBook
+from tablehand.engine.locked import LockedRequest, Services
 from tablehand.engine.reply import TABLE, Button, Reply, Visibility
 from tablehand.engine.request import Request, Upload
-from tablehand.engine.rolls import Roll, RollBook
-from tablehand.engine.state import Changes, State, belongs_to_table
+from tablehand.engine.system import system_of
 from tablehand.engine.turn import Answers, Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
-from tablehand.store.rows import NoteState
 from tablehand.store.transaction import Transaction
 from tablehand.text import code, names_in
-
-
-@dataclass(frozen=True)
-class Services:
-    """What is the same for every request."""
-
-    catalogue: Catalogue
-    dice: Dice
-    new_notes: NoteState
 
 
 @dataclass
@@ -54,23 +43,16 @@ def perform(turn: Turn, command: Command, options: Options) -> Reply:
     reply = None
     if command.acts and (acting := arguments.get("by")):
         actors = acting if isinstance(acting, list) else [acting]
-        reply = sum((turn.system.before_acting(turn, actor, command.name) for actor in actors), Reply())
+        reply = sum((system_of(turn).before_acting(turn, actor, command.name) for actor in actors), Reply())
     result: Reply = command.function(turn, **arguments)
     return reply + result if reply else result
 
 
-class Desk:
+class Desk(LockedRequest):
     def __init__(self, services: Services, transaction: Transaction, request: Request, state: State) -> None:
-        self.services, self.catalogue = services, services.catalogue
-        self.transaction, self.request, self.state = transaction, request, state
-        self.caller, self.place = request.caller, request.place
-        self.outcome = Outcome(request.place.channel, state.table_scope)
+        super().__init__(services, transaction, request, state)
         self.origin = Origin(command="", options={}, user=self.caller.id, user_name=self.caller.name)
         self._interaction = request.interaction
-
-    def context(self) -> Context:
-        """A fresh look at the state, as the caller. Its reads and changes are not recorded."""
-        return Context(self.catalogue, self.state, self.caller, self.place)
 
     def turn(
         self,
@@ -94,7 +76,7 @@ class Desk:
         options = command.parse(turn, typed)
         journalled = {name: value.name if isinstance(value, Upload) else value for name, value in options.items()}
         self.origin = Origin(command=command.name, options=journalled, user=self.caller.id, user_name=self.caller.name)
-        if command.signature.context_type == "Desk":
+        if command.signature.context_type is Desk:
             await command.function(self, **command.signature.load(turn, options))
         else:
             await self.record(turn, perform(turn, command, options), "command" if command.undoable else "record")
@@ -125,7 +107,7 @@ class Desk:
     ) -> Entry:
         """Save what a turn changed, write its entry, and add what it says to the outcome."""
         extras, origin = extras or Extras(), origin or self.origin
-        masks.keep_up(turn.workspace, hidden=turn.hidden)
+        masks.update_masks(turn.workspace, hidden=turn.hidden)
         saved, rolls = turn.workspace.save(), turn.book.counted()
         undoable = kind in ("command", "answer", "dr")
         changes = {key: change for key, change in saved.items() if undoable and belongs_to_table(key)}
@@ -204,7 +186,7 @@ class Desk:
 def _stored(button: Button, turn: Turn, seen: Addressed) -> StoredButton:
     # With no public message to sit on, a button goes to whoever acted and the GMs.
     unseen = button.audience == TABLE and not (seen.public or turn.hidden)
-    audience = settle(button.audience, Visibility.GM if unseen else turn.visibility, turn.caller.id)
+    audience = resolve_audience(button.audience, Visibility.GM if unseen else turn.visibility, turn.caller.id)
     return StoredButton(
         label=button.label,
         command=button.command,

@@ -6,18 +6,19 @@ from dataclasses import replace
 from typing import Any
 
 from tablehand.dice.source import RANDOM, Dice
-from tablehand.engine.addressing import address
 from tablehand.engine.catalogue import Catalogue
 from tablehand.engine.command import Command
 from tablehand.engine.context import Context, View
-from tablehand.engine.desk import Desk, Services
-from tablehand.engine.entry import Logged
+from tablehand.engine.delivery.addressing import address
+from tablehand.engine.delivery.outcome import Message, Outcome, ShownButton
+from tablehand.engine.desk import Desk
+from tablehand.engine.documents.state import State
 from tablehand.engine.errand import Errand
+from tablehand.engine.journal.entry import Logged
+from tablehand.engine.locked import Services
 from tablehand.engine.options import Suggestion, Typing
-from tablehand.engine.outcome import Key, Message, Outcome
 from tablehand.engine.reply import Button, Reply, Visibility
 from tablehand.engine.request import Request
-from tablehand.engine.state import State
 from tablehand.names import MAX_SUGGESTIONS
 from tablehand.refusal import Refusal
 from tablehand.store.database import Database
@@ -54,7 +55,7 @@ class Engine:
         command = self.catalogue.command(name)
         if command.is_view:
             return await self._look(self.database.reader, request, command, options)
-        if command.signature.context_type == "Errand":
+        if command.signature.context_type is Errand:
             return await self._send_on_errand(request, command, options)
 
         async def work(transaction: Transaction) -> Outcome:
@@ -161,9 +162,9 @@ def _shown(view: View, reply: Reply) -> Outcome:
     return outcome
 
 
-def _inline_key(button: Button) -> Key:
+def _inline_key(button: Button) -> ShownButton:
     """A view leaves no entry to store its buttons in, so each one's id spells out its command."""
     key = f"c:{json.dumps([button.command, dict(button.options)], separators=(',', ':'), ensure_ascii=False)}"
     if len(key) > _LONGEST_ID:
         raise ValueError(f"The {button.label} button of a view does not fit in an id")
-    return Key(label=button.label, id=key, primary=button.primary)
+    return ShownButton(label=button.label, id=key, primary=button.primary)

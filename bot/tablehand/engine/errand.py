@@ -3,11 +3,12 @@
 from collections.abc import Awaitable, Callable
 
 from tablehand.engine.context import View
-from tablehand.engine.desk import Desk, Services
-from tablehand.engine.entry import Origin
-from tablehand.engine.outcome import Outcome
+from tablehand.engine.delivery.outcome import Outcome
+from tablehand.engine.desk import Desk
+from tablehand.engine.documents.state import State
+from tablehand.engine.journal.entry import Origin
+from tablehand.engine.locked import Services
 from tablehand.engine.request import Request
-from tablehand.engine.state import State
 from tablehand.store.database import Database
 from tablehand.store.transaction import Transaction
 

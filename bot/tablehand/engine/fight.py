@@ -4,7 +4,8 @@ from collections.abc import Collection
 from typing import ClassVar
 
 from tablehand.engine.context import Context
-from tablehand.engine.state import key_of
+from tablehand.engine.documents.state import key_of
+from tablehand.engine.system import system_of
 from tablehand.rules.character import Character
 from tablehand.rules.document import Document, Stored
 
@@ -71,6 +72,6 @@ def acting_npc(context: Context) -> Character | None:
     up = (context.roster(Character).maybe(member) for member in fight.order[fight.turn].members)
     npcs = [character for character in up if character and character.is_npc]
     if len(npcs) > 1:
-        with context.workspace.glancing():
-            npcs.sort(key=lambda npc: context.system.is_out(context, npc))
+        with context.workspace.untracked_reads():
+            npcs.sort(key=lambda npc: system_of(context).is_out(context, npc))
     return npcs[0] if npcs else None

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from tablehand import names
-from tablehand.engine.state import key_of
+from tablehand.engine.documents.state import Workspace, key_of
+from tablehand.engine.request import Caller
 from tablehand.engine.table import Question, Seat
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import code
-
-if TYPE_CHECKING:
-    from tablehand.engine.context import Context
 
 C = TypeVar("C", bound=Character)
 Fields = Mapping[str, Any]
@@ -29,8 +27,19 @@ def _natural_order(fields: Fields) -> list[str]:
     return [piece.zfill(9) if piece.isdigit() else piece for piece in re.split(r"(\d+)", fields["name"].casefold())]
 
 
+class Asker(Protocol):
+    """What a roster needs of its `Context`."""
+
+    workspace: Workspace
+    caller: Caller
+    is_gm: bool
+    acting_as: str | None
+
+    def new_character_id(self) -> str: ...
+
+
 class Roster(Generic[C]):
-    def __init__(self, context: Context, sheet: type[C]) -> None:
+    def __init__(self, context: Asker, sheet: type[C]) -> None:
         self._context, self._workspace, self._sheet = context, context.workspace, sheet
 
     def _everyone(self) -> list[Fields]:
@@ -135,7 +144,7 @@ class Roster(Generic[C]):
         return Character(id=fields["id"], name=fields["name"], player=fields.get("player"), effects=[], masked={})
 
     def make_active(self, character: Character, user: str) -> None:
-        self._context.document(Seat, user).active = character.id
+        self._workspace.get(Seat, key_of(Seat, user)).active = character.id
 
     def checked_name(self, typed: str, renaming: Character | None = None) -> str:
         name = " ".join(typed.split())

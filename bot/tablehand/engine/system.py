@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Literal
+from typing import Any, ClassVar, Generic, Literal, cast
 
 from tablehand.engine.context import Context
 from tablehand.engine.reply import Line, Reply
@@ -129,3 +129,8 @@ class System(ABC, Generic[C]):
     def generated_rules(self) -> list[Rule]:
         """Entries of /rule that are made from rule tables. Their text is formatted like any other's."""
         return []
+
+
+def system_of(context: Context) -> System[Any]:
+    """The game that the table plays."""
+    return cast(System[Any], context.game)

@@ -6,20 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import blake2s
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tablehand.dice.source import Dice
-from tablehand.engine.context import Context
+from tablehand.engine.context import Context, Games
+from tablehand.engine.documents.state import State
+from tablehand.engine.journal.rolls import RollBook
 from tablehand.engine.reply import Visibility
 from tablehand.engine.request import Caller, Place, new_id
-from tablehand.engine.rolls import RollBook
-from tablehand.engine.state import State
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import code
-
-if TYPE_CHECKING:
-    from tablehand.engine.catalogue import Catalogue
 
 Answers = dict[str, dict[str, Any]]
 """The choice and options given to each question, by its path. They are empty if nobody was asked."""
@@ -30,7 +27,7 @@ class Turn(Context):
 
     def __init__(
         self,
-        catalogue: Catalogue,
+        games: Games,
         state: State,
         caller: Caller,
         place: Place,
@@ -38,7 +35,7 @@ class Turn(Context):
         action: str | None = None,
         answers: Mapping[str, dict[str, Any]] | None = None,
     ) -> None:
-        super().__init__(catalogue, state, caller, place)
+        super().__init__(games, state, caller, place)
         self.book, self.entry = book, new_id()
         self.action = action or self.entry
         self.answers: Answers = dict(answers or {})

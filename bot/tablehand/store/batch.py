@@ -8,8 +8,8 @@ from typing import Any
 import aiosqlite
 from pydantic_core import to_json
 
+from tablehand.store.indexes import IndexedDocuments
 from tablehand.store.rows import Body
-from tablehand.store.shelf import Shelf
 
 Statement = tuple[str, Sequence[object]]
 
@@ -23,7 +23,7 @@ class Cache:
     def __init__(self) -> None:
         self.version: int | None = None
         self.numbers: dict[str, tuple[int, int]] = {}
-        self._scopes: OrderedDict[str, Shelf] = OrderedDict()
+        self._scopes: OrderedDict[str, IndexedDocuments] = OrderedDict()
         self._size = 0
 
     def clear(self) -> None:
@@ -31,12 +31,12 @@ class Cache:
         self._scopes.clear()
         self._size = 0
 
-    def get(self, scope: str) -> Shelf | None:
+    def get(self, scope: str) -> IndexedDocuments | None:
         if (documents := self._scopes.get(scope)) is not None:
             self._scopes.move_to_end(scope)
         return documents
 
-    def put(self, scope: str, documents: Shelf) -> None:
+    def put(self, scope: str, documents: IndexedDocuments) -> None:
         self._scopes[scope] = documents
         self._size += len(documents) + 1
         while self._size > _MOST_CACHED_DOCUMENTS and len(self._scopes) > 1:

@@ -7,8 +7,8 @@ from typing import Any
 import aiosqlite
 from pydantic_core import from_json
 
+from tablehand.store.indexes import IndexedDocuments
 from tablehand.store.rows import EntryRow, NoteRow, NoteState, StoreError, tag_text
-from tablehand.store.shelf import Shelf
 
 _ENTRIES = "SELECT position, status, body FROM entries"
 _NOTES = "SELECT position, entry, user, notes_channel, body FROM notes"
@@ -31,10 +31,10 @@ class Reader:
     async def _notes(self, where: str, *parameters: object) -> list[NoteRow]:
         return [NoteRow(*row) for row in await self._fetch(f"{_NOTES} WHERE {where}", parameters)]
 
-    async def documents(self, scope: str) -> Shelf:
+    async def documents(self, scope: str) -> IndexedDocuments:
         """A scope's documents as plain data. Do not change them: they may be shared with a cache."""
         rows = await self._fetch("SELECT key, body FROM documents WHERE scope = ?", (scope,))
-        return Shelf({key: from_json(body) for key, body in rows})
+        return IndexedDocuments({key: from_json(body) for key, body in rows})
 
     async def entry(self, entry: str) -> EntryRow | None:
         return next(iter(await self._entries("id = ?", entry)), None)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tablehand.store.batch import Batch, Statement
+from tablehand.store.indexes import IndexedDocuments
 from tablehand.store.reader import Reader
 from tablehand.store.rows import Body, NewEntry, NoteState, Status
-from tablehand.store.shelf import Shelf
 
 _INSERT_ENTRY = f"INSERT INTO entries ({', '.join(NewEntry._fields)}) VALUES ({', '.join('?' * len(NewEntry._fields))})"
 
@@ -27,7 +27,7 @@ class Transaction(Reader):
         await self._batch.flush()
         return list(await self._connection.execute_fetchall(sql, parameters))
 
-    async def documents(self, scope: str) -> Shelf:
+    async def documents(self, scope: str) -> IndexedDocuments:
         if (documents := self._batch.cache.get(scope)) is None:
             documents = await super().documents(scope)
             self._batch.cache.put(scope, documents)

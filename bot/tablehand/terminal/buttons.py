@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from tablehand import names
 from tablehand.engine.context import Context
+from tablehand.engine.delivery.outcome import Outcome, ShownButton
 from tablehand.engine.dispatch import Engine
-from tablehand.engine.entry import Logged
-from tablehand.engine.outcome import Key, Outcome
+from tablehand.engine.documents.state import State
+from tablehand.engine.journal.entry import Logged
 from tablehand.engine.prompt import ANSWER
 from tablehand.engine.request import Request
-from tablehand.engine.state import State
 from tablehand.refusal import Refusal
 from tablehand.text import code
 
@@ -25,7 +25,7 @@ class Shown:
     channel: str
     outcome: Outcome
 
-    def keys_for(self, request: Request) -> list[Key]:
+    def keys_for(self, request: Request) -> list[ShownButton]:
         own = self.outcome.private if self.user == request.caller.id else []
         here = self.channel == request.place.channel
         return [key for message in (*self.outcome.public, *own) if here for key in message.keys]
@@ -35,16 +35,16 @@ def _matches(label: str, typed: str) -> bool:
     return names.key(typed) == names.key(label) or (typed.isdigit() and label.split()[-1] == typed)
 
 
-def _of_views(request: Request, shown: Sequence[Shown]) -> list[Key]:
+def _of_views(request: Request, shown: Sequence[Shown]) -> list[ShownButton]:
     """The buttons of this run's views, newest first, unless a newer recorded message has the same label."""
-    newest: dict[str, Key] = {}
+    newest: dict[str, ShownButton] = {}
     for reply in reversed(shown):
         for key in reply.keys_for(request):
             newest.setdefault(key.label, key)
     return [key for key in newest.values() if key.id.startswith("c:")]
 
 
-async def _buttons(engine: Engine, request: Request, shown: Sequence[Shown]) -> AsyncIterator[tuple[Key, bool]]:
+async def _buttons(engine: Engine, request: Request, shown: Sequence[Shown]) -> AsyncIterator[tuple[ShownButton, bool]]:
     """Each button that the user can see here, newest first, and whether it is still alive."""
     for key in _of_views(request, shown):
         yield key, True

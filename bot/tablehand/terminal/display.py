@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tablehand import text
-from tablehand.engine.outcome import Message, Outcome
+from tablehand.engine.delivery.outcome import Message, Outcome
 from tablehand.engine.reply import Tone
 from tablehand.terminal.json_output import form_card
 from tablehand.terminal.session import Failure

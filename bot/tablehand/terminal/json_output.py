@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from tablehand.engine.outcome import Card, Message, Outcome
+from tablehand.engine.delivery.outcome import Card, Message, Outcome
 from tablehand.engine.reply import Form
 from tablehand.terminal.session import Failure
 from tablehand.text import bold, code, markdown, plain, with_references

@@ -6,9 +6,9 @@ from collections.abc import AsyncIterator
 from itertools import count
 from pathlib import Path
 
-from tablehand.engine import notes
+from tablehand.engine.delivery import notes
+from tablehand.engine.delivery.outcome import Outcome
 from tablehand.engine.dispatch import Engine
-from tablehand.engine.outcome import Outcome
 from tablehand.engine.reply import File
 from tablehand.terminal.display import Display
 from tablehand.terminal.json_output import as_json

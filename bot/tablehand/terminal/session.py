@@ -8,9 +8,9 @@ from typing import Any
 
 from tablehand import names
 from tablehand.engine.command import Command
+from tablehand.engine.delivery.outcome import Outcome
 from tablehand.engine.dispatch import Engine, refusal_for
 from tablehand.engine.options import Attachment, Channel, User
-from tablehand.engine.outcome import Outcome
 from tablehand.engine.request import Caller, Place, Request, Upload
 from tablehand.refusal import Refusal, Unknown
 from tablehand.store.transaction import Transaction

@@ -20,7 +20,7 @@ def fighter_of(context: Context, sheet: Sheet) -> Fighter | None:
     if fight is None or not fight.round:
         return None
     # A latecomer or a new statement of intent changes the order, and should not block DR on what came before.
-    with context.workspace.glancing():
+    with context.workspace.untracked_reads():
         is_in_it = sheet.id in fight.fighters
     return context.document(Fighter, sheet.id) if is_in_it else None
 

@@ -3,6 +3,7 @@
 from tablehand.engine.context import Context
 from tablehand.engine.fight import Fight, Slot
 from tablehand.engine.reply import Reply
+from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.rules.runequest.rounds import Fighter, strike_rank
 from tablehand.rules.runequest.sheet import Sheet
@@ -38,8 +39,8 @@ def someone_acts_before(context: Context, fight: Fight, sheet: Sheet, rank: int)
     if fight.place_of(sheet.id) < fight.turn:
         return False
     sooner = [slot for slot in fight.order[fight.turn :] if -slot.score < rank and sheet.id not in slot.members]
-    with context.workspace.glancing():
-        return any(not context.system.is_out(context, other) for slot in sooner for other in members(context, slot))
+    with context.workspace.untracked_reads():
+        return any(not system_of(context).is_out(context, other) for slot in sooner for other in members(context, slot))
 
 
 def put_off(fight: Fight, sheet: Sheet, rank: int) -> None:
@@ -52,8 +53,8 @@ def put_off(fight: Fight, sheet: Sheet, rank: int) -> None:
 
 def call_whoever_is_up(turn: Turn, fight: Fight) -> Reply:
     """Begin the turn that a change of order has brought to the front."""
-    able = [each for each in up_now(turn, fight) if not turn.system.is_out(turn, each)]
+    able = [each for each in up_now(turn, fight) if not system_of(turn).is_out(turn, each)]
     if not able:
         return pass_turn(turn, fight)
     fight.turns_taken += 1
-    return sum((turn.system.start_turn(turn, each) for each in able), Reply()) + card(turn, fight, new_turn=True)
+    return sum((system_of(turn).start_turn(turn, each) for each in able), Reply()) + card(turn, fight, new_turn=True)

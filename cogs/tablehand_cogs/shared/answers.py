@@ -6,16 +6,17 @@ from functools import partial
 from typing import Annotated, Any, Literal
 
 from tablehand import names
-from tablehand.engine import answering
-from tablehand.engine.catalogue import Catalogue
+from tablehand.engine.catalogue import Catalogue, catalogue_of
 from tablehand.engine.character_options import Someone
 from tablehand.engine.command import Option, command
 from tablehand.engine.context import Context
 from tablehand.engine.desk import Desk
+from tablehand.engine.journal import answers as answering
 from tablehand.engine.options import Choice, Kind, Suggestion, Text, Typing, Whole
 from tablehand.engine.prompt import ANSWER, Prompt
 from tablehand.engine.reply import CALLER, GMS, Button, Tone, ref, say
 from tablehand.engine.table import Question
+from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import channel_link, code, plural
@@ -25,14 +26,14 @@ _MOST_ACTIONS_AT_ONCE = 25
 
 
 def _is_defence(prompt: Prompt[Any, Any]) -> bool:
-    return not prompt.for_gms and prompt.signature.context_type == "Turn"
+    return not prompt.for_gms and prompt.signature.context_type is Turn
 
 
 def _open_defence(context: Context, by: Character | None) -> Question:
     waiting = [
         question
         for question in context.questions()
-        if _is_defence(context.catalogue.prompts[question.prompt])
+        if _is_defence(catalogue_of(context).prompts[question.prompt])
         and (question.character == by.id if by else context.is_gm or answering.is_own(context, question))
     ]
     here = [question for question in waiting if question.channel == context.place.channel]
@@ -54,7 +55,7 @@ def _suggest_choice(context: Context, typing: Typing) -> list[str]:
 
 def _suggest_for_prompt(name: str, context: Context, typing: Typing) -> Iterable[str | Suggestion]:
     question = _typed_defence(context, typing)
-    option = context.catalogue.prompts[question.prompt].signature.options.get(name)
+    option = catalogue_of(context).prompts[question.prompt].signature.options.get(name)
     defender = {"by": ref(context.roster(Character).get(question.character))}
     return option.kind.suggestions(context, Typing(typing.text, {**typing.options, **defender})) if option else ()
 

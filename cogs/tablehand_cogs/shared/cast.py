@@ -6,6 +6,7 @@ from tablehand.engine.character_options import Several
 from tablehand.engine.options import Flag, Text, User, Whole
 from tablehand.engine.reply import CALLER, GMS, TABLE, Line, Reply, say
 from tablehand.engine.roster import MAX_COPIES
+from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import MAX_FORMER_NAMES, Character
@@ -69,7 +70,7 @@ def rename(turn: Turn, name: Played, to: Annotated[str, Text("The new name", 100
 def _hand_over(turn: Turn, character: Character, player: str | None, lent_to: str | None) -> Line:
     """Followers go too, unless they have been put in other hands. The line names those who went."""
     roster = turn.roster(Character)
-    followers = [each for each in turn.system.followers(turn, character) if each.players == character.players]
+    followers = [each for each in system_of(turn).followers(turn, character) if each.players == character.players]
     newcomer = lent_to or player
     if followers and newcomer and not (roster.where("player", newcomer) or roster.where("lent_to", newcomer)):
         # With one character they would not have had to choose.
@@ -135,7 +136,7 @@ def delete(turn: Turn, name: Annotated[list[Character], Several("Which character
     """Remove characters from the table. A GM can undo it."""
     for character in name:
         _require_owner(turn, character, "delete")
-        turn.system.before_deleting(turn, character)
+        system_of(turn).before_deleting(turn, character)
         turn.roster(Character).delete(character)
     npcs, played = [each for each in name if each.is_npc], [each for each in name if not each.is_npc]
     told = (say(f"{listing(gone)} {_are(gone)} deleted", to=sheet_audience(gone[0])) for gone in (played, npcs) if gone)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
-from tablehand.engine import masks
 from tablehand.engine.character_options import Acting, Someone
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context, View
+from tablehand.engine.documents import masks
 from tablehand.engine.options import Flag, Text, User
 from tablehand.engine.reply import CALLER, TABLE, Button, Form, FormField, Reply, Tone, ref, say
+from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
@@ -46,7 +47,7 @@ def sheet_lines(context: Context, character: Character, *, secrets: bool = False
         npc if character.is_npc else f"Played by {_players(character)}",
     )
     conditions = f"Conditions: {listing(effects)}" if effects else ""
-    return [*context.system.card(context, character), conditions, " · ".join(filter(None, standing))]
+    return [*system_of(context).card(context, character), conditions, " · ".join(filter(None, standing))]
 
 
 def sheet_facts(context: Context, character: Character) -> dict[str, Any]:
@@ -56,8 +57,8 @@ def sheet_facts(context: Context, character: Character) -> dict[str, Any]:
         "dr_left": character.dr_left,
         "auto_defend": character.auto_defend,
     }
-    with context.workspace.glancing():
-        return context.system.values(context, character) | shared
+    with context.workspace.untracked_reads():
+        return system_of(context).values(context, character) | shared
 
 
 def admit(turn: Turn, name: str, player: str | None) -> Character:
@@ -92,7 +93,7 @@ def change(turn: Turn, character: Character, items: Sequence[Item]) -> Reply:
     if turn.hidden:
         turn.require_gm("change a sheet in secret")
     if not items:
-        raise Refusal(f"That changes nothing. Give items such as {code(turn.system.example)}.")
+        raise Refusal(f"That changes nothing. Give items such as {code(system_of(turn).example)}.")
     is_secret = turn.hidden and not character.is_npc
     shown = character.as_others_see() if character.masked and not turn.hidden else None
     remarks = apply_items(turn, character, items)

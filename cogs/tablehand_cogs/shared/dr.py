@@ -4,18 +4,18 @@ from collections.abc import AsyncIterator, Iterable
 from typing import Annotated, Any
 
 from tablehand import names
-from tablehand.engine import reroll as rerolling
-from tablehand.engine.answering import retire_answer_buttons
 from tablehand.engine.character_options import Someone, default_actor
 from tablehand.engine.command import command
 from tablehand.engine.context import Context
 from tablehand.engine.desk import Desk
-from tablehand.engine.entry import Entry, Logged, standing_stages, viewer_tags
+from tablehand.engine.journal import reroll as rerolling
+from tablehand.engine.journal.answers import retire_answer_buttons
+from tablehand.engine.journal.entry import Entry, Logged, standing_stages, viewer_tags
+from tablehand.engine.journal.reroll import Reroll
+from tablehand.engine.journal.rolls import Roll
 from tablehand.engine.options import Flag, Text, Typing
 from tablehand.engine.prompt import Prompt
 from tablehand.engine.reply import CALLER, GMS, TABLE, Tone, player_of, say
-from tablehand.engine.reroll import Reroll
-from tablehand.engine.rolls import Roll
 from tablehand.engine.table import Question, SharedSettings
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character

@@ -1,7 +1,9 @@
 """The one thing to do next, from an empty channel to a first contest."""
 
+from tablehand.engine.catalogue import catalogue_of
 from tablehand.engine.context import Context
 from tablehand.engine.reply import CALLER, Button, Reply, say
+from tablehand.engine.system import system_of
 from tablehand.rules.character import Character
 from tablehand.text import code
 from tablehand_cogs.shared.sample_party import TRY_IT, first_contest, party_of, take_buttons
@@ -17,11 +19,11 @@ def next_step(context: Context) -> Reply:
     if (first := party[0]) and roster.plays(first) and all(each and roster.knows(each) for each in party):
         line = first_contest(context)
         return say("Step 3 of 3: a first contest", code(line), *_in_play(context), to=CALLER, buttons=[TRY_IT])
-    return say(f"This table plays {context.system.title}", *_in_play(context), to=CALLER)
+    return say(f"This table plays {system_of(context).title}", *_in_play(context), to=CALLER)
 
 
 def _choose_a_game(context: Context) -> Reply:
-    games = context.catalogue.systems.values()
+    games = catalogue_of(context).systems.values()
     return say(
         "Step 1 of 3: choose a game",
         f"Press one to start a table here with you as its GM, or use {code('/table setup')}.",
@@ -32,7 +34,7 @@ def _choose_a_game(context: Context) -> Reply:
 
 
 def _new_character(context: Context) -> str:
-    return code(f"/char new name:Alex stats:{context.system.example}")
+    return code(f"/char new name:Alex stats:{system_of(context).example}")
 
 
 def _cast_the_game(context: Context) -> Reply:
@@ -49,7 +51,7 @@ def _cast_the_game(context: Context) -> Reply:
 def _get_a_character(context: Context) -> Reply:
     free = take_buttons(context)
     return say(
-        f"This table plays {context.system.title}",
+        f"This table plays {system_of(context).title}",
         "Take a ready-made character below." if free else None,
         f"{'Or make' if free else 'Make'} your own: {_new_character(context)}",
         f"{code('/char import')} reads one from a file or a paste.",

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from tablehand import names
+from tablehand.engine.catalogue import catalogue_of
 from tablehand.engine.command import Command, command
 from tablehand.engine.context import Context, View
 from tablehand.engine.options import Text, Typing
 from tablehand.engine.reply import CALLER, Button, Reply, say
+from tablehand.engine.system import system_of
 from tablehand.text import bold, code, styled
 from tablehand_cogs.shared.first_steps import next_step
 from tablehand_cogs.shared.rule_search import search
@@ -19,8 +21,8 @@ _MOST_FOUND = 8
 
 def _topics(context: Context) -> list[str]:
     """The commands and groups that work here. With no table, that is those of every game."""
-    own = (None, context.system.name) if context.has_table else (None, *context.catalogue.systems)
-    usable = [name for name, each in context.catalogue.listed.items() if each.system in own]
+    own = (None, system_of(context).name) if context.has_table else (None, *catalogue_of(context).systems)
+    usable = [name for name, each in catalogue_of(context).listed.items() if each.system in own]
     groups = {name.split()[0] for name in usable}
     return [_EVERYTHING, *sorted({*groups, *usable}, key=lambda name: (" " in name, name))]
 
@@ -30,17 +32,17 @@ def _suggest(context: Context, typing: Typing) -> list[str]:
 
 
 def _top_level(view: View, system: str | None) -> list[str]:
-    return sorted({name.split()[0] for name, each in view.catalogue.listed.items() if each.system == system})
+    return sorted({name.split()[0] for name, each in catalogue_of(view).listed.items() if each.system == system})
 
 
 def _described(view: View, name: str) -> str:
-    about = view.catalogue.groups.get(name) or view.catalogue.commands[name]
+    about = catalogue_of(view).groups.get(name) or catalogue_of(view).commands[name]
     return f"{code(f'/{name}')} {about.description}"
 
 
 def _overview(view: View) -> Reply:
     """Short enough for one screen of a phone: only the table's own game gets a line for each command."""
-    own = _top_level(view, view.system.name) if view.has_table else []
+    own = _top_level(view, system_of(view).name) if view.has_table else []
     shared = " ".join(code(f"/{name}") for name in _top_level(view, None))
     return next_step(view) + say(
         "Commands",
@@ -53,7 +55,7 @@ def _overview(view: View) -> Reply:
 
 
 def _everything(view: View) -> Reply:
-    games = [view.system] if view.has_table else view.catalogue.systems.values()
+    games = [system_of(view)] if view.has_table else catalogue_of(view).systems.values()
     sections = {game.title: _top_level(view, game.name) for game in games} | {"Any game": _top_level(view, None)}
     cards = (say(title, *(_described(view, name) for name in tops), to=CALLER) for title, tops in sections.items())
     return sum(cards, Reply())
@@ -81,7 +83,7 @@ def _several(view: View, title: str, members: list[str], buttons: Sequence[Butto
 def _about_a_word(view: View, word: str) -> Reply:
     """For "attack" or "dice": the commands that speak of it, and the nearest rule."""
     usable, mentions = _topics(view), re.compile(rf"\b{re.escape(word.removesuffix('s'))}", re.IGNORECASE)
-    commands = [name for name in usable if name in view.catalogue.listed]
+    commands = [name for name in usable if name in catalogue_of(view).listed]
     found = [name for name in commands if mentions.search(name)]
     found += [name for name in commands if name not in found and mentions.search(_described(view, name))]
     nearest = search(view, word)[:1]
@@ -98,8 +100,8 @@ async def show_help(
     """See what to do next, or how a command works."""
     if not (typed := (topic or "").lstrip("/")):
         return _overview(view)
-    listed = view.catalogue.listed
-    name = names.lookup(typed, {each: each for each in (_EVERYTHING, *view.catalogue.groups, *listed)})
+    listed = catalogue_of(view).listed
+    name = names.lookup(typed, {each: each for each in (_EVERYTHING, *catalogue_of(view).groups, *listed)})
     if name is None:
         return _about_a_word(view, typed)
     if name == _EVERYTHING:

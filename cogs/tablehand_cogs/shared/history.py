@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from tablehand.engine.character_options import Someone
 from tablehand.engine.command import command
 from tablehand.engine.context import View
-from tablehand.engine.entry import Logged, entry_number, name_tag, viewer_tags
+from tablehand.engine.journal.entry import Logged, entry_number, name_tag, viewer_tags
 from tablehand.engine.options import Choice, Text, Whole
 from tablehand.engine.reply import CALLER, Button, Reply, ref, say
 from tablehand.refusal import Refusal

@@ -15,8 +15,8 @@ from itertools import pairwise
 from typing import Literal
 
 from tablehand.engine.context import Context, View
-from tablehand.engine.entry import Logged
-from tablehand.engine.outcome import Card
+from tablehand.engine.delivery.outcome import Card
+from tablehand.engine.journal.entry import Logged
 from tablehand.engine.reply import File, Visibility
 from tablehand.store.rows import Status
 from tablehand.text import END_STRIKE, STRIKE, plain, with_references

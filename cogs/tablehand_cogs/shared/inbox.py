@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from tablehand.engine.command import command
+from tablehand.engine.delivery.outcome import Message
 from tablehand.engine.desk import Desk
 from tablehand.engine.options import Flag
-from tablehand.engine.outcome import Message
 from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.engine.table import Preferences
 from tablehand.store.rows import NoteState

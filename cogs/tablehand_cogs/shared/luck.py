@@ -11,10 +11,10 @@ from tablehand.dice.pictures import luck_chart
 from tablehand.dice.worker import WORKER
 from tablehand.engine.command import command
 from tablehand.engine.context import View
-from tablehand.engine.entry import Entry, Logged
+from tablehand.engine.journal.entry import Entry, Logged
+from tablehand.engine.journal.rolls import Roll, Run
 from tablehand.engine.options import Flag, User
 from tablehand.engine.reply import CALLER, TABLE, Button, File, Reply, Visibility, say
-from tablehand.engine.rolls import Roll, Run
 from tablehand.rules.character import Character
 from tablehand.text import mention, plural
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from tablehand.engine import masks
 from tablehand.engine.command import command
 from tablehand.engine.desk import Desk
-from tablehand.engine.entry import Entry, Logged, standing_stages, viewer_tags
+from tablehand.engine.documents import masks
+from tablehand.engine.journal.entry import Entry, Logged, standing_stages, viewer_tags
 from tablehand.engine.options import Text
 from tablehand.engine.reply import Reply, Visibility, say
 from tablehand.refusal import Refusal

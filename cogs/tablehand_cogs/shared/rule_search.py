@@ -10,9 +10,9 @@ from rapidfuzz import fuzz
 
 import tablehand_data
 from tablehand import names
-from tablehand.engine.catalogue import Catalogue
+from tablehand.engine.catalogue import Catalogue, catalogue_of
 from tablehand.engine.context import Context
-from tablehand.engine.system import Rule, System
+from tablehand.engine.system import Rule, System, system_of
 
 # How well a query fits an entry. The lead puts a mention in the table's own game above a title in another.
 _PICKED = 200
@@ -98,9 +98,9 @@ def _score(query: str, words: list[str], topic: Topic) -> float:
 
 def search(context: Context, query: str) -> list[Topic]:
     """Entries that the caller may read, best first, with the table's own game ahead of the others."""
-    own, words = context.system if context.has_table else None, _words(query)
+    own, words = system_of(context) if context.has_table else None, _words(query)
     scored = []
-    for topic in topics(context.catalogue):
+    for topic in topics(catalogue_of(context)):
         if (context.is_gm or not topic.rule.gm_only) and (score := _score(query, words, topic) if query else 1):
             is_own = own is not None and topic.system in (own, None)
             scored.append((score + _OWN_GAME_LEAD * is_own, topic))

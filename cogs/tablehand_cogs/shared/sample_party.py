@@ -12,6 +12,7 @@ from tablehand.engine.context import Context
 from tablehand.engine.desk import Desk
 from tablehand.engine.options import Typing
 from tablehand.engine.reply import Button, Reply, Tone, ref, say
+from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
@@ -46,7 +47,7 @@ class SampleParty(Document):
 
 
 def party_of(context: Context) -> Party:
-    return Party.model_validate(tablehand_data.party(context.system.name))
+    return Party.model_validate(tablehand_data.party(system_of(context).name))
 
 
 def free_characters(context: Context) -> list[Character]:

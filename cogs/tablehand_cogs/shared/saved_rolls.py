@@ -9,8 +9,8 @@ from pydantic import Field
 
 from tablehand import names
 from tablehand.engine.context import Context
+from tablehand.engine.documents.state import key_of
 from tablehand.engine.options import Suggestion, Text, Typing
-from tablehand.engine.state import key_of
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Document
 from tablehand.text import shorten

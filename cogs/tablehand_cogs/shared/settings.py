@@ -9,6 +9,7 @@ from tablehand import names
 from tablehand.engine.context import Context, View
 from tablehand.engine.options import Suggestion, Text, Typing
 from tablehand.engine.reply import CALLER, Reply, say
+from tablehand.engine.system import system_of
 from tablehand.engine.table import SharedSettings
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
@@ -59,13 +60,13 @@ def _read(kind: type[Settings], name: str, typed: str) -> Any:
 
 
 def _suggest_setting(context: Context, typing: Typing) -> list[Suggestion]:
-    known = homes(context.system.settings)
+    known = homes(system_of(context).settings)
     found = names.suggestions(typing.text, known)
     return [Suggestion(f"{name}: {known[name].model_fields[name].description}", name) for name in found]
 
 
 def _suggest_value(context: Context, typing: Typing) -> list[str]:
-    known = homes(context.system.settings)
+    known = homes(system_of(context).settings)
     name = names.spelling(str(typing.options.get("setting", "")), known, "setting")
     return names.suggestions(typing.text, [*_choices(known[name], name), "default"])
 
@@ -77,7 +78,7 @@ def set_setting(
     value: Annotated[str, Text("Its new value, or default", suggest=_suggest_value)],
 ) -> Reply:
     """Change one of this table's settings."""
-    known = homes(turn.system.settings)
+    known = homes(system_of(turn).settings)
     name = names.spelling(setting, known, "setting")
     chosen = _read(known[name], name, value)
     setattr(turn.document(known[name]), name, chosen)
@@ -87,10 +88,10 @@ def set_setting(
 @table.command("settings")
 async def settings(view: View) -> Reply:
     """Show this table's GMs, channels and settings."""
-    known = homes(view.system.settings)
+    known = homes(system_of(view).settings)
     notes = view.is_gm and view.notes_channel
     return say(
-        f"{view.system.title}, session {view.session}",
+        f"{system_of(view).title}, session {view.session}",
         f"GMs: {listing(map(mention, view.gms))}",
         f"Channels: {listing(map(channel_link, channels_of_table(view)))}",
         f"GM notes: {channel_link(notes)}" if notes else None,

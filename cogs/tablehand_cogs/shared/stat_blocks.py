@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from tablehand import names
 from tablehand.engine.context import Context
+from tablehand.engine.system import system_of
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.character import SHARED_ITEMS, Character
@@ -35,7 +36,7 @@ class Block:
 
 def blank_sheet(context: Context) -> Character:
     """A sheet that is not at the table."""
-    sheet: Character = context.system.sheet(id="", name="The character")
+    sheet: Character = system_of(context).sheet(id="", name="The character")
     return sheet
 
 
@@ -46,7 +47,7 @@ def built_from(context: Context, items: list[str]) -> Character:
 
 
 def require_own_game(context: Context, game: str) -> None:
-    system = context.system
+    system = system_of(context)
     if names.key(game) not in (names.key(system.name), names.key(system.title)):
         raise Refusal(f"That sheet is for {shorten(game, 40)}, and this table plays {system.title}.")
 
@@ -62,7 +63,7 @@ def read_block(context: Context, text: str, name: str | None = None) -> Block:
             if labels.setdefault(label.lower(), value) != value:
                 raise Refusal(f"Line {number + 1}: that is a second {label.lower()}. Give one character at a time.")
         lines[number] = _LABELLED.sub("", line)
-    require_own_game(context, labels.get("system", context.system.name))
+    require_own_game(context, labels.get("system", system_of(context).name))
     called = {names.key(each) for each in (name, labels.get("name")) if each}
     titles = []
     for number in [number for number, line in enumerate(lines) if line.strip(" ,;")][:-1][:_MOST_TITLES]:
@@ -100,7 +101,7 @@ def apply_items(context: Context, character: Character, items: Sequence[Item]) -
     try:
         reading.refuse_repeats(items)
         shared = {name: item for item in items if (name := reading.recognise(item, SHARED_ITEMS, _ALIASES))}
-        remarks = context.system.apply(
+        remarks = system_of(context).apply(
             context, character, [item for item in items if not reading.recognise(item, SHARED_ITEMS, _ALIASES)]
         )
         _apply_shared(character, shared)
@@ -121,7 +122,7 @@ def _apply_shared(character: Character, items: dict[str, Item]) -> None:
 
 def stat_block(context: Context, character: Character, *, current: bool) -> list[str]:
     """The items that would rebuild a sheet. Values that change in play come only with `current`."""
-    items = context.system.stat_block(context, character, current=current)
+    items = system_of(context).stat_block(context, character, current=current)
     if character.dr:
         items.append(f"dr {character.dr}")
     if current and character.dr_left < character.dr:

@@ -3,14 +3,16 @@
 from typing import Annotated
 
 from tablehand import names
+from tablehand.engine.catalogue import catalogue_of
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context
+from tablehand.engine.delivery.outcome import Card, Message
 from tablehand.engine.desk import Desk
+from tablehand.engine.documents.state import key_of
 from tablehand.engine.options import Channel, Flag, Text, Typing, User
-from tablehand.engine.outcome import Card, Message
 from tablehand.engine.reply import CALLER, Button, Reply, Tone, say
 from tablehand.engine.request import new_id
-from tablehand.engine.state import key_of
+from tablehand.engine.system import system_of
 from tablehand.engine.table import MAX_CHANNELS, MAX_GMS, Link, Table
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
@@ -22,7 +24,7 @@ table = Group("table", "Set up and run this channel's game")
 
 
 def _suggest_system(context: Context, typing: Typing) -> list[str]:
-    return names.suggestions(typing.text, context.catalogue.systems)
+    return names.suggestions(typing.text, catalogue_of(context).systems)
 
 
 def channels_of_table(context: Context) -> list[str]:
@@ -147,7 +149,7 @@ def session(turn: Turn) -> Reply:
     turn.table.session += 1
     for character in turn.roster(Character).where("dr_spent"):
         character.dr_spent = 0
-    lines = turn.system.new_session(turn)
+    lines = system_of(turn).new_session(turn)
     number = turn.table.session
     return say(f"Session {number} begins", "Everyone's DR is full again.", *lines, facts={"session": number})
 

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from tablehand.engine import undo as undoing
 from tablehand.engine.command import command
 from tablehand.engine.desk import Desk
+from tablehand.engine.journal import undo as undoing
 from tablehand.engine.options import Text
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from tablehand.engine.context import Context
 from tablehand.engine.fight import MAX_FIGHTERS, Fight, Slot, current_fight, this_round
 from tablehand.engine.reply import Reply, say
+from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.names import key
 from tablehand.refusal import Refusal
@@ -132,7 +133,7 @@ def send_away(turn: Turn, summoner: Sheet, creatures: Sequence[Sheet]) -> None:
         del summons.present[creature.id]
         if fight := fight_of(turn, creature):
             fight.take_out([creature.id])
-        turn.system.before_deleting(turn, creature)
+        system_of(turn).before_deleting(turn, creature)
         turn.roster(Sheet).delete(creature)
 
 
@@ -155,7 +156,7 @@ def require_attention(turn: Turn, summoner: Sheet, command: str) -> None:
 
 
 def lose_if_down(turn: Turn, summoner: Sheet) -> Reply:
-    if not (kinds_held(turn, summoner) and turn.system.is_out(turn, summoner) and rules.concentration(summoner)):
+    if not (kinds_held(turn, summoner) and system_of(turn).is_out(turn, summoner) and rules.concentration(summoner)):
         return Reply()
     gone = send_all_away(turn, summoner)
     return say(f"{summoner}'s creatures vanish", f"Nobody is concentrating on {listing(gone) or 'them'} any more.")

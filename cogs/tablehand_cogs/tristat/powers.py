@@ -1,6 +1,7 @@
 """What lasting powers do as characters act, take turns and leave: the rite, summoned creatures and exorcised ones."""
 
 from tablehand.engine.reply import Reply
+from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Document
@@ -20,7 +21,7 @@ _OPEN_TO_THE_HELPLESS = ("tristat check", "tristat attack")
 
 
 def before_acting(turn: Turn, sheet: Sheet, command: str) -> Reply:
-    with turn.workspace.glancing():
+    with turn.workspace.untracked_reads():
         state = None if command in _OPEN_TO_THE_HELPLESS else helpless(sheet)
     if state:
         raise Refusal(f"{sheet.name} is {state}, and cannot do that.")
@@ -34,7 +35,7 @@ def start_turn(turn: Turn, sheet: Sheet) -> Reply:
 
 def end_turn(turn: Turn, sheet: Sheet) -> Reply:
     shelter.settle_turn(turn, sheet)
-    dropped = turn.document(Rite, sheet.id).repelled and turn.system.is_out(turn, sheet)
+    dropped = turn.document(Rite, sheet.id).repelled and system_of(turn).is_out(turn, sheet)
     return (shelter.end_rite(turn, sheet) if dropped else Reply()) + creatures.lose_if_down(turn, sheet)
 
 

@@ -2,6 +2,7 @@
 
 from tablehand.engine.context import Context
 from tablehand.engine.reply import GMS, TABLE, Audience, Line, Reply, Veiled, player_of, say
+from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.exorcism import Rite
@@ -15,7 +16,7 @@ def rites(context: Context) -> list[tuple[Sheet, Rite]]:
     return [
         (exorcist, rite)
         for exorcist, rite in found
-        if exorcist and rite.repelled and not context.system.is_out(context, exorcist)
+        if exorcist and rite.repelled and not system_of(context).is_out(context, exorcist)
     ]
 
 

@@ -11,6 +11,7 @@ from tablehand.rules.runequest.body import BODIES, WHOLE_BODY, Location
 from tablehand.rules.runequest.characteristics import CORE, Characteristic
 from tablehand.rules.runequest.damage_dice import DamageDice
 from tablehand.rules.runequest.downtime.student import Student
+from tablehand.rules.runequest.fatigue import Stint
 from tablehand.rules.runequest.magic.caster import Caster
 from tablehand.rules.runequest.weapons import GEAR, Customizing, Technique, Weapon
 
@@ -69,7 +70,7 @@ class Sheet(Caster, Student):
     ap_lost: dict[str, NonNegativeInt] = {}
     long_fatigue: NonNegativeInt = 0
     short_fatigue: NonNegativeInt = 0
-    fatigue_hours: dict[fatigue.Stint, NonNegativeInt] = {}
+    fatigue_hours: dict[Stint, NonNegativeInt] = {}
     """Hours that have not yet come to a long-term level."""
     switched_hands: bool = False
 

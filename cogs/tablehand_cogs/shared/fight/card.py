@@ -6,6 +6,7 @@ from tablehand.engine.command import Group
 from tablehand.engine.context import Context
 from tablehand.engine.fight import Fight, Slot, current_fight
 from tablehand.engine.reply import Button, Line, Reply, Veiled, say
+from tablehand.engine.system import system_of
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import bold, code, listing, plural
@@ -57,8 +58,8 @@ def fight_facts(context: Context, fight: Fight) -> dict[str, Any]:
 
 def _able_if_any(context: Context, characters: list[Character]) -> list[Character]:
     """A group's members who are standing, as far as the table knows."""
-    with context.workspace.glancing():
-        able = [each for each in characters if not context.system.is_out(context, _as_shown(each, full=False))]
+    with context.workspace.untracked_reads():
+        able = [each for each in characters if not system_of(context).is_out(context, _as_shown(each, full=False))]
     return able or characters
 
 
@@ -72,7 +73,7 @@ def _as_shown(character: Character, *, full: bool) -> Character:
 
 def _state(context: Context, character: Character, *, full: bool) -> str:
     conditions = ", ".join(str(effect) for effect in character.effects if full or not effect.secret)
-    return " · ".join(filter(None, (_form(context.system.health(context, character), full=full), conditions)))
+    return " · ".join(filter(None, (_form(system_of(context).health(context, character), full=full), conditions)))
 
 
 def _order(context: Context, fight: Fight, *, full: bool) -> list[str]:
@@ -91,7 +92,7 @@ def _order(context: Context, fight: Fight, *, full: bool) -> list[str]:
 
 def _standing(context: Context, fight: Fight, *, full: bool) -> str:
     """The order and the game's own lines, as the GMs or the table see them."""
-    more = context.system.fight_lines(context, [_as_shown(each, full=full) for each in fighters(context, fight)])
+    more = system_of(context).fight_lines(context, [_as_shown(each, full=full) for each in fighters(context, fight)])
     return "\n".join(filter(None, (*_order(context, fight, full=full), *(_form(line, full=full) for line in more))))
 
 
@@ -108,7 +109,7 @@ def _lines(context: Context, fight: Fight) -> list[Line]:
 def card(context: Context, fight: Fight, *, new_turn: bool = False) -> Reply:
     """On a new turn it pings whoever is up, and the GMs get their copy only if the turn is theirs."""
     up = _able_if_any(context, up_now(context, fight))
-    with context.workspace.glancing():
+    with context.workspace.untracked_reads():
         lines = _lines(context, fight)
     if new_turn and not any(each.is_npc for each in up):
         lines = [_form(line, full=False) for line in lines]

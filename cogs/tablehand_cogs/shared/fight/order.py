@@ -9,6 +9,7 @@ from tablehand.engine.fight import MAX_FIGHTERS, Fight, Slot, current_fight
 from tablehand.engine.options import Text, Whole
 from tablehand.engine.reply import GMS, TABLE, Line, Reply, Veiled, say, veil
 from tablehand.engine.roster import MAX_COPIES
+from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
@@ -37,7 +38,7 @@ def _enter(turn: Turn, fight: Fight, characters: list[Character]) -> list[Line]:
             raise Refusal(f"{character.name} is in the fight already.")
     lines = []
     for group in grouped(characters):
-        initiative = turn.system.initiative(turn, group[0])
+        initiative = system_of(turn).initiative(turn, group[0])
         slower = (place for place, slot in enumerate(fight.order) if slot.score < initiative.score)
         fight.insert(next(slower, len(fight.order)), Slot(members=[each.id for each in group], score=initiative.score))
         lines.append(veil("", f"{slot_name(group)}: {initiative.working}", group[0]))
@@ -124,7 +125,7 @@ def leave(turn: Turn, name: Annotated[list[Character], ActingTogether("Who leave
     """Take characters out of the fight."""
     fight = the_fight(turn)
     _require_fighting(fight, *name)
-    after = sum((turn.system.leave_fight(turn, character) for character in name), Reply())
+    after = sum((system_of(turn).leave_fight(turn, character) for character in name), Reply())
     fight.take_out({character.id for character in name})
     reply = say(f"Out of the fight: {slot_name(name)}", facts=fight_facts(turn, fight)) + after
     return reply + pass_turn(turn, fight) if turn_is_vacant(turn, fight) else reply
@@ -159,7 +160,7 @@ def end(turn: Turn) -> Reply:
     """End the fight. Conditions stay on those who have them."""
     fight = the_fight(turn)
     everyone = fighters(turn, fight)
-    after = sum((turn.system.leave_fight(turn, character) for character in everyone), Reply())
+    after = sum((system_of(turn).leave_fight(turn, character) for character in everyone), Reply())
     turn.discard(Fight, turn.place.channel)
     affected = [each for each in everyone if any(not effect.secret for effect in each.as_others_see().effects)]
     lasting = f"Still under a condition: {listing(affected)}. {code('/fight clear')} lifts them." if affected else None

@@ -6,6 +6,7 @@ from typing import Annotated
 from tablehand.engine.fight import Fight
 from tablehand.engine.options import Text
 from tablehand.engine.reply import GMS, TABLE, Line, Reply, say
+from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
@@ -26,7 +27,7 @@ def _count_down(turn: Turn, character: Character, *, secret: bool) -> tuple[Line
     """Take a round off the character's open or secret effects, and say what came of it."""
     lines = []
     for effect in [each for each in character.effects if each.rounds is not None and each.secret == secret]:
-        lines.append(turn.system.tick(turn, character, effect))
+        lines.append(system_of(turn).tick(turn, character, effect))
         if effect not in character.effects:
             continue
         place, left = character.effects.index(effect), (effect.rounds or 0) - 1
@@ -49,19 +50,19 @@ def _tick(turn: Turn, characters: list[Character]) -> Reply:
 
 
 def _end_turn(turn: Turn, fight: Fight) -> Reply:
-    reply = sum((turn.system.end_turn(turn, character) for character in up_now(turn, fight)), Reply())
-    return reply + _tick(turn, up_now(turn, fight)) if turn.system.effects_tick == "turn" else reply
+    reply = sum((system_of(turn).end_turn(turn, character) for character in up_now(turn, fight)), Reply())
+    return reply + _tick(turn, up_now(turn, fight)) if system_of(turn).effects_tick == "turn" else reply
 
 
 def _turn_round(turn: Turn, fight: Fight) -> Reply:
     everyone, reply = fighters(turn, fight), Reply()
     if fight.round:
-        reply += turn.system.end_round(turn, everyone)
-        if turn.system.effects_tick == "round":
+        reply += system_of(turn).end_round(turn, everyone)
+        if system_of(turn).effects_tick == "round":
             reply += _tick(turn, everyone)
     fight.order = [slot for slot in fight.order if members(turn, slot)]
     fight.round, fight.turn = fight.round + 1, 0
-    return reply + turn.system.start_round(turn, everyone)
+    return reply + system_of(turn).start_round(turn, everyone)
 
 
 def turn_is_vacant(turn: Turn, fight: Fight) -> bool:
@@ -89,8 +90,8 @@ def pass_turn(turn: Turn, fight: Fight) -> Reply:
             fight.turn += 1
         else:
             reply += _turn_round(turn, fight)
-        if able := [each for each in up_now(turn, fight) if not turn.system.is_out(turn, each)]:
-            reply = sum((turn.system.start_turn(turn, character) for character in able), reply)
+        if able := [each for each in up_now(turn, fight) if not system_of(turn).is_out(turn, each)]:
+            reply = sum((system_of(turn).start_turn(turn, character) for character in able), reply)
             break
     return reply + card(turn, fight, new_turn=True)
 

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from tablehand.engine.command import command
 from tablehand.engine.errand import Errand
+from tablehand.engine.journal.retention import KEPT_DAYS
 from tablehand.engine.options import Choice, User
 from tablehand.engine.reply import CALLER, Button, Reply, Tone, say
-from tablehand.engine.retention import KEPT_DAYS
 from tablehand.refusal import Refusal
 from tablehand.text import bold, code, listing, plural, shorten
 from tablehand_cogs.shared.attachments import json_file

@@ -4,9 +4,10 @@ from collections import deque
 from datetime import UTC, datetime
 from typing import Any
 
-from tablehand.engine.entry import Entry, Logged
+from tablehand.engine.delivery.outcome import Card, Message
 from tablehand.engine.errand import Errand
-from tablehand.engine.outcome import Card, Message
+from tablehand.engine.journal.entry import Entry, Logged
+from tablehand.engine.system import system_of
 from tablehand_cogs.shared.history_files import unstyled
 from tablehand_cogs.shared.privacy.holdings import Holding, holdings
 from tablehand_cogs.shared.transfer.character_file import character_data
@@ -41,7 +42,7 @@ def _text(cards: list[Card]) -> str:
 
 def _table(holding: Holding) -> dict[str, Any]:
     return {
-        "system": holding.turn.system.name,
+        "system": system_of(holding.turn).name,
         "gm": holding.turn.is_gm,
         "characters": [character_data(holding.turn, character) for character in holding.characters],
         "borrowed": [character.name for character in holding.borrowed],

@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from tablehand.engine.erasure import Erasure
+from tablehand.engine.documents.state import key_of
 from tablehand.engine.errand import Errand
-from tablehand.engine.state import key_of
+from tablehand.engine.journal.erasure import Erasure
+from tablehand.engine.system import system_of
 from tablehand.engine.table import Link, Seat
 from tablehand.rules.character import Character
 from tablehand.store.rows import Documents
@@ -36,7 +37,7 @@ def _leave(holding: Holding) -> Documents:
     """The documents that change, as they would be. Nothing is written."""
     turn, user = holding.turn, holding.turn.caller.id
     for character in holding.characters:
-        turn.system.before_deleting(turn, character)
+        system_of(turn).before_deleting(turn, character)
         turn.roster(Character).delete(character)
     for character in holding.borrowed:
         character.lent_to = None

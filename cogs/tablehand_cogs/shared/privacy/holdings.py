@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from tablehand.dice.source import RANDOM
+from tablehand.engine.catalogue import catalogue_of
+from tablehand.engine.documents.state import State, key_of
 from tablehand.engine.errand import Errand
-from tablehand.engine.rolls import RollBook
-from tablehand.engine.state import State, key_of
+from tablehand.engine.journal.rolls import RollBook
 from tablehand.engine.table import Seat
 from tablehand.engine.turn import Turn
 from tablehand.rules.character import Character
@@ -23,7 +24,7 @@ class Holding:
     async def load(cls, errand: Errand, reader: Reader, scope: str) -> "Holding":
         state = State("", {}, "", {})
         state.use_table(scope, await reader.documents(scope))
-        return cls(scope, Turn(errand.catalogue, state, errand.caller, errand.place, RollBook(RANDOM, {})))
+        return cls(scope, Turn(catalogue_of(errand), state, errand.caller, errand.place, RollBook(RANDOM, {})))
 
     @property
     def characters(self) -> list[Character]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from tablehand.engine.context import Context
+from tablehand.engine.system import system_of
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import clean, code
@@ -50,7 +51,7 @@ def _travelling_items(context: Context, character: Character) -> list[str]:
 
 def character_text(context: Context, character: Character) -> str:
     items = _travelling_items(context, character)
-    return "\n".join([f"Name: {character.name}", f"System: {context.system.name}", "", *items, ""])
+    return "\n".join([f"Name: {character.name}", f"System: {system_of(context).name}", "", *items, ""])
 
 
 def character_data(context: Context, character: Character) -> dict[str, Any]:
@@ -58,7 +59,7 @@ def character_data(context: Context, character: Character) -> dict[str, Any]:
     return {
         "format": CharacterFile.FORMAT,
         "version": VERSION,
-        "system": context.system.name,
+        "system": system_of(context).name,
         "name": character.name,
         "sheet": character.model_dump(mode="json", include=_own_fields(type(character)), exclude_defaults=True),
         "current": [item for item in _travelling_items(context, character) if item not in lasting],
@@ -68,7 +69,7 @@ def character_data(context: Context, character: Character) -> dict[str, Any]:
 def read_text(context: Context, text: str, name: str | None) -> Imported:
     block = read_block(context, clean(text), name)
     if not (block.items or block.is_labelled):
-        raise Refusal(f"I found no stats in that. A stat block looks like {code(context.system.example)}.")
+        raise Refusal(f"I found no stats in that. A stat block looks like {code(system_of(context).example)}.")
     sheet = blank_sheet(context)
     return Imported(block.name, sheet, [*apply_items(context, sheet, block.items), *block.remarks])
 
@@ -80,7 +81,7 @@ def read_json(context: Context, text: str) -> Imported:
         with at("system"):
             require_own_game(context, file.system)
         for name in file.sheet:
-            if name not in _own_fields(context.system.sheet):
+            if name not in _own_fields(system_of(context).sheet):
                 raise Fault("A character's file has no such field. Check its spelling.", "sheet", name)
         with at("sheet"):
             sheet = checked_sheet(context, blank_sheet(context).model_dump(include={"id", "name"}) | file.sheet)

@@ -5,12 +5,13 @@ from pathlib import PurePath
 from typing import Annotated, Literal
 
 from tablehand.engine.context import Context, View
+from tablehand.engine.delivery.outcome import Outcome
 from tablehand.engine.desk import Desk
 from tablehand.engine.errand import Errand
 from tablehand.engine.options import Attachment, Choice, Flag, Text, User
-from tablehand.engine.outcome import Outcome
 from tablehand.engine.reply import CALLER, Button, File, Form, FormField, Reply, say
 from tablehand.engine.request import Upload
+from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
@@ -37,7 +38,7 @@ async def export_character(
         file = json_file(name.name, character_data(view, name))
     else:
         file = File(file_name(name.name, "txt"), character_text(view, name).encode())
-    advice = f"{code('/char import')} brings it to any {view.system.title} table."
+    advice = f"{code('/char import')} brings it to any {system_of(view).title} table."
     return say(f"{name}'s sheet", advice, to=CALLER, files=[file])
 
 

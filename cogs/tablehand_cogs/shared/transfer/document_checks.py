@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from tablehand import names
+from tablehand.engine.documents.state import key_of
 from tablehand.engine.fight import MAX_FIGHTERS, Fight
-from tablehand.engine.state import key_of
 from tablehand.engine.system import System
 from tablehand.engine.table import Seat, SharedSettings
 from tablehand.rules.document import Document

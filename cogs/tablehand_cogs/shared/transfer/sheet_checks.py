@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from tablehand.engine.context import Context
+from tablehand.engine.system import system_of
 from tablehand.refusal import Refusal
 from tablehand.rules.character import MAX_EFFECTS, Character
 from tablehand.text import code, shorten
@@ -33,7 +34,7 @@ def trying_out() -> Iterator[None]:
 def checked_sheet(context: Context, fields: dict[str, Any]) -> Character:
     """The sheet, if commands could have made it."""
     refuse_untypable(fields)
-    sheet: Character = validated(context.system.sheet, fields)
+    sheet: Character = validated(system_of(context).sheet, fields)
     try:
         _try_out(context, sheet)
     except Fault:
@@ -70,9 +71,9 @@ def _try_out(context: Context, sheet: Character) -> None:
             _checked_stat_block(context, sheet.as_others_see())
         if current := [item for item in stat_block(context, sheet, current=True) if item not in lasting]:
             apply_items(context, sheet.model_copy(deep=True), parse_items(", ".join(current)))
-        for describe in (context.system.card, context.system.values, context.system.health):
+        for describe in (system_of(context).card, system_of(context).values, system_of(context).health):
             describe(context, sheet)
-        context.system.check_import(context, sheet)
+        system_of(context).check_import(context, sheet)
 
 
 def _checked_stat_block(context: Context, sheet: Character) -> list[str]:
@@ -85,7 +86,7 @@ def _checked_stat_block(context: Context, sheet: Character) -> list[str]:
 
 def passes(context: Context, fields: dict[str, Any]) -> bool:
     try:
-        _try_out(context, validated(context.system.sheet, fields))
+        _try_out(context, validated(system_of(context).sheet, fields))
     except Refusal:
         return False
     return True

@@ -9,12 +9,13 @@ from pydantic import Field
 
 from tablehand import names
 from tablehand.dice.source import RANDOM
+from tablehand.engine.catalogue import catalogue_of
 from tablehand.engine.context import Context
+from tablehand.engine.documents.state import State, key_of
 from tablehand.engine.fight import Fight
-from tablehand.engine.rolls import RollBook
+from tablehand.engine.journal.rolls import RollBook
 from tablehand.engine.roster import MAX_CHARACTERS
-from tablehand.engine.state import State, key_of
-from tablehand.engine.system import System
+from tablehand.engine.system import System, system_of
 from tablehand.engine.table import Seat, Table
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
@@ -55,7 +56,7 @@ def table_data(context: Context) -> dict[str, Any]:
     state = context.workspace.state
     documents = {
         key.removesuffix("/"): body
-        for kind in exported_kinds(context.system)
+        for kind in exported_kinds(system_of(context))
         for key, body in state.bodies(kind).items()
     }
     if len(documents) > MAX_DOCUMENTS:
@@ -64,7 +65,7 @@ def table_data(context: Context) -> dict[str, Any]:
     return {
         "format": TableFile.FORMAT,
         "version": VERSION,
-        "system": context.system.name,
+        "system": system_of(context).name,
         "session": context.session,
         "channel": context.place.channel,
         "characters": characters,
@@ -78,7 +79,7 @@ def read_table(context: Context, text: str, *, keep_players: bool) -> Restored:
         file = unwrap(TableFile, data)
         with at("system"):
             refuse_untypable(file.system)
-            system = names.pick(file.system, context.catalogue.systems, "game")
+            system = names.pick(file.system, catalogue_of(context).systems, "game")
         state = State("", {}, "", {})
         table = Table(system=system.name, gms=[context.caller.id], session=file.session)
         state.patch(key_of(Table), _body(table))
@@ -98,7 +99,7 @@ def read_table(context: Context, text: str, *, keep_players: bool) -> Restored:
 
 
 def _turn(context: Context, state: State) -> Turn:
-    return Turn(context.catalogue, state, context.caller, context.place, RollBook(RANDOM, {}))
+    return Turn(catalogue_of(context), state, context.caller, context.place, RollBook(RANDOM, {}))
 
 
 def _body(document: Document) -> Body:
@@ -143,13 +144,13 @@ def _forget_missing_characters(turn: Turn) -> None:
         raise Refusal(f"The file refers to more than {MAX_CHARACTERS:,} characters that are not in it.")
     for id in missing:
         ghost = turn.workspace.put(key_of(Character, id), blank_sheet(turn).model_copy(update={"id": id}))
-        turn.system.before_deleting(turn, ghost)
+        system_of(turn).before_deleting(turn, ghost)
         turn.roster(Character).delete(ghost)
     turn.workspace.save()
 
 
 def _check_sheets(turn: Turn, characters: list[dict[str, Any]]) -> None:
-    earlier = [_with_settings(turn, changes) for changes in turn.system.earlier_settings]
+    earlier = [_with_settings(turn, changes) for changes in system_of(turn).earlier_settings]
     for place, fields in enumerate(characters):
         # It is gone if it depended on a character that was taken out of the file.
         if settled := turn.workspace.state.body(key_of(Character, fields["id"])):
@@ -163,7 +164,7 @@ def _check_sheets(turn: Turn, characters: list[dict[str, Any]]) -> None:
 
 def _with_settings(turn: Turn, changes: Mapping[str, Any]) -> Context:
     context = _turn(turn, turn.workspace.state)
-    settings = turn.document(turn.system.settings)
+    settings = turn.document(system_of(turn).settings)
     context.workspace.put(key_of(type(settings)), settings.model_copy(update=changes))
     return context
 

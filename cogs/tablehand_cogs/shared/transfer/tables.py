@@ -6,12 +6,13 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from tablehand.engine.context import View
+from tablehand.engine.delivery.outcome import Outcome
 from tablehand.engine.desk import Desk
 from tablehand.engine.errand import Errand
 from tablehand.engine.options import Attachment, Flag
-from tablehand.engine.outcome import Outcome
 from tablehand.engine.reply import CALLER, Reply, Tone, say
 from tablehand.engine.request import Upload
+from tablehand.engine.system import system_of
 from tablehand.rules.character import Character
 from tablehand.text import code, listing, mention, plural, shorten
 from tablehand_cogs.shared.attachments import LARGEST_FILE, json_file, text_of, unpacked
@@ -30,7 +31,7 @@ async def export_table(view: View) -> Reply:
     It holds settings, sheets, macros and fights, but not history, waiting answers or the list of GMs.
     """
     data, waiting = table_data(view), len(view.questions())
-    file = await asyncio.to_thread(json_file, f"table-{view.system.name}-{datetime.now(UTC).date()}", data)
+    file = await asyncio.to_thread(json_file, f"table-{system_of(view).name}-{datetime.now(UTC).date()}", data)
     return say(
         f"This table, with {plural(len(data['characters']), 'character')}",
         f"{code('/table import')} restores it in any channel. It holds every NPC's sheet, so keep it from the players.",

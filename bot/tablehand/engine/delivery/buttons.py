@@ -1,23 +1,18 @@
 """Keeps the buttons on earlier messages to those that still work."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
-from tablehand.engine.entry import Entry, Logged
-from tablehand.engine.outcome import Amendment
-from tablehand.engine.posting import button_tag
+from tablehand.engine.delivery.outcome import Amendment
+from tablehand.engine.delivery.posting import button_tag
+from tablehand.engine.journal.entry import Entry, Logged
+from tablehand.engine.locked import LockedRequest
 from tablehand.engine.prompt import ANSWER
 from tablehand.store.rows import Status
-
-if TYPE_CHECKING:
-    from tablehand.engine.desk import Desk
 
 _LOOK_BACK = 5
 
 
-def show_live_buttons(desk: Desk, entry: Entry, *, without: Collection[str] = ()) -> None:
+def show_live_buttons(desk: LockedRequest, entry: Entry, *, without: Collection[str] = ()) -> None:
     """Give an entry's message its buttons, less the choices that nobody is asked now and those of some commands."""
     is_waiting = any(question.entry == entry.id for question in desk.context().questions())
     dead = without if is_waiting else {*without, ANSWER}
@@ -25,26 +20,28 @@ def show_live_buttons(desk: Desk, entry: Entry, *, without: Collection[str] = ()
     desk.outcome.amendments.append(Amendment(entry.id, entry.keys(live)))
 
 
-async def take_over_buttons(desk: Desk, entry: Entry) -> None:
+async def take_over_buttons(desk: LockedRequest, entry: Entry) -> None:
     """A button such as Next leaves the last message that had it when a new entry brings its own."""
     for command in _newest_only(desk, entry):
         if earlier := await _last_to_offer(desk, command, entry.channel):
             show_live_buttons(desk, earlier, without=[command])
 
 
-async def hand_back_buttons(desk: Desk, undone: Sequence[Entry]) -> None:
+async def hand_back_buttons(desk: LockedRequest, undone: Sequence[Entry]) -> None:
     """It returns there if that entry is undone."""
     for command in _newest_only(desk, *undone):
         if earlier := await _last_to_offer(desk, command, undone[0].channel, [each.id for each in undone]):
             show_live_buttons(desk, earlier)
 
 
-def _newest_only(desk: Desk, *entries: Entry) -> set[str]:
+def _newest_only(desk: LockedRequest, *entries: Entry) -> set[str]:
     offered = {button.command for entry in entries for button in entry.buttons if button.table}
     return {command for command in offered if desk.catalogue.command(command).newest_only}
 
 
-async def _last_to_offer(desk: Desk, command: str, channel: str, ignoring: Collection[str] = ()) -> Entry | None:
+async def _last_to_offer(
+    desk: LockedRequest, command: str, channel: str, ignoring: Collection[str] = ()
+) -> Entry | None:
     rows = await desk.transaction.recent(channel, desk.state.table_scope, [button_tag(command)], most=_LOOK_BACK)
     standing = (Logged.of(row).entry for row in rows if row.status == Status.STANDING)
     return next((entry for entry in standing if entry.id not in ignoring), None)

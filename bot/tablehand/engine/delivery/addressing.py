@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from tablehand.engine.outcome import Card
+from tablehand.engine.delivery.outcome import Card
 from tablehand.engine.reply import CALLER, GMS, Audience, Part, Veiled, Visibility
 
 _HIDDEN_FROM_TABLE = {Visibility.ME: CALLER, Visibility.GM: CALLER | GMS, Visibility.BLIND: GMS}
 
 
-def settle(audience: Audience, visibility: Visibility, caller: str) -> Audience:
+def resolve_audience(audience: Audience, visibility: Visibility, caller: str) -> Audience:
     """The audience with "the table" narrowed by a hidden action, and "the caller" named."""
     if audience.table and visibility is not Visibility.PUBLIC:
         audience = Audience(False, audience.caller, audience.gms, audience.users) | _HIDDEN_FROM_TABLE[visibility]
@@ -35,7 +35,7 @@ class Addressed:
 def address(parts: Sequence[Part], visibility: Visibility, caller: str, gms: Sequence[str]) -> Addressed:
     seen = Addressed()
     for part in parts:
-        audience, shown = settle(part.audience, visibility, caller), _card(part, full=False)
+        audience, shown = resolve_audience(part.audience, visibility, caller), _card(part, full=False)
         veiled = any(isinstance(line, Veiled) for line in part.lines)
         full = _card(part, full=True) if veiled else shown
         if audience.table:

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from tablehand import names
-from tablehand.engine.outcome import Card, Key
+from tablehand.engine.delivery.outcome import Card, ShownButton
+from tablehand.engine.documents.state import Change
+from tablehand.engine.journal.rolls import Roll
 from tablehand.engine.reply import Form, Visibility
 from tablehand.engine.request import Caller, Place
-from tablehand.engine.rolls import Roll
-from tablehand.engine.state import Change
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
 from tablehand.store.reader import Reader
@@ -116,10 +116,11 @@ class Entry(Stored):
         title = f"({cards[0].title})" if cards else "(a private action)"
         return f"{self.label(is_gm=is_gm)} {title}".strip()
 
-    def keys(self, shown: Iterable[StoredButton]) -> list[Key]:
+    def keys(self, shown: Iterable[StoredButton]) -> list[ShownButton]:
         # Numbered among those with the same audience, so that an id does not tell of buttons that others have.
         return [
-            Key(label=each.label, id=f"e:{self.id}:{self.button_name(each)}", primary=each.primary) for each in shown
+            ShownButton(label=each.label, id=f"e:{self.id}:{self.button_name(each)}", primary=each.primary)
+            for each in shown
         ]
 
     def button_name(self, button: StoredButton) -> str:

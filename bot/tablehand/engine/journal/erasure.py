@@ -10,9 +10,9 @@ from functools import partial
 
 from pydantic_core import to_json
 
-from tablehand.engine.entry import Entry, Logged, Origin
-from tablehand.engine.outcome import Card
-from tablehand.engine.posting import entry_row
+from tablehand.engine.delivery.outcome import Card
+from tablehand.engine.delivery.posting import entry_row
+from tablehand.engine.journal.entry import Entry, Logged, Origin
 from tablehand.engine.table import Question
 from tablehand.store.database import Database
 from tablehand.store.transaction import Transaction

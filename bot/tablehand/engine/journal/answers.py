@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tablehand import names
-from tablehand.engine.buttons import show_live_buttons
+from tablehand.engine.catalogue import catalogue_of
 from tablehand.engine.command import Options
 from tablehand.engine.context import Context
+from tablehand.engine.delivery.buttons import show_live_buttons
 from tablehand.engine.desk import Desk
-from tablehand.engine.entry import Entry, standing_stages
+from tablehand.engine.journal.entry import Entry, standing_stages
 from tablehand.engine.reply import GMS, TABLE, Reply, per_target, say
 from tablehand.engine.table import Question
 from tablehand.engine.turn import Turn
@@ -49,7 +50,7 @@ def read_answer(context: Context, question: Question, typed: Mapping[str, Any]) 
     asked = str(given.pop("choice", question.choices[0]))
     if (choice := names.lookup(asked, spellings)) is None:
         raise Refusal(f"Here the choices are {listing(choices, 'and')}.")
-    signature = context.catalogue.prompts[question.prompt].signature
+    signature = catalogue_of(context).prompts[question.prompt].signature
     if unused := [code(f"{name}:") for name in given if name not in signature.options]:
         takes = listing(code(f"{name}:") for name in signature.options) or "no options"
         raise Refusal(f"{listing(unused)} would do nothing here. This answer takes {takes}.")
@@ -59,7 +60,7 @@ def read_answer(context: Context, question: Question, typed: Mapping[str, Any]) 
 async def answer(desk: Desk, answers: Answered) -> None:
     """Go on with one action."""
     first, given = answers[0]
-    if (asker := desk.catalogue.prompts[first.prompt]).signature.context_type == "Desk":
+    if (asker := desk.catalogue.prompts[first.prompt]).signature.context_type is Desk:
         choice = given["choice"] if given else first.choices[-1]
         await asker.function(desk, first, asker.settled.model_validate(first.context), choice)
         return
@@ -80,7 +81,7 @@ def resume(turn: Turn, stages: Sequence[Entry], answers: Answered) -> Reply:
     replies: list[tuple[Character, Reply]] = []
     for question, given in answers:
         turn.workspace.delete(question.key)
-        prompt, character = turn.catalogue.prompts[question.prompt], turn.roster(Character).get(question.character)
+        prompt, character = catalogue_of(turn).prompts[question.prompt], turn.roster(Character).get(question.character)
         if given is None:
             # In a hidden action "the table" is already only those who saw the question.
             audience = GMS if question.hidden and not turn.hidden else TABLE

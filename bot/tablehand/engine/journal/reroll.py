@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from tablehand.engine.answering import Answered, resume
 from tablehand.engine.desk import Desk, Extras, perform
-from tablehand.engine.entry import Entry, Logged
-from tablehand.engine.obstacles import Footprint, changed, obstacle, read
+from tablehand.engine.documents.state import Changes, key_of
+from tablehand.engine.journal.answers import Answered, resume
+from tablehand.engine.journal.conflicts import Footprint, changed, conflict, read
+from tablehand.engine.journal.entry import Entry, Logged
+from tablehand.engine.journal.rolls import Roll
+from tablehand.engine.journal.undo import drop_requests, withdraw
 from tablehand.engine.reply import CALLER, GMS, TABLE, Audience, Reply, Veiled, Visibility, joined, player_of, say, veil
-from tablehand.engine.rolls import Roll
-from tablehand.engine.state import Changes, key_of
 from tablehand.engine.turn import Turn
-from tablehand.engine.undo import drop_requests, withdraw
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.store.rows import Status
@@ -43,22 +43,22 @@ async def check(desk: Desk, wanted: Reroll) -> tuple[Reroll, str | None]:
     if not wanted.payer.dr_left:
         more = "It refills with each new session." if wanted.payer.dr else f"A sheet gains it as {code('dr 1')}."
         raise Refusal(f"{wanted.payer.name} has no DR left. {more}")
-    blocked = await _obstacle(desk, wanted)
+    blocked = await _conflict(desk, wanted)
     rolled_in = next(place for place, stage in enumerate(wanted.stages) if wanted.roll in stage.entry.rolls)
     if blocked and rolled_in:
         # The table moved on while the action waited. That is no reason to deny DR on the answer itself.
         from_answer = replace(wanted, start=rolled_in)
-        if not (blocked := await _obstacle(desk, from_answer)):
+        if not (blocked := await _conflict(desk, from_answer)):
             return from_answer, None
     return wanted, blocked
 
 
-async def _obstacle(desk: Desk, wanted: Reroll) -> str | None:
+async def _conflict(desk: Desk, wanted: Reroll) -> str | None:
     first, stages = wanted.entries[0], wanted.stages[wanted.start :]
     if first.session < desk.context().session:
         return "a new game session has begun"
     touched = [Footprint(stage.position, changed(stage.entry.changes), read(stage.entry)) for stage in stages]
-    return await obstacle(desk, touched, first.action)
+    return await conflict(desk, touched, first.action)
 
 
 def refuse_blocked(blocked: str) -> Refusal:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tablehand.engine.desk import Desk
-from tablehand.engine.entry import Entry, Logged
-from tablehand.engine.state import Changes
+from tablehand.engine.documents.state import Changes
+from tablehand.engine.journal.entry import Entry, Logged
 from tablehand.text import channel_link
 
 MAX_LOOK_BACK = 2_000
@@ -38,7 +38,7 @@ def clashes(later: Entry, earlier: Footprint) -> bool:
     return bool(earlier.written & used or earlier.relied_on & changed(later.changes))
 
 
-async def obstacle(desk: Desk, stages: Sequence[Footprint], action: str) -> str | None:
+async def conflict(desk: Desk, stages: Sequence[Footprint], action: str) -> str | None:
     """What is in the way, in words that the caller may hear."""
     if not any(stage.written or stage.relied_on for stage in stages):
         return None

@@ -8,9 +8,9 @@ from typing import Any, TypeVar, cast
 
 from tablehand.engine.request import Place
 from tablehand.rules.document import Document, Stored
+from tablehand.store.indexes import IndexedDocuments, Spelling
 from tablehand.store.reader import Reader
 from tablehand.store.rows import Body, Documents
-from tablehand.store.shelf import Shelf, Spelling
 
 D = TypeVar("D", bound=Document)
 
@@ -37,8 +37,8 @@ def belongs_to_table(key: str) -> bool:
     return not key.startswith(("user.", "server."))
 
 
-def _shelved(documents: Documents) -> Shelf:
-    return documents if isinstance(documents, Shelf) else Shelf(documents)
+def _indexed(documents: Documents) -> IndexedDocuments:
+    return documents if isinstance(documents, IndexedDocuments) else IndexedDocuments(documents)
 
 
 def _has(fields: Mapping[str, Any], field: str, value: object, spelling: Spelling) -> bool:
@@ -50,7 +50,7 @@ class State:
 
     def __init__(self, user_scope: str, user: Documents, server_scope: str, server: Documents) -> None:
         self.user_scope, self.server_scope, self.table_scope = user_scope, server_scope, ""
-        self._user, self._server, self._table = _shelved(user), _shelved(server), Shelf()
+        self._user, self._server, self._table = _indexed(user), _indexed(server), IndexedDocuments()
         self.written: Documents = {}
 
     @classmethod
@@ -63,9 +63,9 @@ class State:
         return state
 
     def use_table(self, scope: str, documents: Documents) -> None:
-        self.table_scope, self._table = scope, _shelved(documents)
+        self.table_scope, self._table = scope, _indexed(documents)
 
-    def _home(self, key: str) -> tuple[str, Shelf]:
+    def _home(self, key: str) -> tuple[str, IndexedDocuments]:
         if belongs_to_table(key):
             return self.table_scope, self._table
         return (self.user_scope, self._user) if key.startswith("user.") else (self.server_scope, self._server)
@@ -90,10 +90,10 @@ class State:
 
     def having(self, kind: str, field: str, value: object = True, spelling: Spelling = bool) -> Documents:
         """The documents of a kind whose field is set, or is spelled like a value. It looks at no others."""
-        shelf = self._home(kind)[1]
-        stored = shelf.having(kind, field, value, spelling)
+        documents = self._home(kind)[1]
+        stored = documents.having(kind, field, value, spelling)
         if not self.written:
-            return {key: shelf[key] for key in stored}
+            return {key: documents[key] for key in stored}
         keys = (*stored, *(key for key in self.written if key.startswith(f"{kind}/")))
         return {key: body for key in keys if _has(body := self.body(key), field, value, spelling)}
 
@@ -167,7 +167,7 @@ class Workspace:
         return found
 
     @contextmanager
-    def glancing(self) -> Iterator[None]:
+    def untracked_reads(self) -> Iterator[None]:
         """What is read inside this is only being shown, so it does not stand in the way of a re-roll or an undo."""
         before = {key: set(fields) for key, fields in self._reads.items()}
         yield

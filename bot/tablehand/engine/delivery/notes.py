@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tablehand.engine.outcome import Message
-from tablehand.engine.state import key_of
+from tablehand.engine.delivery.outcome import Message
+from tablehand.engine.documents.state import key_of
 from tablehand.engine.table import Preferences
 from tablehand.store.database import Database
 from tablehand.store.rows import NoteRow, NoteState

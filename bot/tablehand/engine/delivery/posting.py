@@ -1,21 +1,16 @@
 """Sends a new entry on its way: to the journal, the channel, the caller, and as notes to everyone else."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from tablehand.engine.addressing import settle
-from tablehand.engine.entry import Entry, name_tag
-from tablehand.engine.outcome import Card, Message
+from tablehand.engine.delivery.addressing import resolve_audience
+from tablehand.engine.delivery.outcome import Card, Message
+from tablehand.engine.journal.entry import Entry, name_tag
+from tablehand.engine.locked import LockedRequest
 from tablehand.engine.reply import Reply, Tone
 from tablehand.engine.turn import Turn
 from tablehand.rules.character import Character
 from tablehand.store.rows import NewEntry, Status, Touch, tag_text
 from tablehand.text import names_in
-
-if TYPE_CHECKING:
-    from tablehand.engine.desk import Desk
 
 
 def button_tag(command: str) -> str:
@@ -73,7 +68,7 @@ def _corrected(cards: list[Card], earlier: list[Card], *, undone: bool) -> list[
     return [*cards, Card(title="Disregard an earlier note", text=titles, tone=Tone.WAITING)]
 
 
-def post(desk: Desk, turn: Turn, entry: Entry, reply: Reply, replaced: Sequence[Entry]) -> None:
+def post(desk: LockedRequest, turn: Turn, entry: Entry, reply: Reply, replaced: Sequence[Entry]) -> None:
     outcome, caller = desk.outcome, desk.caller.id
     if entry.public:
         keys = entry.keys(button for button in entry.buttons if button.table)
@@ -91,7 +86,7 @@ def post(desk: Desk, turn: Turn, entry: Entry, reply: Reply, replaced: Sequence[
     if entry.gms or entry.users or replaced:
         _post_private(desk, turn, entry, replaced)
     for file in reply.files:
-        public = settle(file.audience, turn.visibility, caller).table
+        public = resolve_audience(file.audience, turn.visibility, caller).table
         (outcome.public_files if public else outcome.private_files).append(file)
     outcome.rolls |= {roll.label: roll.faces for roll in entry.rolls}
     outcome.facts |= entry.facts
@@ -99,7 +94,7 @@ def post(desk: Desk, turn: Turn, entry: Entry, reply: Reply, replaced: Sequence[
     outcome.discreet |= bool(outcome.private and not entry.gms) or turn.hidden or (caller in turn.gms and involves_npc)
 
 
-def _post_private(desk: Desk, turn: Turn, entry: Entry, replaced: Sequence[Entry]) -> None:
+def _post_private(desk: LockedRequest, turn: Turn, entry: Entry, replaced: Sequence[Entry]) -> None:
     for user in dict.fromkeys([*turn.gms, *entry.users, *(user for each in replaced for user in each.users)]):
         is_gm = user in turn.gms
         cards = entry.private_cards(user, is_gm=is_gm)

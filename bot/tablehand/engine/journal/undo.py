@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 
 from tablehand import names
-from tablehand.engine.buttons import hand_back_buttons, show_live_buttons
+from tablehand.engine.delivery.buttons import hand_back_buttons, show_live_buttons
+from tablehand.engine.delivery.outcome import Amendment
 from tablehand.engine.desk import Desk, Extras
-from tablehand.engine.entry import Entry, Logged
-from tablehand.engine.obstacles import Footprint, changed, obstacle
-from tablehand.engine.outcome import Amendment
+from tablehand.engine.documents.state import Change, Changes, difference
+from tablehand.engine.journal.conflicts import Footprint, changed, conflict
+from tablehand.engine.journal.entry import Entry, Logged
 from tablehand.engine.reply import CALLER, GMS, TABLE, Audience, say
-from tablehand.engine.state import Change, Changes, difference
 from tablehand.engine.table import Question
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
@@ -52,12 +52,12 @@ async def undo(desk: Desk, number: str | None) -> None:
     history = [Logged.of(row) for row in await desk.transaction.action(action)]
     stages = _since_last_reroll([stage for stage in history if stage.stands])
     returning = [stage.entry for stage in history if stage.entry.id in stages[0].entry.replaces]
-    blocked = await obstacle(desk, [_footprint(stages[0], *returning), *map(_footprint, stages[1:])], action)
+    blocked = await conflict(desk, [_footprint(stages[0], *returning), *map(_footprint, stages[1:])], action)
     if blocked and target.entry.kind == "answer" and target.position > stages[0].position:
         # What came between a question and its answer may depend on one and be depended on by the other. Then
         # neither action could ever be undone, unless the answer can go by itself.
         stages, returning = [stage for stage in stages if stage.position >= target.position], []
-        blocked = await obstacle(desk, [_footprint(stage) for stage in stages], action)
+        blocked = await conflict(desk, [_footprint(stage) for stage in stages], action)
     entries = [stage.entry for stage in stages]
     cannot = f"{entries[0].describe(desk.caller.id, is_gm=True)} cannot be undone"
     if blocked:

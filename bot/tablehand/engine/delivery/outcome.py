@@ -16,7 +16,7 @@ class Card(Stored):
         return "\n".join(filter(None, (self.title, self.text)))
 
 
-class Key(Stored):
+class ShownButton(Stored):
     """A button as it is shown. Give its id back to `Engine.press`."""
 
     label: str
@@ -28,7 +28,7 @@ class Message(Stored):
     """This is also how a note is stored."""
 
     cards: list[Card]
-    keys: list[Key] = []
+    keys: list[ShownButton] = []
     footer: str = ""
     pings: list[str] = []
     channel: str | None = None
@@ -42,7 +42,7 @@ class Amendment:
     """An earlier message now has only these buttons, and perhaps a notice that it no longer stands."""
 
     entry: str
-    keys: list[Key]
+    keys: list[ShownButton]
     notice: str = ""
 
 

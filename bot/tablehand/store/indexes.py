@@ -9,7 +9,7 @@ Spelling = Callable[[Any], Hashable]
 """What two values share if they count as the same."""
 
 
-class Shelf(Documents):
+class IndexedDocuments(Documents):
     """Each index is made when it is first asked for, and lasts until `put` changes what it was made from."""
 
     def __init__(self, documents: Documents | None = None) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tablehand.engine.context import Context
-from tablehand.engine.state import Change, Changes, Workspace, key_of
+from tablehand.engine.documents.state import Change, Changes, Workspace, key_of
 from tablehand.rules.character import Character
 
 Fields = dict[str, Any]
@@ -49,7 +49,7 @@ def show_as(sheet: Character, outward: Character) -> None:
     _mask(sheet, _fields(outward))
 
 
-def keep_up(workspace: Workspace, *, hidden: bool) -> None:
+def update_masks(workspace: Workspace, *, hidden: bool) -> None:
     """Bring masks up to date with what a turn has changed, before it is saved."""
     for sheet in workspace.opened():
         if not (isinstance(sheet, Character) and (hidden or sheet.masked)):

@@ -1,0 +1,1 @@
+"""The record of what was done: entries, rolls, answers, DR, undo and erasure."""
