@@ -1,9 +1,10 @@
 """Matching typed names: exact but for case and spacing, with near misses suggested and never guessed."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -16,12 +17,50 @@ T = TypeVar("T")
 
 MAX_SUGGESTIONS = 25
 _MOST_LISTED = 12
+# Fillers, variation selectors and the like, which show nothing although Unicode does not class them as formatting.
+_BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\ufe00-\ufe0f\U000e0000-\U000e0fff]")
+_RANGE = re.compile(r"(?i)(.*?[^\d ]) ?(\d{1,9}) ?(?:-+|\.\.+|to) ?(?:\1 ?)?(\d{1,9})")
+_LONGEST_RANGE = 120
 
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """What two spellings of one name share: "Auto-Fire", "auto_fire" and "autofire" are the same."""
     return re.sub(r"[\s_-]+", "", fold(name).casefold()) or name.strip()
+
+
+def visible(name: str) -> str:
+    """A name as the eye reads it: in one Unicode form, and without the characters that show nothing."""
+    if not name.isascii():
+        shown = (each for each in unicodedata.normalize("NFKC", name) if unicodedata.category(each) != "Cf")
+        name = fold(unicodedata.normalize("NFKC", _BLANK.sub("", "".join(shown))))
+    return " ".join(name.split())
+
+
+@lru_cache(maxsize=4096)
+def look(name: str) -> str:
+    """What two names share if a reader would take them for one. `key` cannot do this, as stored ids are made of it."""
+    return key(visible(name))
+
+
+def numbers(name: str) -> list[str]:
+    """These tell "Guard 1 2" from "Guard 12", which have the same key."""
+    return re.findall(r"\d+", visible(name))
+
+
+class Range(NamedTuple):
+    """The "Guard" and the numbers of "Guard 1-3"."""
+
+    stem: str
+    numbers: range
+
+
+def as_range(typed: str) -> Range | None:
+    if len(typed) > _LONGEST_RANGE or not (found := _RANGE.fullmatch(visible(typed))):
+        return None
+    first, last = int(found[2]), int(found[3])
+    step = 1 if first <= last else -1
+    return Range(found[1], range(first, last + step, step))
 
 
 def near_miss(typed: str, names: Iterable[str]) -> str | None:

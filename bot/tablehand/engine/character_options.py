@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 from tablehand import names
@@ -10,7 +10,7 @@ from tablehand.engine.context import NO_TABLE, Context
 from tablehand.engine.fight import acting_npc
 from tablehand.engine.options import Kind, Suggestion, Typing, suggest_in_list
 from tablehand.engine.reply import ref
-from tablehand.engine.roster import C
+from tablehand.engine.roster import PARTY, C
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import clean, code
@@ -53,7 +53,19 @@ class Someone(Kind):
 
 @dataclass(frozen=True)
 class Several(Someone):
-    """A list of characters with commas between, in which "all Mook" is a group of copies."""
+    """A list of characters with commas between. "all Mook", "Mook 1-3" and "party" each stand for several."""
+
+    _: KW_ONLY
+    repeats: bool = False
+    """One who is named twice is there twice, as for two blows at one target."""
+
+    def _range(self, context: Context, typed: names.Range) -> list[Character]:
+        if len(typed.numbers) > MAX_TARGETS:
+            raise Refusal(f"A range holds at most {MAX_TARGETS} characters.")
+        first, singular = typed.numbers[0], re.sub("(?i)s$", "", typed.stem)
+        roster = context.roster(Character)
+        is_plural = not roster.named(f"{typed.stem} {first}") and roster.named(f"{singular} {first}")
+        return [self.find(context, f"{singular if is_plural else typed.stem} {number}") for number in typed.numbers]
 
     def _expand(self, context: Context, piece: Any) -> list[Character]:
         roster = context.roster(Character)
@@ -61,9 +73,13 @@ class Several(Someone):
             return [self.find(context, piece)]
         if members := roster.group(piece):
             return [self.find(context, ref(member)) for member in members]
-        return [
-            self.find(context, name) for name in re.split(r"(?i)\s+(?:and|&)\s+", re.sub(r"(?i)^and\s+", "", piece))
-        ]
+        if names.look(piece) == PARTY:
+            raise Refusal(f"No player has a character here yet, so there is no {code(PARTY)}.")
+        joined = re.split(r"(?i)\s+(?:and|&)\s+", re.sub(r"(?i)^(?:and\s+)+", "", piece))
+        if joined != [piece]:
+            return [each for part in joined for each in self._expand(context, part)]
+        span = names.as_range(piece)
+        return self._range(context, span) if span else [self.find(context, piece)]
 
     def parse(self, context: Context, name: str, typed: Any) -> Any:
         if isinstance(typed, list | dict):
@@ -73,10 +89,13 @@ class Several(Someone):
         too_many = Refusal(f"{code(name)} takes from 1 to {MAX_TARGETS} characters, with commas between.")
         if not 0 < len(pieces) <= MAX_TARGETS or len(str(typed)) > _LONGEST_LIST:
             raise too_many
-        found = {each.id: ref(each) for piece in pieces for each in self._expand(context, piece)}
+        context.require_table()
+        found = [each for piece in pieces for each in self._expand(context, piece)]
+        if not self.repeats:
+            found = list({each.id: each for each in found}.values())
         if len(found) > MAX_TARGETS:
             raise too_many
-        return list(found.values())
+        return [ref(each) for each in found]
 
     def load(self, context: Context, stored: Any) -> Any:
         return [context.roster(Character).get(each["id"]) for each in stored]
@@ -84,7 +103,14 @@ class Several(Someone):
     def suggestions(self, context: Context, typing: Typing) -> Iterable[str | Suggestion]:
         if self.suggest:
             return self.suggest(context, typing)
-        return suggest_in_list(typing.text, context.roster(Character).names(played=self.reach == "played", groups=True))
+        known = context.roster(Character).names(played=self.reach == "played", groups=True)
+        *done, last = [each.strip() for each in typing.text.split(",")]
+        if names.as_range(last) and last not in known:
+            # Anything else would be Guard 13 for Guard 1-3, which one tap would accept.
+            return [", ".join([*done, last])]
+        if self.repeats:
+            return [", ".join([*done, name]) for name in names.suggestions(last, known)]
+        return suggest_in_list(typing.text, known)
 
 
 def default_actor(context: Context) -> Character | None:

@@ -12,19 +12,25 @@ from tablehand.engine.request import Caller
 from tablehand.engine.table import Question, Seat
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
-from tablehand.text import code
+from tablehand.text import code, shorten
 
 C = TypeVar("C", bound=Character)
 Fields = Mapping[str, Any]
 
 MAX_CHARACTERS = 1_000
+MAX_CHARACTERS_EACH = 100
 MAX_NAME = 40
 MAX_COPIES = 25
+PARTY = "party"
 _NEVER_COPIED = ("lent_to", "revealed", "group", "masked")
 
 
 def _natural_order(fields: Fields) -> list[str]:
     return [piece.zfill(9) if piece.isdigit() else piece for piece in re.split(r"(\d+)", fields["name"].casefold())]
+
+
+def _group_key(name: str) -> str:
+    return names.look(name).removesuffix("s")
 
 
 class Asker(Protocol):
@@ -88,33 +94,51 @@ class Roster(Generic[C]):
             filter(allowed, self._everyone()), key=lambda each: (not each.get("player"), _natural_order(each))
         )
         together = dict.fromkeys(f"all {each['group']}" for each in shown if groups and each.get("group"))
-        return [*(each["name"] for each in shown), *together]
+        # Nobody needs a word for one character, or for characters that they may not all act as.
+        party = [each for each in self._everyone() if each.get("player")] if groups else []
+        has_party = len(party) > 1 and all(map(allowed, party))
+        return [*(each["name"] for each in shown), *together, *[PARTY] * has_party]
 
     def named(self, name: str) -> C | None:
         """The character with exactly that name, hidden or not."""
-        found = self._workspace.peek_having(Character, "name", name, names.key)
-        return self.get(found[0]["id"]) if found else None
+        # A table from release 1.0.0 may hold two names that look alike, and then only the very spelling will do.
+        for spelling in (names.key, names.look):
+            spelled = self._workspace.peek_having(Character, "name", name, spelling)
+            found = [each for each in spelled if names.numbers(each["name"]) == names.numbers(name)]
+            if len(found) == 1:
+                return self.get(found[0]["id"])
+        return None
 
     def group(self, name: str) -> list[C]:
-        """The copies that "all Mook" means, as far as the caller knows of them."""
-        wanted = names.key(name).removesuffix("s")
-        members = [
-            each
-            for each in self._everyone()
-            if each.get("group") and names.key(f"all {each['group']}").removesuffix("s") == wanted
-        ]
-        return [self.get(each["id"]) for each in sorted(filter(self._is_known, members), key=_natural_order)]
+        """Those whom "party" or "all Mook" means, as far as the caller knows of them."""
+        if names.look(name) == PARTY:
+            return self.where("player")
+        members = filter(self._is_known, self._copies(name))
+        return [self.get(each["id"]) for each in sorted(members, key=_natural_order)]
+
+    def _copies(self, name: str) -> list[Fields]:
+        wanted, copies = _group_key(name), self._workspace.peek_having(Character, "group")
+        return [each for each in copies if _group_key(f"all {each['group']}") == wanted]
+
+    def _not_found(self, name: str) -> Refusal:
+        if names.as_range(name) or self.group(name):
+            return Refusal(f"{shorten(name, 60)} means several characters, and only one fits here. Name one.")
+        if apart := re.fullmatch(r"(\D+?) ?(\d+) (\d+)", shorten(names.visible(name), 60)):
+            stem, first, last = apart.groups()
+            both, span = code(f"{stem} {first}, {stem} {last}"), code(f"{stem} {first}-{last}")
+            return Refusal(f"There is no character called {apart[0]}. Where a list fits, write {both} or {span}.")
+        return names.not_found(name, self.names(), "character")
 
     def target(self, name: str) -> C:
         """Anyone, by exact name. Only known names are suggested."""
         if (character := self.named(name)) is None:
-            raise names.not_found(name, self.names(), "character")
+            raise self._not_found(name)
         return character
 
     def known(self, name: str) -> C:
         """Someone whom the caller knows of. A hidden NPC is refused in the same words as a name that nobody has."""
         if (character := self.named(name)) is None or not self.knows(character):
-            raise names.not_found(name, self.names(), "character")
+            raise self._not_found(name)
         return character
 
     def require_played(self, character: C) -> C:
@@ -147,17 +171,43 @@ class Roster(Generic[C]):
         self._workspace.get(Seat, key_of(Seat, user)).active = character.id
 
     def checked_name(self, typed: str, renaming: Character | None = None) -> str:
+        """A name that a table can hold, as one in an exported table is. One chosen now must pass `new_name`."""
         name = " ".join(typed.split())
         if not 0 < len(name) <= MAX_NAME:
             raise Refusal(f"A character's name has from 1 to {MAX_NAME} characters.")
         if re.search("[,;，]", name):
             raise Refusal("A name cannot hold a comma or a semicolon, because those separate targets.")
-        if self.named(name) not in (None, renaming):
+        alike = self._workspace.peek_having(Character, "name", name, names.look)
+        if any(renaming is None or each["id"] != renaming.id for each in alike):
             raise Refusal(f"The name {name} is taken at this table. Choose another.")
         return name
 
+    def new_name(self, typed: str, renaming: Character | None = None) -> str:
+        """A name that nobody could take for another character's, or for several characters."""
+        name = self.checked_name(typed, renaming)
+        if not (seen := names.visible(name)):
+            raise Refusal("That name is invisible. Choose one that can be read.")
+        if names.as_range(name):
+            raise Refusal(f"{name} reads as a range, like {code('Guard 1-3')}. Choose a name that does not end so.")
+        if self._copies(name):
+            raise Refusal(f"{name} reads as a whole group. Choose another name.")
+        if seen.casefold().startswith("all "):
+            joined = code(seen.replace(" ", "-", 1))
+            raise Refusal(f"{name} reads as a whole group. Choose another name, such as {joined}.")
+        return name
+
+    def _require_room_for(self, player: str | None) -> None:
+        """One player must not fill the table. A GM may give them more."""
+        if not player or self._context.is_gm:
+            return
+        if len(self._workspace.peek_having(Character, "player", player, str)) >= MAX_CHARACTERS_EACH:
+            most = f"A player has at most {MAX_CHARACTERS_EACH} characters at a table."
+            raise Refusal(f"{most} Delete some with {code('/char delete')}, or ask a GM to add it.")
+
     def add(self, name: str, player: str | None = None, like: C | None = None) -> C:
         """A new character: blank, or with another's sheet. It does not become anyone's active one."""
+        name = self.new_name(name)
+        self._require_room_for(player)
         if len(self._everyone()) >= MAX_CHARACTERS:
             raise Refusal(
                 f"A table holds at most {MAX_CHARACTERS:,} characters. Delete some with {code('/char delete')}."
@@ -168,9 +218,9 @@ class Roster(Generic[C]):
 
     def add_numbered(self, name: str, count: int, player: str | None = None, like: C | None = None) -> list[C]:
         """A group called "Mook 1", "Mook 2" and so on, skipping numbers that are taken."""
-        taken = {names.key(each["name"]) for each in self._everyone()}
+        taken = {names.look(each["name"]) for each in self._everyone()}
         numbered = (f"{name} {number}" for number in range(1, len(taken) + count + 1))
-        free = [each for each in numbered if names.key(each) not in taken]
+        free = [each for each in numbered if names.look(each) not in taken]
         members = [self.add(each, player, like) for each in free[:count]]
         for member in members:
             member.group = name

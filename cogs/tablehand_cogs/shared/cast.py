@@ -62,7 +62,7 @@ def rename(turn: Turn, name: Played, to: Annotated[str, Text("The new name", 100
     _require_owner(turn, name, "rename")
     if to == name.name:
         raise Refusal(f"{name.name} has that name already.")
-    old, name.name = name.name, turn.roster(Character).checked_name(to, name)
+    old, name.name = name.name, turn.roster(Character).new_name(to, name)
     name.former_names = [*name.former_names, old][-MAX_FORMER_NAMES:]
     return say(f"{old} is now {name}", to=sheet_audience(name))
 
