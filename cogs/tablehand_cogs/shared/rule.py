@@ -10,7 +10,7 @@ from tablehand.engine.options import Text, Typing
 from tablehand.engine.reply import CALLER, TABLE, Button, Reply, say
 from tablehand.refusal import Refusal
 from tablehand.text import bold, code, listing, styled
-from tablehand_cogs.shared.rule_search import Topic, search
+from tablehand_cogs.shared.rule_search import Topic, search, search_every_game
 from tablehand_cogs.shared.settings import describe, homes, written
 
 _STANDINGS = {
@@ -38,7 +38,14 @@ def rule_text(context: Context, topic: Topic) -> str:
 
 
 def _suggest(context: Context, typing: Typing) -> list[str]:
-    return [topic.label for topic in search(context, typing.text.strip())]
+    return [topic.label for topic in search_every_game(context, typing.text.strip())]
+
+
+def _no_match(context: Context, query: str) -> Refusal:
+    if elsewhere := search_every_game(context, query):
+        other = code(f"/rule query:{elsewhere[0].label}")
+        return Refusal(f"No rule matches {query} in {context.game.title}. For another game's, use {other}.")
+    return Refusal(f"No rule matches {query}. Try one word, or pick from the suggestions as you type.")
 
 
 @command("rule", needs="nothing", example="query:mind control")
@@ -47,7 +54,7 @@ async def rule(
 ) -> Reply:
     """Look up a rule."""
     if not (found := search(view, query)):
-        raise Refusal(f"No rule matches {query}. Try one word, or pick from the suggestions as you type.")
+        raise _no_match(view, query)
     topic, *others = found
     entry, known = topic.rule, homes(*[topic.system.settings] if topic.system else ())
     related = [each for each in others if each.system is topic.system and not each.rule.gm_only][:_RELATED]

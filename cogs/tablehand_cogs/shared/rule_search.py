@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 import tablehand_data
 from tablehand import names
@@ -22,6 +23,8 @@ _MISSPELT = 80
 _IN_TEXT = 75
 _OWN_GAME_LEAD = 30
 
+_SHORTEST_MISSPELT = 5
+_SENTENCE_END = re.compile(r"[.\n]")
 _WORD = re.compile(r"[^\W_]+")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}")
 _FILLER = re.compile(r"an?|and|are|can|do|does|for|how|i|in|is|of|on|rules?|the|to|what|works?")
@@ -62,8 +65,12 @@ class Topic:
         return {form for title in self.titles for word in _words(title) for form in (word, _stem(word))}
 
     @cached_property
-    def text_stems(self) -> set[str]:
-        return _stems(_PLACEHOLDER.sub(" ", self.rule.text))
+    def sentences(self) -> list[set[str]]:
+        """The stems of each sentence of its text."""
+        return [_stems(each) for each in _SENTENCE_END.split(_PLACEHOLDER.sub(" ", self.rule.text))]
+
+    def is_called(self, query: str) -> bool:
+        return names.key(query) in (names.key(self.label), names.key(self.rule.title))
 
 
 @cache
@@ -75,33 +82,62 @@ def topics(catalogue: Catalogue) -> list[Topic]:
     return found
 
 
-def _word_score(word: str, topic: Topic) -> int:
-    if _stem(word) in topic.title_words or any(known.startswith(word) for known in topic.title_words):
+@cache
+def _vocabulary(catalogue: Catalogue) -> set[str]:
+    return {word for topic in topics(catalogue) for word in _words(f"{' '.join(topic.titles)} {topic.rule.text}")}
+
+
+def _is_slip_for(typed: str, known: str) -> bool:
+    """One wrong letter, or two in a long word. In a short one, that makes another word: "fear" is not "far"."""
+    slips = 1 if len(typed) < 8 else 2
+    return len(known) >= _SHORTEST_MISSPELT and typed[:1] == known[:1] and OSA.distance(typed, known) <= slips
+
+
+def _word_score(word: str, topic: Topic, sentence: set[str], *, is_last: bool, may_be_slip: bool) -> int:
+    if _stem(word) in topic.title_words or (is_last and any(known.startswith(word) for known in topic.title_words)):
         return _IN_TITLES
-    if _stem(word) in topic.text_stems:
+    if _stem(word) in sentence:
         return _IN_TEXT
-    return _IN_TEXT - 1 if any(fuzz.ratio(word, known) >= _MISSPELT for known in topic.title_words) else 0
+    return _IN_TEXT - 1 if may_be_slip and any(_is_slip_for(word, known) for known in topic.title_words) else 0
 
 
-def _score(query: str, words: list[str], topic: Topic) -> float:
-    """0 unless the query is nearly one of the entry's names, or the entry has each of its words."""
-    wanted = names.key(query)
+def _score(query: str, words: list[str], strange: set[str], topic: Topic) -> float:
+    """0 unless the query is nearly one of the entry's names, or its names and one sentence have all the words.
+
+    Only a `strange` word, which is nowhere in the reference, can be a misspelling.
+    """
+    wanted, stems = names.key(query), set(map(_stem, words))
     if wanted == names.key(topic.label):
         return _PICKED
     likeness = max(fuzz.ratio(wanted, names.key(title)) - (title != topic.rule.title) for title in topic.titles)
-    if likeness >= _SAME_WORDS - 1 or set(map(_stem, words)) in topic.titles.values():
+    if likeness >= _SAME_WORDS - 1 or stems in topic.titles.values():
         return _SAME_WORDS + likeness / 100
-    each_word = [_word_score(word, topic) for word in words]
+    in_text = stems - topic.title_words
+    sentence = max(topic.sentences, key=lambda each: len(each & in_text))
+    each_word = [
+        _word_score(word, topic, sentence, is_last=word == words[-1], may_be_slip=word in strange) for word in words
+    ]
     by_words = fmean(each_word) + likeness / 100 if each_word and all(each_word) else 0
-    return max(by_words, likeness - 5 if likeness >= _MISSPELT else 0)
+    is_misspelt = strange and any(_is_slip_for(wanted, names.key(title)) for title in topic.titles)
+    return max(by_words, max(likeness, _MISSPELT) - 5 if is_misspelt else 0)
+
+
+def _is_for_table(context: Context, topic: Topic) -> bool:
+    return not context.has_table or topic.system in (system_of(context), None)
+
+
+def search_every_game(context: Context, query: str) -> list[Topic]:
+    """Entries that the caller may read, best first, with the table's own game ahead of the others."""
+    words, scored = _words(query), []
+    strange = set(words) - _vocabulary(catalogue_of(context))
+    for topic in topics(catalogue_of(context)):
+        if (context.is_gm or not topic.rule.gm_only) and (
+            score := _score(query, words, strange, topic) if query else 1
+        ):
+            scored.append((score + _OWN_GAME_LEAD * _is_for_table(context, topic), topic))
+    return [topic for _, topic in sorted(scored, key=lambda each: -each[0])]
 
 
 def search(context: Context, query: str) -> list[Topic]:
-    """Entries that the caller may read, best first, with the table's own game ahead of the others."""
-    own, words = system_of(context) if context.has_table else None, _words(query)
-    scored = []
-    for topic in topics(catalogue_of(context)):
-        if (context.is_gm or not topic.rule.gm_only) and (score := _score(query, words, topic) if query else 1):
-            is_own = own is not None and topic.system in (own, None)
-            scored.append((score + _OWN_GAME_LEAD * is_own, topic))
-    return [topic for _, topic in sorted(scored, key=lambda each: -each[0])]
+    """Those that can answer at this table: another game's entry does only when it is asked for by its title."""
+    return [each for each in search_every_game(context, query) if _is_for_table(context, each) or each.is_called(query)]
