@@ -76,6 +76,7 @@ def test_a_thread_shares_its_channels_sheets_but_not_its_rolls_unless_it_sets_up
     assert table("/char set stats:hp 9", user="Ana", channel="table/alley").entry == 1
     assert table.sheet("Ace")["hp"] == 9
     assert "no recent roll" in table.refuses("/dr", user="Ana", channel="table/alley")
+    table("/table gm-add Ben")
     table("/table setup tristat", user="Ben", channel="table/alley")
     assert table("/char list", user="Ben", channel="table/alley")["names"] == []
     assert "no entry 1" in table.refuses("/undo entry:1", user="Ben", channel="table/alley")

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 from tablehand.engine.documents.state import State, Workspace, key_of
 from tablehand.engine.request import Caller, Place
 from tablehand.engine.roster import C, Roster
-from tablehand.engine.table import Question, Table
+from tablehand.engine.table import Link, Question, Table
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Document
 from tablehand.store.reader import Reader
@@ -19,6 +19,7 @@ from tablehand.text import code
 D = TypeVar("D", bound=Document)
 
 NO_TABLE = f"This channel has no table. A GM starts one with {code('/table setup')}."
+RECOVERY = f"If your table's channel has been deleted, use {code('/table recover')}."
 
 
 class Game(Protocol):
@@ -60,8 +61,15 @@ class Context:
         return self.games.systems[self._table["system"]]
 
     def require_table(self) -> None:
-        if not self.has_table:
-            raise Refusal(NO_TABLE)
+        if self.has_table:
+            return
+        if self.workspace.state.in_notes_channel:
+            raise Refusal("Several of your tables share this notes channel. Use the channel of the one that you mean.")
+        raise Refusal(f"{NO_TABLE} {RECOVERY}" if self.server_has_tables else NO_TABLE)
+
+    @property
+    def server_has_tables(self) -> bool:
+        return bool(self.workspace.peek(Link))
 
     def require_gm(self, to: str = "do that") -> None:
         self.require_table()

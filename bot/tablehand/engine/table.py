@@ -34,6 +34,8 @@ class Link(Document):
     kind: ClassVar[str] = "server.channel"
 
     table: str | None = None
+    notes_channel: str | None = None
+    """A copy of the table's, by which a command typed there finds the table without opening the server's others."""
 
 
 class Seat(Document):

@@ -1,7 +1,7 @@
 """The one thing to do next, from an empty channel to a first contest."""
 
 from tablehand.engine.catalogue import catalogue_of
-from tablehand.engine.context import Context
+from tablehand.engine.context import RECOVERY, Context
 from tablehand.engine.reply import CALLER, Button, Reply, say
 from tablehand.engine.system import system_of
 from tablehand.rules.character import Character
@@ -28,6 +28,7 @@ def _choose_a_game(context: Context) -> Reply:
         "Step 1 of 3: choose a game",
         f"Press one to start a table here with you as its GM, or use {code('/table setup')}.",
         f"Only here for dice? {code('/roll 2d6+1')} works anywhere.",
+        RECOVERY if context.server_has_tables else None,
         to=CALLER,
         buttons=[Button(game.title, "table setup", {"system": game.name}, CALLER) for game in games],
     )

@@ -15,7 +15,8 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Settings
 from tablehand.text import bold, channel_link, code, listing, mention
-from tablehand_cogs.shared.table import channels_of_table, table
+from tablehand_cogs.shared.table import table
+from tablehand_cogs.shared.table_channels import channels_of_table
 
 
 def written(value: Any) -> str:

@@ -1,9 +1,11 @@
 """/table: starting and ending one, its GMs, its channels and its sessions."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from tablehand import names
 from tablehand.engine.catalogue import catalogue_of
+from tablehand.engine.channel_option import ChosenChannel, Claimed
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context
 from tablehand.engine.delivery.outcome import Card, Message
@@ -11,14 +13,23 @@ from tablehand.engine.desk import Desk
 from tablehand.engine.documents.state import key_of
 from tablehand.engine.options import Channel, Flag, Text, Typing, User
 from tablehand.engine.reply import CALLER, Button, Reply, Tone, say
-from tablehand.engine.request import new_id
+from tablehand.engine.request import Place, new_id
 from tablehand.engine.system import system_of
-from tablehand.engine.table import MAX_CHANNELS, MAX_GMS, Link, Table
+from tablehand.engine.table import MAX_GMS, Link, Table
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.rules.items import within_limit
-from tablehand.text import channel_link, code, mention, plural
+from tablehand.text import channel_link, code, listing, mention, plural
+from tablehand_cogs.shared.table_channels import (
+    add_channel,
+    channels_of_table,
+    require_consent,
+    require_free_for_play,
+    set_notes_channel,
+    table_in,
+    this_channel,
+)
 
 table = Group("table", "Set up and run this channel's game")
 
@@ -27,18 +38,11 @@ def _suggest_system(context: Context, typing: Typing) -> list[str]:
     return names.suggestions(typing.text, catalogue_of(context).systems)
 
 
-def channels_of_table(context: Context) -> list[str]:
-    scope = context.workspace.state.table_scope
-    return [key.partition("/")[2] for key, link in context.workspace.peek(Link).items() if link["table"] == scope]
-
-
-def open_table(desk: Desk, system: str) -> None:
+async def open_table(desk: Desk, system: str) -> None:
     """Give the channel a new, empty table, with the caller as its GM."""
-    link = key_of(Link, desk.place.channel)
-    if desk.state.body(link):
-        raise Refusal(f"This channel has a table already. To start again, a GM uses {code('/table delete')} first.")
+    await require_free_for_play(desk, this_channel(desk))
     desk.state.use_table(f"table:{new_id()}", {})
-    desk.state.patch(link, {"table": desk.state.table_scope})
+    desk.state.patch(key_of(Link, desk.place.channel), {"table": desk.state.table_scope})
     desk.state.patch(key_of(Table), {"system": system, "gms": [desk.caller.id]})
 
 
@@ -46,11 +50,11 @@ def open_table(desk: Desk, system: str) -> None:
 async def setup(desk: Desk, system: Annotated[str, Text("The game to play", 40, suggest=_suggest_system)]) -> None:
     """Start a table in this channel, with you as its GM.
 
-    The channel's threads share the table, unless one sets up its own.
+    The channel's threads share the table, unless a GM sets up another in one.
     """
     systems = desk.catalogue.systems
     game = names.lookup(system, {each.title: each for each in systems.values()}) or names.pick(system, systems, "game")
-    open_table(desk, game.name)
+    await open_table(desk, game.name)
     reply = say(
         f"This channel now plays {game.title}",
         f"GM: {mention(desk.caller.id)}",
@@ -98,37 +102,53 @@ def _require_server(turn: Turn) -> None:
 
 
 @table.command("notes-channel", needs="gm", undoable=False, example="channel:#gm-notes")
-def notes_channel(
-    turn: Turn,
-    channel: Annotated[str | None, Channel("A channel that only the GMs can read", private=True)] = None,
+async def notes_channel(
+    desk: Desk,
+    channel: Annotated[ChosenChannel | None, Claimed("A channel that only the GMs can read", private=True)] = None,
     off: Annotated[bool, Flag("Go back to DMs")] = False,
-) -> Reply:
-    """Send the GMs' notes to a private channel in place of DMs."""
+) -> None:
+    """Send the GMs' notes to a private channel in place of DMs.
+
+    The GMs' commands work there too, and their results stay there.
+    """
+    turn = desk.turn()
     _require_server(turn)
     if off == bool(channel):
         raise Refusal(f"Give either {code('channel:')} or {code('off:true')}.")
-    if channel and (channel == turn.place.channel or turn.document(Link, channel).table):
-        raise Refusal("A table plays in that channel, so players would read the notes. Choose a private one.")
-    turn.table.notes_channel = channel
     if not channel:
-        return say("GM notes go by DM again", to=CALLER)
-    warning = "Everyone who can read that channel will see NPCs' numbers and hidden rolls, so keep it to the GMs."
-    return say("GM notes have a channel", f"They now go to {channel_link(channel)}.", warning, to=CALLER)
+        set_notes_channel(turn, None)
+        await desk.record(turn, say("GM notes go by DM again", to=CALLER))
+        return
+    is_played_in = channel.id == turn.place.channel and not desk.state.in_notes_channel
+    if is_played_in or table_in(desk.state, channel.id):
+        raise Refusal("A table plays in that channel, so players would read the notes. Choose a private one.")
+    await require_consent(desk, channel)
+    set_notes_channel(turn, channel.id)
+    reply = say(
+        "GM notes have a channel",
+        f"They now go to {channel_link(channel.id)}.",
+        "Everyone who can read that channel will see NPCs' numbers and hidden rolls, so keep it to the GMs.",
+        "Your commands work there too. Their results stay there, but what they change on a sheet is real.",
+        to=CALLER,
+    )
+    await desk.record(turn, reply)
 
 
 @table.command("link", needs="gm", undoable=False, example="channel:#tavern")
-def link(turn: Turn, channel: Annotated[str, Channel("The channel to add")]) -> Reply:
-    """Let another channel share this table's characters and settings."""
+async def link(desk: Desk, channel: Annotated[ChosenChannel, Claimed("The channel to add")]) -> None:
+    """Let another channel share this table's characters and settings. That channel is told."""
+    turn = desk.turn()
     _require_server(turn)
-    if turn.document(Link, channel).table:
-        raise Refusal(f"{channel_link(channel)} has a table already.")
-    if channel == turn.notes_channel:
-        raise Refusal("That is the GMs' notes channel, where players must not read. Choose another.")
-    turn.document(Link, channel).table = turn.workspace.state.table_scope
-    within_limit(channels_of_table(turn), MAX_CHANNELS, "linked channels")
-    return say(
-        "Channel linked", f"{channel_link(channel)} now plays at this table, with a fight and history of its own."
+    await require_free_for_play(desk, channel)
+    add_channel(turn, channel.id)
+    # The news belongs to those who are in that channel, as their hidden rolls will now go to these GMs.
+    turn.place = Place(channel.id, desk.place.server, channel.parent)
+    reply = say(
+        "Channel linked",
+        f"{mention(desk.caller.id)} linked {channel_link(channel.id)} to a table that plays {turn.game.title}.",
+        f"It has a fight and history of its own. Hidden rolls here go to the GMs: {listing(map(mention, turn.gms))}.",
     )
+    await desk.record(turn, reply)
 
 
 @table.command("unlink", needs="gm", undoable=False, example="channel:#tavern")
@@ -157,24 +177,33 @@ def session(turn: Turn) -> Reply:
 @table.command("delete", needs="gm", example="confirm:false")
 async def delete(desk: Desk, confirm: Annotated[bool, Flag("Delete it without asking again")] = False) -> None:
     """Delete this table with its characters and history, for good."""
-    turn = desk.turn()
-    if not confirm:
-        warning = say(
-            "Delete this table?",
-            f"Its {plural(len(turn.roster(Character).names()), 'character')} and its history would go for good.",
-            f"{code('/table export')} saves a copy first.",
-            tone=Tone.WAITING,
-            to=CALLER,
-            facts={"outcome": "waiting"},
-            buttons=[Button("Delete", "table delete", {"confirm": True}, CALLER)],
-        )
-        await desk.record(turn, warning, "listing")
+    if confirm:
+        delete_table(desk)
         return
-    for channel in channels_of_table(turn):
+    turn = desk.turn()
+    warning = deletion_warning(
+        f"It has {plural(len(turn.roster(Character).names()), 'character')}.",
+        f"{code('/table export')} saves a copy first.",
+        buttons=[Button("Delete", "table delete", {"confirm": True}, CALLER)],
+    )
+    await desk.record(turn, warning, "listing")
+
+
+def deletion_warning(summary: str, advice: str, *, buttons: Sequence[Button]) -> Reply:
+    lines = (summary, "Its characters and its history would go for good.", advice)
+    return say(
+        "Delete this table?", *lines, tone=Tone.WAITING, to=CALLER, facts={"outcome": "waiting"}, buttons=buttons
+    )
+
+
+def delete_table(desk: Desk) -> None:
+    for channel in channels_of_table(desk.context()):
         desk.state.written[key_of(Link, channel)] = {}
     desk.transaction.drop_scope(desk.state.table_scope)
     card = Card(
         title="This table is deleted",
         text=f"{mention(desk.caller.id)} deleted it. {code('/table setup')} starts another.",
     )
-    desk.outcome.public.append(Message(cards=[card]))
+    # Said in another table's channel, it would seem to be about that one.
+    is_here = desk.outcome.table == desk.state.table_scope
+    (desk.outcome.public if is_here else desk.outcome.private).append(Message(cards=[card]))

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 from tablehand.engine.request import Place
+from tablehand.engine.table import Link, Question, Table
+from tablehand.refusal import Refusal
 from tablehand.rules.document import Document, Stored
 from tablehand.store.indexes import IndexedDocuments, Spelling
 from tablehand.store.reader import Reader
@@ -52,18 +54,42 @@ class State:
         self.user_scope, self.server_scope, self.table_scope = user_scope, server_scope, ""
         self._user, self._server, self._table = _indexed(user), _indexed(server), IndexedDocuments()
         self.written: Documents = {}
+        self.in_notes_channel = False
+        """A GM is asking from the table's notes channel, where no player sees what is said in public."""
 
     @classmethod
     async def load(cls, reader: Reader, user: str, place: Place) -> State:
         scope = f"user:{user}"
         state = cls(scope, await reader.documents(scope), place.scope, await reader.documents(place.scope))
-        link = state.body(f"server.channel/{place.channel}") or state.body(f"server.channel/{place.parent}")
-        if link:
-            state.use_table(link["table"], await reader.documents(link["table"]))
+        for channel in filter(None, (place.channel, place.parent)):
+            if link := state.body(key_of(Link, channel)):
+                state.use_table(link["table"], await reader.documents(link["table"]))
+                break
+            if await state._use_table_noting(reader, user, channel):
+                break
         return state
+
+    async def _use_table_noting(self, reader: Reader, user: str, channel: str) -> bool:
+        """Whether it is the notes channel of a table of this GM's. If several share it, it stands for none."""
+        own = [scope for scope in self.tables_noting(channel) if await self.use_table_of_gm(reader, user, scope)]
+        if len(own) > 1:
+            self.use_table("", {})
+        self.in_notes_channel = bool(own)
+        return self.in_notes_channel
+
+    def tables_noting(self, channel: str | None) -> set[str]:
+        """The scopes of the tables whose notes go to a channel."""
+        return {link["table"] for link in self.having(Link.kind, "notes_channel", channel, str).values()}
 
     def use_table(self, scope: str, documents: Documents) -> None:
         self.table_scope, self._table = scope, _indexed(documents)
+
+    async def use_table_of_gm(self, reader: Reader, user: str, scope: str) -> bool:
+        """Turn to a table if the user is one of its GMs, and say whether they are."""
+        documents = await reader.documents(scope)
+        if is_gm := user in documents.get(key_of(Table), {}).get("gms", ()):
+            self.use_table(scope, documents)
+        return is_gm
 
     def _home(self, key: str) -> tuple[str, IndexedDocuments]:
         if belongs_to_table(key):
@@ -99,6 +125,9 @@ class State:
 
     def patch(self, key: str, fields: Mapping[str, Any], without: set[str] | None = None) -> Change:
         """Set some fields and return others to their defaults. Taking away an `id` takes the whole document."""
+        if self.in_notes_channel and fields == {"revealed": True} and without is None:
+            # An NPC is revealed by appearing in public, and the notes channel has no public.
+            return Change()
         old, changed = self.body(key), {*fields, *(without or ())}
         gone = "id" in changed and "id" not in fields
         self.written[key] = {} if gone else {name: old[name] for name in old if name not in changed} | dict(fields)
@@ -118,6 +147,15 @@ def difference(before: Body, after: Body) -> Change:
         before={name: value for name, value in before.items() if name not in after or after[name] != value},
         after={name: value for name, value in after.items() if name not in before or before[name] != value},
     )
+
+
+def _refuse_what_needs_players(key: str, new: Body) -> None:
+    """A fight or a question in the notes channel would wait for people who cannot see it."""
+    kind = key.partition("/")[0]
+    if kind == "fight":
+        raise Refusal("Players cannot see the notes channel. Start the fight in a channel where they play.")
+    if kind == Question.kind and not new.get("for_gms"):
+        raise Refusal("That asks a player, who cannot see the notes channel. Do it in a channel where they play.")
 
 
 class Workspace:
@@ -188,6 +226,8 @@ class Workspace:
             before = self.state.body(key)
             after = document.model_dump(mode="json", exclude_defaults=True) if document else {}
             if after != before:
+                if self.state.in_notes_channel and not before:
+                    _refuse_what_needs_players(key, after)
                 if document:
                     # Never store what could not be loaded again.
                     document.model_validate(after)

@@ -30,6 +30,10 @@ async def export_table(view: View) -> Reply:
 
     It holds settings, sheets, macros and fights, but not history, waiting answers or the list of GMs.
     """
+    return await exported(view)
+
+
+async def exported(view: View) -> Reply:
     data, waiting = table_data(view), len(view.questions())
     file = await asyncio.to_thread(json_file, f"table-{system_of(view).name}-{datetime.now(UTC).date()}", data)
     return say(
@@ -58,7 +62,7 @@ async def import_table(
     )
 
     async def restore(desk: Desk) -> None:
-        open_table(desk, restored.system.name)
+        await open_table(desk, restored.system.name)
         desk.state.written |= restored.documents
         await desk.record(desk.turn(), _announcement(desk.caller.id, restored))
         # Anyone can open a file that was attached to a command with a public answer.

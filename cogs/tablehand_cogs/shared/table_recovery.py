@@ -1,0 +1,159 @@
+"""/table recover: a GM's way to a table from any channel of its server, as when its own channel is deleted."""
+
+from typing import Annotated
+
+from tablehand.engine.command import command
+from tablehand.engine.context import Context, View
+from tablehand.engine.desk import Desk
+from tablehand.engine.documents.state import State, key_of
+from tablehand.engine.fight import Fight
+from tablehand.engine.options import Flag, Text
+from tablehand.engine.reply import CALLER, Button, Reply, Tone, say
+from tablehand.engine.table import Link
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.store.reader import Reader
+from tablehand.text import bold, channel_link, code, listing, mention, plural
+from tablehand_cogs.shared.table import delete_table, deletion_warning, table
+from tablehand_cogs.shared.table_channels import add_channel, channels_of_table, require_free_for_play, this_channel
+from tablehand_cogs.shared.transfer.tables import exported
+
+_ON_A_PAGE = 10
+_CHANNELS_SHOWN = 3
+
+Scope = Annotated[str, Text("Which table", 40)]
+
+
+def _tables(state: State) -> list[str]:
+    """The scopes of this server's tables, oldest first."""
+    return sorted({link["table"] for link in state.bodies(Link.kind).values()})
+
+
+async def _turn_to(state: State, reader: Reader, caller: str, scope: str) -> None:
+    if not (scope in _tables(state) and await state.use_table_of_gm(reader, caller, scope)):
+        raise Refusal(f"That table is gone, or is not yours. {code('/table recover')} lists those that are.")
+
+
+def _afresh(view: View) -> View:
+    return View(view.games, view.workspace.state, view.caller, view.place, view.reader)
+
+
+async def _view_of(view: View, scope: str) -> View:
+    await _turn_to(view.workspace.state, view.reader, view.caller.id, scope)
+    return _afresh(view)
+
+
+def _summary(context: Context) -> str:
+    channels = [channel_link(each) for each in channels_of_table(context)]
+    where = listing([*channels[:_CHANNELS_SHOWN], *["others"] * (len(channels) > _CHANNELS_SHOWN)])
+    characters = plural(len(context.workspace.peek(Character)), "character")
+    return f"{context.game.title}, session {context.session}, with {characters}, in {where}."
+
+
+def _choices(view: View) -> Reply:
+    which, is_alone = {"table": view.workspace.state.table_scope}, len(channels_of_table(view)) == 1
+    return say(
+        "Your table",
+        _summary(view),
+        f"{bold('Move here')} gives it this channel in place of that one, with any fight." if is_alone else None,
+        f"{bold('Link here')} adds this channel to it.",
+        to=CALLER,
+        buttons=[
+            *[Button("Move here", "recover link", which | {"move": True}, CALLER, primary=True)] * is_alone,
+            Button("Link here", "recover link", which, CALLER),
+            Button("Export", "recover export", which, CALLER),
+            Button("Delete…", "recover ask", which, CALLER),
+        ],
+    )
+
+
+async def _own_tables(view: View, after: str) -> Reply:
+    state, found = view.workspace.state, dict[str, str]()
+    for scope in _tables(state):
+        if scope > after and await state.use_table_of_gm(view.reader, view.caller.id, scope):
+            found[scope] = _summary(_afresh(view))
+            if len(found) > _ON_A_PAGE:
+                break
+    if not found:
+        raise Refusal(f"You are a GM of no table in this server. {code('/table setup')} starts one.")
+    if len(found) == 1:
+        return _choices(_afresh(view))
+    page = list(enumerate(found, 1))[:_ON_A_PAGE]
+    return say(
+        "Your tables in this server",
+        *(f"{bold(number)} {found[scope]}" for number, scope in page),
+        to=CALLER,
+        buttons=[
+            *(Button(f"Table {number}", "recover choose", {"table": scope}, CALLER) for number, scope in page),
+            *[Button("More", "recover more", {"after": page[-1][1]}, CALLER)] * (len(found) > _ON_A_PAGE),
+        ],
+    )
+
+
+@table.command("recover", needs="nothing")
+async def recover(view: View) -> Reply:
+    """Move, export or delete a table of yours whose channel is gone.
+
+    It works in any channel of the server, on the tables of which you are a GM.
+    """
+    return await _own_tables(view, "")
+
+
+@command("recover more", needs="nothing", listed=False)
+async def more(view: View, after: Scope) -> Reply:
+    """List more of your tables."""
+    return await _own_tables(view, after)
+
+
+@command("recover choose", needs="nothing", listed=False)
+async def choose(view: View, table: Scope) -> Reply:
+    """Choose one of your tables."""
+    return _choices(await _view_of(view, table))
+
+
+@command("recover export", needs="nothing", listed=False)
+async def export(view: View, table: Scope) -> Reply:
+    """Export one of your tables."""
+    return await exported(await _view_of(view, table))
+
+
+@command("recover ask", needs="nothing", listed=False)
+async def ask_to_delete(view: View, table: Scope) -> Reply:
+    """Ask before one of your tables is deleted."""
+    chosen, confirm = await _view_of(view, table), Button("Delete for good", "recover delete", {"table": table}, CALLER)
+    advice = f"{bold('Export')} saves a copy first."
+    return deletion_warning(
+        _summary(chosen), advice, buttons=[Button("Export", "recover export", {"table": table}, CALLER), confirm]
+    )
+
+
+@command("recover delete", needs="nothing", listed=False)
+async def delete(desk: Desk, table: Scope) -> None:
+    """Delete one of your tables."""
+    await _turn_to(desk.state, desk.transaction, desk.caller.id, table)
+    delete_table(desk)
+
+
+@command("recover link", needs="nothing", listed=False)
+async def link_here(desk: Desk, table: Scope, move: Annotated[bool, Flag("Leave its old channel")] = False) -> None:
+    """Bring one of your tables to this channel."""
+    await _turn_to(desk.state, desk.transaction, desk.caller.id, table)
+    await require_free_for_play(desk, this_channel(desk))
+    desk.outcome.table, here, old = table, desk.place.channel, channels_of_table(desk.context())
+    if move and len(old) == 1:
+        written = desk.state.written
+        if fight := desk.state.body(key_of(Fight, old[0])):
+            written[key_of(Fight, here)], written[key_of(Fight, old[0])] = fight, {}
+        written[key_of(Link, old[0])] = {}
+    turn = desk.turn()
+    add_channel(turn, here)
+    is_waiting = any(not question.hidden for question in turn.questions())
+    reply = say(
+        f"This channel now plays {turn.game.title}",
+        f"{mention(desk.caller.id)} brought their table here.",
+        f"{code('/pending all:cancel-elsewhere')} clears the answers that wait in other channels."
+        if is_waiting
+        else None,
+        tone=Tone.GOOD,
+    )
+    await desk.record(turn, reply)
