@@ -54,17 +54,21 @@ async def _run(config: Config) -> None:
     if not config.token:
         raise Refusal(NO_TOKEN)
     from tablehand.discord_app.running import run
+    from tablehand.engine.fairness.shared_engine import SharedEngine
+    from tablehand.engine.fairness.stopwatch import ticking
 
     database = await Database.open(config.database)
     try:
-        await run(Engine(catalogue(), database), config.token, config.tablehand_log)
+        with ticking():
+            await run(SharedEngine(catalogue, database), config.token, config.tablehand_log)
     finally:
         await database.close()
 
 
 def _config() -> Config:
     try:
-        return Config()
+        # A folder that this user cannot enter has no .env for them. Path.exists would raise there.
+        return Config() if os.path.exists(".env") else Config(_env_file=None)  # noqa: PTH110
     except ValidationError as error:
         problem = error.errors()[0]
         raise Refusal(f"{str(problem['loc'][0]).upper()} is not valid. {problem['msg']}.") from None

@@ -94,7 +94,7 @@ async def test_work_runs_in_another_process_and_is_stopped_when_it_overruns(monk
 
 def test_a_full_queue_refuses_more_odds_and_holds_up_no_roll(bot, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr(worker, "_in_a_process", lambda job: release.wait(30))
+    monkeypatch.setattr(worker.Worker, "_in_a_process", lambda *_: (release.wait(30), 0))
 
     async def queue(*users):
         return [asyncio.ensure_future(worker.WORKER.run(user, int)) for user in users]

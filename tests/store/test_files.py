@@ -1,9 +1,11 @@
 """Opening, refusing, migrating, backing up and restoring database files."""
 
 import asyncio
+import os
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -121,3 +123,25 @@ def test_a_backup_overwrites_nothing_and_needs_a_database(path, tmp_path, monkey
     assert main(["backup", str(tmp_path / "copy.db")]) == 1
     exists, cannot, missing = capsys.readouterr().err.splitlines()
     assert ("already exists" in exists, "Cannot copy" in cannot, "no database" in missing) == (True, True, True)
+
+
+def test_a_backup_works_from_a_folder_that_cannot_be_entered(path, tmp_path, monkeypatch):
+    real = os.stat
+
+    # Permissions would not stop root, who may be running the tests.
+    def stat(file, **options):
+        if not isinstance(file, int) and not Path(file).is_absolute():
+            raise PermissionError(13, "Permission denied", file)
+        return real(file, **options)
+
+    monkeypatch.setenv("TABLEHAND_DB", str(path))
+    with monkeypatch.context() as shut_out:
+        shut_out.setattr(os, "stat", stat)
+        statuses = main(["backup", str(tmp_path / "copy.db")]), main(["backup", "here.db"])
+    assert statuses == (0, 1)
+    assert guards_body(tmp_path / "copy.db") == 5
+
+
+def test_an_old_sqlite_is_named(path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 36, 9))
+    assert "SQLite 3.37 or newer" in refusal(path)

@@ -15,3 +15,6 @@ if __name__ == "__main__":
     except Refusal as refusal:
         answer = Refusal(str(refusal))
     pickle.dump(answer, sys.stdout.buffer)
+    sys.stdout.flush()
+    # Taking a large heap apart would only keep the answer waiting.
+    os._exit(0)

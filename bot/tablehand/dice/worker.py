@@ -1,4 +1,4 @@
-"""Runs heavy work in a process of its own, one job at a time.
+"""Runs heavy work in a process of its own, apart from the bot's.
 
 A thread would hold the interpreter's lock against everyone's rolls. A process that ends with its job also gives back
 its memory, Pillow's included.
@@ -8,8 +8,10 @@ import asyncio
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from threading import Timer
 from typing import TypeVar
 
 from tablehand.refusal import Refusal
@@ -22,34 +24,57 @@ MAX_SECONDS = 30
 
 
 class Worker:
-    def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, "worker")
+    def __init__(
+        self,
+        work: str = "charts",
+        advice: str = "Try a smaller roll.",
+        *,
+        at_once: int = 1,
+        each: int = MAX_JOBS_EACH,
+        seconds: int | None = None,
+    ) -> None:
+        """`work` names its jobs in a refusal, and `advice` is for one that took more than `seconds`."""
+        self._work, self._advice, self._each, self._seconds = work, advice, each, seconds or MAX_SECONDS
+        self._threads = ThreadPoolExecutor(at_once, "worker")
         self._users: list[str] = []
 
-    async def run(self, user: str, job: Callable[[], T]) -> T:
+    async def run(self, user: str, job: Callable[[], T], charge: Callable[[float], None] | None = None) -> T:
         """What the job returns, or its Refusal. It must pickle, as a `partial` of a module's function does."""
-        if self._users.count(user) >= MAX_JOBS_EACH:
-            raise Refusal("I am still working on your last charts. Ask again when they arrive.")
+        if self._users.count(user) >= self._each:
+            raise Refusal(f"I am still working on your last {self._work}. Ask again when they arrive.")
         if len(self._users) >= MAX_JOBS:
-            raise Refusal("I am busy with other people's charts. Ask again in a few seconds.")
+            raise Refusal(f"I am busy with other people's {self._work}. Ask again in a few seconds.")
         self._users.append(user)
         try:
-            return await asyncio.wrap_future(self._thread.submit(_in_a_process, job))
+            answer, seconds = await asyncio.wrap_future(self._threads.submit(self._in_a_process, job))
         finally:
             self._users.remove(user)
+        if charge:
+            charge(seconds)
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
 
-
-def _in_a_process(job: Callable[[], T]) -> T:
-    # multiprocessing would import the whole bot again in the child. -P keeps the working folder off its path.
-    program = [sys.executable, "-P", "-m", "tablehand.dice.job"]
-    try:
-        done = subprocess.run(program, input=pickle.dumps(job), stdout=subprocess.PIPE, timeout=MAX_SECONDS, check=True)
-    except subprocess.TimeoutExpired:
-        raise Refusal(f"That took over {MAX_SECONDS} seconds, so I stopped. Try a smaller roll.") from None
-    answer: T | Refusal = pickle.loads(done.stdout)
-    if isinstance(answer, Refusal):
-        raise answer
-    return answer
+    def _in_a_process(self, job: Callable[[], T]) -> tuple[T | Exception, float]:
+        # multiprocessing would import the whole bot again in the child. -P keeps the working folder off its path.
+        program, started = [sys.executable, "-P", "-m", "tablehand.dice.job"], time.monotonic()
+        answer: T | Exception
+        with subprocess.Popen(program, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+            assert process.stdin and process.stdout
+            timer = Timer(self._seconds, process.kill)
+            timer.start()
+            try:
+                # Straight through the pipes, so that a large file is never held twice.
+                with process.stdin:
+                    pickle.dump(job, process.stdin)
+                answer = pickle.load(process.stdout)
+            except (EOFError, OSError, pickle.UnpicklingError):
+                answer = RuntimeError(f"A worker ended with status {process.wait()}")
+                if time.monotonic() - started >= self._seconds:
+                    answer = Refusal(f"That took over {self._seconds} seconds, so I stopped. {self._advice}")
+            finally:
+                timer.cancel()
+        return answer, time.monotonic() - started
 
 
 WORKER = Worker()

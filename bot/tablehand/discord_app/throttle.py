@@ -1,10 +1,11 @@
-"""Rate limits, so that one flood cannot starve everyone else."""
+"""Rate limits, counted in commands. The engine charges for what each one costs."""
 
 import time
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from tablehand.engine.fairness.allowances import Allowance as Allowance
 from tablehand.engine.request import Request
 
 K = TypeVar("K")
@@ -29,22 +30,6 @@ class Recent(Generic[K, V]):
         self._items.move_to_end(key)
         if len(self._items) > _MOST_REMEMBERED:
             self._items.popitem(last=False)
-
-
-class Allowance:
-    """Each key may have `burst` requests at once, and regains `rate` of them a second."""
-
-    def __init__(self, burst: int, rate: float, clock: Callable[[], float] = time.monotonic) -> None:
-        self._burst, self._rate, self._clock = burst, rate, clock
-        self._left: Recent[str, tuple[float, float]] = Recent()
-
-    def take(self, key: str) -> bool:
-        now = self._clock()
-        left, then = self._left.get(key) or (self._burst, now)
-        left = min(self._burst, left + (now - then) * self._rate)
-        allowed = left >= 1
-        self._left.put(key, (left - allowed, now))
-        return allowed
 
 
 class Throttle:

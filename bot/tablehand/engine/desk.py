@@ -53,6 +53,7 @@ class Desk(LockedRequest):
         super().__init__(services, transaction, request, state)
         self.origin = Origin(command="", options={}, user=self.caller.id, user_name=self.caller.name)
         self._interaction = request.interaction
+        self._journalled = 0
 
     def turn(
         self,
@@ -63,7 +64,7 @@ class Desk(LockedRequest):
         answers: Answers | None = None,
     ) -> Turn:
         """A turn of the caller's own, or one that goes on with an entry's action on behalf of whoever began it."""
-        book = RollBook(self.services.dice, self.request.entered, earlier, labelled)
+        book = RollBook(self.meter.dice(self.services.dice), self.request.entered, earlier, labelled)
         if continuing is None:
             return Turn(self.catalogue, self.state, self.caller, self.place, book)
         caller = continuing.origin.caller
@@ -146,7 +147,9 @@ class Desk(LockedRequest):
             facts=dict(reply.facts),
         )
         await take_over_buttons(self, entry)
-        self.transaction.add_entry(entry_row(entry, self._interaction))
+        row = entry_row(entry, self._interaction)
+        self.transaction.add_entry(row)
+        self._journalled += len(row.body)
         self._interaction = None
         post(self, turn, entry, reply, extras.replaces)
         return entry
@@ -177,6 +180,7 @@ class Desk(LockedRequest):
         }
 
     def finish(self) -> Outcome:
+        self.meter.journal(self._journalled)
         for key, body in self.state.written.items():
             if scope := self.state.scope_of(key):
                 self.transaction.put(scope, key, body)

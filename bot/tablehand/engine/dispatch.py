@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from tablehand.dice.source import RANDOM, Dice
@@ -14,6 +15,7 @@ from tablehand.engine.delivery.outcome import Message, Outcome, ShownButton
 from tablehand.engine.desk import Desk
 from tablehand.engine.documents.state import State
 from tablehand.engine.errand import Errand
+from tablehand.engine.fairness.meter import METER
 from tablehand.engine.journal.entry import Logged
 from tablehand.engine.locked import Services
 from tablehand.engine.options import Suggestion, Typing
@@ -52,34 +54,43 @@ class Engine:
         self._services = Services(catalogue, dice, new_notes)
 
     async def run(self, request: Request, name: str, options: Mapping[str, Any]) -> Outcome:
+        return await self._run(request, name, options)
+
+    async def _run(self, request: Request, name: str, options: Mapping[str, Any]) -> Outcome:
         command = self.catalogue.command(name)
         if command.is_view:
-            return await self._look(self.database.reader, request, command, options)
+            return await METER.get().look(partial(self._look, self.database.reader, request, command, options))
         if command.signature.context_type is Errand:
             return await self._send_on_errand(request, command, options)
 
         async def work(transaction: Transaction) -> Outcome:
             return await self._act(transaction, request, command, options)
 
-        return await self.database.write(work, request.interaction)
+        return await METER.get().write(self.database, request, work)
 
     async def press(self, request: Request, key: str, values: Mapping[str, Any] | None = None) -> Outcome:
         """Press a button. `values` are those of its form, once that has been filled in."""
         if key.startswith("c:"):
             name, options = json.loads(key[2:])
-            return await self.run(request, name, options | dict(values or {}))
+            return await self._run(request, name, options | dict(values or {}))
 
         async def work(transaction: Transaction) -> Outcome:
             return await self._press_stored(transaction, request, key, values)
 
-        return await self.database.write(work, request.interaction)
+        return await METER.get().write(self.database, request, work)
 
     async def suggest(
         self, request: Request, name: str, option: str, typed: str, others: Mapping[str, Any]
     ) -> list[Suggestion]:
         """Autocomplete. It offers nothing where the command itself would be refused."""
+        return await METER.get().look(partial(self._suggest, request, name, option, typed, others))
+
+    async def _suggest(
+        self, request: Request, name: str, option: str, typed: str, others: Mapping[str, Any]
+    ) -> list[Suggestion]:
         command = self.catalogue.command(name)
         state = await State.load(self.database.reader, request.caller.id, request.place)
+        await METER.get().pause()
         context = Context(self.catalogue, state, request.caller, request.place)
         try:
             command.admit(context)
@@ -138,6 +149,7 @@ class Engine:
 
     async def _look(self, reader: Reader, request: Request, command: Command, typed: Mapping[str, Any]) -> Outcome:
         state = await State.load(reader, request.caller.id, request.place)
+        await METER.get().pause()
         view = View(self.catalogue, state, request.caller, request.place, reader)
         reply: Reply = await command.function(view, **command.signature.load(view, command.parse(view, typed)))
         return _shown(view, reply)

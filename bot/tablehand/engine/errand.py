@@ -6,6 +6,7 @@ from tablehand.engine.context import View
 from tablehand.engine.delivery.outcome import Outcome
 from tablehand.engine.desk import Desk
 from tablehand.engine.documents.state import State
+from tablehand.engine.fairness.meter import METER
 from tablehand.engine.journal.entry import Origin
 from tablehand.engine.locked import Services
 from tablehand.engine.request import Request
@@ -14,7 +15,10 @@ from tablehand.store.transaction import Transaction
 
 
 class Errand(View):
-    """It runs outside the lock, and writes in short transactions of its own. Only a view's button can start one."""
+    """It runs outside the lock, and writes in short transactions of its own. Only a view's button can start one.
+
+    Nothing stops an errand that runs long, since it may have written. So a long one begins by calling `long_work`.
+    """
 
     def __init__(self, services: Services, database: Database, request: Request, state: State, command: str) -> None:
         super().__init__(services.catalogue, state, request.caller, request.place, database.reader)
@@ -31,4 +35,4 @@ class Errand(View):
             await work(desk)
             return desk.finish()
 
-        return await self.database.write(locked, self._request.interaction)
+        return await METER.get().write(self.database, self._request, locked)

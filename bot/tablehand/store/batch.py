@@ -14,6 +14,7 @@ from tablehand.store.rows import Body
 Statement = tuple[str, Sequence[object]]
 
 _MOST_CACHED_DOCUMENTS = 6_000
+_MOST_CACHED_TEXT = 2 * 2**20
 _MOST_CACHED_CHANNELS = 10_000
 
 
@@ -24,12 +25,12 @@ class Cache:
         self.version: int | None = None
         self.numbers: dict[str, tuple[int, int]] = {}
         self._scopes: OrderedDict[str, IndexedDocuments] = OrderedDict()
-        self._size = 0
+        self._size = self._text = 0
 
     def clear(self) -> None:
         self.numbers.clear()
         self._scopes.clear()
-        self._size = 0
+        self._size = self._text = 0
 
     def get(self, scope: str) -> IndexedDocuments | None:
         if (documents := self._scopes.get(scope)) is not None:
@@ -39,8 +40,25 @@ class Cache:
     def put(self, scope: str, documents: IndexedDocuments) -> None:
         self._scopes[scope] = documents
         self._size += len(documents) + 1
-        while self._size > _MOST_CACHED_DOCUMENTS and len(self._scopes) > 1:
-            self._size -= len(self._scopes.popitem(last=False)[1]) + 1
+        self._text += documents.size
+        self._shrink(keeping=1)
+
+    def wrote(self, scope: str, length: int) -> None:
+        """Each write counts as growth. A scope that this drops is measured afresh when it is next read."""
+        if (documents := self._scopes.get(scope)) is not None:
+            documents.size += length
+            self._text += length
+            self._shrink(keeping=0)
+
+    def _shrink(self, keeping: int) -> None:
+        def is_full() -> bool:
+            too_many = self._size > _MOST_CACHED_DOCUMENTS and len(self._scopes) > 1
+            return too_many or (self._text > _MOST_CACHED_TEXT and len(self._scopes) > keeping)
+
+        while is_full():
+            _, dropped = self._scopes.popitem(last=False)
+            self._size -= len(dropped) + 1
+            self._text -= dropped.size
 
     def update(self, scope: str, key: str, body: Body) -> None:
         if (documents := self._scopes.get(scope)) is not None:
@@ -58,6 +76,8 @@ class Batch:
 
     def __init__(self, connection: aiosqlite.Connection, cache: Cache) -> None:
         self.connection, self.cache = connection, cache
+        self.deletes = False
+        """Something is going for good, and not just from the state, where the journal would still have it."""
         self._inserts: dict[str, list[Sequence[object]]] = {}
         self._documents: dict[tuple[str, str], Body] = {}
 
@@ -81,6 +101,7 @@ class Batch:
             if sql.startswith("INSERT"):
                 self._inserts.setdefault(sql, []).append(parameters)
             else:
+                self.deletes |= sql.startswith("DELETE")
                 await self.flush()
                 await self.connection.execute_fetchall(sql, parameters)
         for (scope, key), body in documents.items():
@@ -93,7 +114,9 @@ class Batch:
         for place, body in documents.items():
             if body:
                 sql = "INSERT OR REPLACE INTO documents VALUES (?, ?, ?)"
-                writes.setdefault(sql, []).append((*place, to_json(body).decode()))
+                text = to_json(body).decode()
+                writes.setdefault(sql, []).append((*place, text))
+                self.cache.wrote(place[0], len(text))
             else:
                 writes.setdefault("DELETE FROM documents WHERE scope = ? AND key = ?", []).append(place)
         for sql, rows in writes.items():

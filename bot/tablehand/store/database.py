@@ -5,9 +5,11 @@ from __future__ import annotations
 import asyncio
 import logging
 import sqlite3
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from contextvars import Context
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -24,6 +26,9 @@ from tablehand.store.transaction import Transaction
 T = TypeVar("T")
 
 _MOST_IN_ONE_COMMIT = 64
+_LONGEST_BATCH = 0.025
+_RETRY_SECONDS = 1
+_SECONDS_BETWEEN_TIDYINGS = 3_600
 _log = logging.getLogger(__name__)
 
 
@@ -41,12 +46,16 @@ class _Job:
 
 
 class Database:
-    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
+    def __init__(self, path: Path, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
+        self.path = path
         self.reader, self.sweeper = Reader(reader), Sweeper(reader)
         self._writer, self._reader = writer, reader
         self._cache = Cache()
         self._waiting: deque[_Job] = deque()
         self._writing: asyncio.Task[None] | None = None
+        self._log_is_stale = False
+        self._retrying: asyncio.TimerHandle | None = None
+        self._tidying: asyncio.TimerHandle | None = None
 
     @classmethod
     async def open(cls, path: Path, busy_seconds: float = files.BUSY_SECONDS) -> Database:
@@ -54,12 +63,22 @@ class Database:
             writer = await files.open_for_writing(path, busy_seconds)
         except (sqlite3.Error, OSError) as error:
             raise files.explain(path, error) from error
-        return cls(writer, await files.connect(path, "ro", busy_seconds))
+        database = cls(path, writer, await files.connect(path, "ro", busy_seconds))
+        # The last run may have been killed between a deletion and this.
+        await database._empty_log()
+        database._tidy()
+        return database
+
+    def _tidy(self) -> None:
+        files.delete_old_backups(self.path)
+        self._tidying = asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_TIDYINGS, self._tidy)
 
     async def close(self) -> None:
         """Finish the writes that are waiting, then close."""
         if self._writing:
             await self._writing
+        for timer in filter(None, (self._retrying, self._tidying)):
+            timer.cancel()
         await self._reader.close()
         await self._writer.close()
 
@@ -67,12 +86,38 @@ class Database:
         """Run `work` alone, and return its result once its writes are on disk. If it raises, nothing is written."""
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Job(work, interaction, done))
-        if self._writing is None or self._writing.done():
-            self._writing = asyncio.create_task(self._write_all())
+        self._start_writing()
         return await done
 
+    def empty_log_soon(self) -> None:
+        """For when another process may have deleted something."""
+        self._log_is_stale = True
+        self._start_writing()
+
+    def _start_writing(self) -> None:
+        if self._writing is None or self._writing.done():
+            # The task serves everyone, so it takes no context from whoever came first.
+            self._writing = asyncio.create_task(self._write_all(), context=Context())
+
+    async def _empty_log(self) -> None:
+        """Take deleted data out of the write-ahead log: now, or else as soon as its readers allow."""
+        self._log_is_stale = False
+        if self._retrying:
+            self._retrying.cancel()
+        with suppress(sqlite3.Error):
+            if await files.empty_log(self._writer):
+                return
+        self._retrying = asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.empty_log_soon)
+
+    async def _after_commit(self, batch: Batch) -> None:
+        if batch.deletes:
+            await self._empty_log()
+
     async def _write_all(self) -> None:
-        while self._waiting:
+        while self._waiting or self._log_is_stale:
+            if self._log_is_stale:
+                await self._empty_log()
+                continue
             jobs = [self._waiting.popleft() for _ in range(min(len(self._waiting), _MOST_IN_ONE_COMMIT))]
             try:
                 await self._commit(jobs)
@@ -96,7 +141,13 @@ class Database:
     async def _commit(self, jobs: list[_Job]) -> None:
         batch = Batch(self._writer, self._cache)
         recorded = await batch.begin([job.interaction for job in jobs if job.interaction])
-        for job in jobs:
+        deadline = time.monotonic() + _LONGEST_BATCH
+        for place, job in enumerate(jobs):
+            if place and time.monotonic() > deadline:
+                # Those that are done get their answers, and the event loop a turn, before the rest run.
+                self._waiting.extendleft(reversed(jobs[place:]))
+                del jobs[place:]
+                break
             if job.interaction in recorded:
                 job.error = AlreadyDone()
                 continue
@@ -113,3 +164,4 @@ class Database:
             if job.interaction:
                 recorded.add(job.interaction)
         await batch.commit()
+        await self._after_commit(batch)

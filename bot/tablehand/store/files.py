@@ -1,7 +1,10 @@
 """Database files: opening, checking, migrating and copying them."""
 
 import asyncio
+import glob
 import sqlite3
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +15,9 @@ from tablehand.store.rows import StoreError
 
 APPLICATION_ID = 1413629006
 BUSY_SECONDS = 5.0
+BACKUP_DAYS = 7
+# The first with STRICT tables.
+_OLDEST_SQLITE = (3, 37)
 _LARGEST_CHECKED_WHOLE = 32 * 2**20
 
 
@@ -31,6 +37,11 @@ async def _value(connection: aiosqlite.Connection, sql: str) -> Any:
 
 async def format_version(path: Path) -> int:
     """The file's format version, or 0 for a new one. It opens the file read-only, so a refused one is untouched."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise StoreError(
+            f"Tablehand needs SQLite 3.37 or newer, and this Python has {sqlite3.sqlite_version}. "
+            "Upgrade SQLite, or use a Python that comes with a newer one."
+        )
     if not path.exists():
         return 0
     if path.is_dir():
@@ -66,13 +77,17 @@ async def open_for_writing(path: Path, busy_seconds: float) -> aiosqlite.Connect
     path.parent.mkdir(parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)
+    return await connect_writer(path, busy_seconds, *scripts[version:])
+
+
+async def connect_writer(path: Path, busy_seconds: float, *migrations: str) -> aiosqlite.Connection:
     connection = await connect(path, "rw", busy_seconds)
     try:
         # secure_delete, because deleting a user's data should take it off the disk too.
         await connection.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"
         )
-        for script in scripts[version:]:
+        for script in migrations:
             await connection.executescript(script)
     except BaseException:
         await connection.close()
@@ -80,17 +95,39 @@ async def open_for_writing(path: Path, busy_seconds: float) -> aiosqlite.Connect
     return connection
 
 
+async def empty_log(writer: aiosqlite.Connection) -> bool:
+    """The write-ahead log holds old copies of pages. It cannot be emptied while someone reads, as a backup does."""
+
+    async def pragma(text: str) -> Any:
+        async with writer.execute(f"PRAGMA {text}") as cursor:
+            return next(iter(await cursor.fetchall()))[0]
+
+    patience = await pragma("busy_timeout")
+    await pragma("busy_timeout = 20")
+    try:
+        return not await pragma("wal_checkpoint(TRUNCATE)")
+    finally:
+        await pragma(f"busy_timeout = {patience}")
+
+
+def delete_old_backups(path: Path) -> None:
+    """Only those that a migration made. They hold data that people may since have deleted."""
+    for backup in path.parent.glob(f"{glob.escape(path.name)}.v[0-9]*.bak"):
+        with suppress(OSError):
+            if time.time() - backup.stat().st_mtime > BACKUP_DAYS * 86_400:
+                backup.unlink()
+
+
 async def back_up(path: Path, copy: Path) -> None:
     """Write a consistent, checked copy, whether or not the bot is running."""
-    if not path.exists():
-        raise StoreError(f"There is no database at {path}. Set TABLEHAND_DB to the bot's database.")
-    if copy.exists():
-        raise StoreError(f"{copy} already exists. Give the name of a new file.")
     try:
-        await format_version(path)
-    except sqlite3.Error as error:
+        if not await format_version(path):
+            raise StoreError(f"There is no database at {path}. Set TABLEHAND_DB to the bot's database.")
+    except (sqlite3.Error, OSError) as error:
         raise explain(path, error) from error
     try:
+        if copy.exists():
+            raise StoreError(f"{copy} already exists. Give the name of a new file.")
         await _copy(path, copy)
     except (sqlite3.Error, OSError) as error:
         raise StoreError(f"Cannot copy {path} to {copy}: {error}.") from error

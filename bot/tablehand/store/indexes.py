@@ -12,8 +12,10 @@ Spelling = Callable[[Any], Hashable]
 class IndexedDocuments(Documents):
     """Each index is made when it is first asked for, and lasts until `put` changes what it was made from."""
 
-    def __init__(self, documents: Documents | None = None) -> None:
+    def __init__(self, documents: Documents | None = None, size: int = 0) -> None:
         super().__init__(documents or {})
+        self.size = size
+        """Their length as JSON, or more."""
         self._kinds: dict[str, list[str]] = {}
         self._indexes: dict[tuple[str, str, Spelling], dict[Hashable, list[str]]] = {}
 

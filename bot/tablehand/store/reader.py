@@ -9,10 +9,21 @@ from pydantic_core import from_json
 
 from tablehand.store.indexes import IndexedDocuments
 from tablehand.store.rows import EntryRow, NoteRow, NoteState, StoreError, tag_text
+from tablehand.store.sizes import MOST_READ, TooLarge
 
 _ENTRIES = "SELECT position, status, body FROM entries"
 _NOTES = "SELECT position, entry, user, notes_channel, body FROM notes"
+_DOCUMENTS = (
+    "SELECT key, iif((SELECT sum(length(body)) FROM documents WHERE scope = ?1) <= ?2, body, NULL)"
+    " FROM documents WHERE scope = ?1"
+)
 _NEWEST = 2**63 - 1
+
+
+def _within_limit(rows: list[Any]) -> list[Any]:
+    if sum(len(row[-1]) for row in rows) > MOST_READ.get():
+        raise TooLarge
+    return rows
 
 
 class Reader:
@@ -26,15 +37,17 @@ class Reader:
             raise StoreError(str(error)) from error
 
     async def _entries(self, where: str, *parameters: object) -> list[EntryRow]:
-        return [EntryRow(*row) for row in await self._fetch(f"{_ENTRIES} WHERE {where}", parameters)]
+        return [EntryRow(*row) for row in _within_limit(await self._fetch(f"{_ENTRIES} WHERE {where}", parameters))]
 
     async def _notes(self, where: str, *parameters: object) -> list[NoteRow]:
-        return [NoteRow(*row) for row in await self._fetch(f"{_NOTES} WHERE {where}", parameters)]
+        return [NoteRow(*row) for row in _within_limit(await self._fetch(f"{_NOTES} WHERE {where}", parameters))]
 
     async def documents(self, scope: str) -> IndexedDocuments:
         """A scope's documents as plain data. Do not change them: they may be shared with a cache."""
-        rows = await self._fetch("SELECT key, body FROM documents WHERE scope = ?", (scope,))
-        return IndexedDocuments({key: from_json(body) for key, body in rows})
+        rows = await self._fetch(_DOCUMENTS, (scope, MOST_READ.get()))
+        if rows and rows[0][1] is None:
+            raise TooLarge(scope)
+        return IndexedDocuments({key: from_json(body) for key, body in rows}, sum(len(body) for _, body in rows))
 
     async def entry(self, entry: str) -> EntryRow | None:
         return next(iter(await self._entries("id = ?", entry)), None)

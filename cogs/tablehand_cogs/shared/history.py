@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from tablehand.engine.character_options import Someone
 from tablehand.engine.command import command
 from tablehand.engine.context import View
+from tablehand.engine.fairness.meter import long_work
 from tablehand.engine.journal.entry import Logged, entry_number, name_tag, viewer_tags
 from tablehand.engine.options import Choice, Text, Whole
 from tablehand.engine.reply import CALLER, Button, Reply, ref, say
@@ -68,6 +69,7 @@ async def _one_entry(view: View, typed: str) -> Reply:
 
 
 async def _export(view: View, form: Literal["log", "csv"], page: int, character: Character | None) -> Reply:
+    long_work()
     file, count, next_page = await history_file(view, form, _wanted_tags(view, character), page)
     if not count:
         raise Refusal("There is nothing to save yet." if page == 1 else "There is nothing that far back.")

@@ -39,11 +39,10 @@ class LabelledDice:
         self._earlier: dict[tuple[int, int], deque[int]] = {}
         self._entered: deque[int] | None = None
         self._was_entered = False
-        for roll in book.earlier:
-            if roll.slot == slot:
-                self._was_entered |= roll.entered
-                for sides, lowest, faces in roll.runs:
-                    self._earlier.setdefault((sides, lowest), deque()).extend(faces)
+        for roll in book.earlier_in.get(slot, ()):
+            self._was_entered |= roll.entered
+            for sides, lowest, faces in roll.runs:
+                self._earlier.setdefault((sides, lowest), deque()).extend(faces)
 
     def roll(self, count: int, sides: int, lowest: int = 1) -> list[int]:
         faces: list[int] = []
@@ -103,18 +102,25 @@ class RollBook:
         self._entered = dict(entered)
         self._labels = {roll.slot: roll.label for roll in (*labelled, *earlier)}
         self._made: defaultdict[str, int] = defaultdict(int)
+        self._taken = set(self._labels.values())
+        self._repeats: dict[str, int] = {}
         self._dice: list[LabelledDice] = []
+        self.earlier_in: defaultdict[str, list[Roll]] = defaultdict(list)
+        """The earlier rolls, by slot."""
+        for roll in earlier:
+            self.earlier_in[roll.slot].append(roll)
 
     def open(self, path: str, name: str, owner: str | None, *, secret: bool, npc: bool) -> LabelledDice:
         series = f"{path}|{name}|{owner or ''}"
         self._made[series] += 1
         slot = f"{series}|{self._made[series]}"
         if slot not in self._labels:
-            taken, label, repeat = set(self._labels.values()), name, 1
-            while label in taken:
-                repeat += 1
-                label = f"{name}.{repeat}"
+            label = name
+            while label in self._taken:
+                self._repeats[name] = self._repeats.get(name, 1) + 1
+                label = f"{name}.{self._repeats[name]}"
             self._labels[slot] = label
+            self._taken.add(label)
         self._dice.append(LabelledDice(self, self._labels[slot], slot, owner, secret=secret, npc=npc))
         return self._dice[-1]
 

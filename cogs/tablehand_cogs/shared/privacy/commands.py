@@ -1,10 +1,11 @@
 """/privacy."""
 
-import asyncio
 from typing import Annotated, Literal
 
 from tablehand.engine.command import command
 from tablehand.engine.errand import Errand
+from tablehand.engine.fairness.allowances import Quota
+from tablehand.engine.fairness.meter import long_work
 from tablehand.engine.journal.retention import KEPT_DAYS
 from tablehand.engine.options import Choice, User
 from tablehand.engine.reply import CALLER, Button, Reply, Tone, say
@@ -14,6 +15,8 @@ from tablehand_cogs.shared.attachments import json_file
 from tablehand_cogs.shared.privacy.copy import MOST_COPIED, own_data
 from tablehand_cogs.shared.privacy.deletion import delete_own_data
 from tablehand_cogs.shared.privacy.holdings import holdings
+
+COPIES = Quota("copies of your data", 3)
 
 _LONGEST_LISTING = 600
 
@@ -38,6 +41,7 @@ def _policy() -> Reply:
 
 
 async def _copy(errand: Errand) -> Reply:
+    long_work(COPIES)
     data = await own_data(errand)
     is_cut = MOST_COPIED in (len(data["commands"]), len(data["notes"]))
     return say(
@@ -45,11 +49,12 @@ async def _copy(errand: Errand) -> Reply:
         "Your characters, macros, settings and notes, and the commands you gave with the replies you saw.",
         f"It holds the newest {MOST_COPIED:,} of each. {code('/history export:csv')} goes further." if is_cut else None,
         to=CALLER,
-        files=[await asyncio.to_thread(json_file, "my-tablehand-data", data)],
+        files=[json_file("my-tablehand-data", data)],
     )
 
 
 async def _warning(errand: Errand) -> Reply:
+    long_work(always_allowed=True)
     tables = await holdings(errand)
     characters = [character.name for holding in tables for character in holding.characters]
     ended = sum(holding.is_theirs_alone for holding in tables)
@@ -95,6 +100,7 @@ async def privacy(
 async def erase(errand: Errand, user: Annotated[str, User("Who was warned")]) -> Reply:
     if user != errand.caller.id:
         raise Refusal("That button is not for you.")
+    long_work(always_allowed=True)
     await delete_own_data(errand)
     advice = "Any command that you give from now on is stored afresh."
     return say("Your data is deleted", advice, to=CALLER, facts={"outcome": "deleted"})

@@ -1,0 +1,72 @@
+"""A request as a worker's process runs it: with an engine of its own, on the same database."""
+
+import asyncio
+from collections import defaultdict, deque
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tablehand.dice.source import Dice
+from tablehand.engine.catalogue import Catalogue
+from tablehand.engine.delivery.outcome import Outcome
+from tablehand.engine.dispatch import Engine, refusal_for
+from tablehand.engine.fairness.meter import METER, Meter, require_room
+from tablehand.engine.journal.rolls import Run
+from tablehand.store.database import AlreadyDone
+from tablehand.store.guest import GuestDatabase
+from tablehand.store.rows import NoteState
+
+Call = Callable[[Engine], Awaitable[Outcome]]
+
+
+class ResumedDice:
+    """The faces that fell before a command was stopped come first. Rolling afresh would favour quick results."""
+
+    def __init__(self, rolled: list[Run], source: Dice) -> None:
+        self._source = source
+        self._rolled: defaultdict[tuple[int, int], deque[int]] = defaultdict(deque)
+        for sides, lowest, faces in rolled:
+            self._rolled[sides, lowest].extend(faces)
+
+    def roll(self, count: int, sides: int, lowest: int = 1) -> list[int]:
+        rolled = self._rolled[sides, lowest]
+        faces = [rolled.popleft() for _ in range(min(count, len(rolled)))]
+        return faces + self._source.roll(count - len(faces), sides, lowest)
+
+
+class _JournalMeter(Meter):
+    def __init__(self, room: float) -> None:
+        self.room, self.used = room, 0
+
+    def journal(self, size: int) -> None:
+        require_room(size, self.room)
+        self.used = size
+
+
+@dataclass(frozen=True)
+class LongJob:
+    call: Call
+    load_catalogue: Callable[[], Catalogue]
+    path: Path
+    dice: Dice
+    new_notes: NoteState
+    journal_room: float
+
+    def __call__(self) -> tuple[Outcome | None, int]:
+        """The outcome, or None if the interaction was done before, and the bytes journalled."""
+        return asyncio.run(self._run())
+
+    async def _run(self) -> tuple[Outcome | None, int]:
+        METER.set(meter := _JournalMeter(self.journal_room))
+        database = await GuestDatabase.open(self.path)
+        try:
+            outcome = await self.call(Engine(self.load_catalogue(), database, dice=self.dice, new_notes=self.new_notes))
+        except AlreadyDone:
+            return None, 0
+        except Exception as error:
+            raise refusal_for(error) or error from None
+        finally:
+            await database.close()
+        # Only the terminal's JSON shows these, and they can be most of a large outcome.
+        outcome.rolls, outcome.facts = {}, {}
+        return outcome, meter.used
