@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
 
+from tablehand_cogs import SYSTEMS  # noqa: E402
 from tests.support.table import Table  # noqa: E402
 
 settings.register_profile(
@@ -35,16 +36,9 @@ def bot(new_table):
     return new_table()
 
 
-@pytest.fixture
-def tristat(new_table):
-    return new_table("tristat")
+def _table_of(system):
+    return pytest.fixture(name=system)(lambda new_table: new_table(system))
 
 
-@pytest.fixture
-def supers(new_table):
-    return new_table("supers")
-
-
-@pytest.fixture
-def runequest(new_table):
-    return new_table("runequest")
+# Each game's name is a fixture: a table that plays it.
+globals().update({f"_{system}": _table_of(system) for system in SYSTEMS})

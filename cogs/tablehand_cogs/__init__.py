@@ -1,9 +1,11 @@
 """The commands: their options and their wording. Each system has a package, and `shared` serves every table."""
 
 import importlib
+import pkgutil
 from functools import cache
 
 from tablehand.engine.catalogue import Catalogue
+from tablehand.engine.game_check import FaultyGame, check_games
 from tablehand_cogs.shared.answers import add_defence_options
 
 SYSTEMS = ("tristat", "supers", "runequest")
@@ -12,8 +14,14 @@ SYSTEMS = ("tristat", "supers", "runequest")
 @cache
 def catalogue() -> Catalogue:
     known = Catalogue(importlib.import_module(f"{__name__}.{name}.system").SYSTEM for name in SYSTEMS)
+    packages = {found.name for found in pkgutil.iter_modules(__path__) if found.ispkg} - {"shared"}
+    if odd := (packages ^ set(SYSTEMS)) | (set(known.systems) ^ set(SYSTEMS)):
+        raise FaultyGame(
+            f"{min(odd)}: a game needs a package with an __init__.py, and one name there, in its System and in SYSTEMS"
+        )
     known.collect(f"{__name__}.shared")
     for name in SYSTEMS:
         known.collect(f"{__name__}.{name}", name)
+    check_games(known)
     add_defence_options(known)
     return known

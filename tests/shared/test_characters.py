@@ -1,6 +1,8 @@
 import pytest
 
 from tablehand.engine import roster
+from tablehand.engine.request import Caller, Place, Request
+from tablehand.terminal.session import SERVER
 
 
 def test_a_players_character_is_public_and_a_gms_is_a_hidden_npc(tristat):
@@ -177,3 +179,12 @@ def test_a_list_of_targets_has_a_limit_and_counts_each_once(table):
 
 def test_a_known_name_with_a_bad_value_is_not_taken_for_a_skill(tristat):
     assert "soul cannot be x" in tristat.refuses("/char new name:Brick stats:soul x")
+
+
+def test_a_form_that_was_left_open_does_not_revert_later_changes(tristat):
+    tristat("/char new Vey player:Ana stats:body 4, mind 5, climb 1")
+    key, form = tristat("/char edit", "Ana").outcome.form
+    tristat("/char set name:Vey stats:body 9, swim 2")
+    request = Request(Caller("Ana", "Ana"), Place("table", SERVER))
+    tristat.wait(tristat.engine.press(request, key, {"stats": form.fields[0].value.replace("mind 5", "mind 6")}))
+    assert {"body": 9, "mind": 6, "climb": 1, "swim": 2}.items() <= tristat.sheet("Vey").items()

@@ -1,9 +1,8 @@
 import pytest
 
-from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.sheet_items import apply_items, stat_block
-from tablehand_grammar.stat_block import parse_items
+from tablehand.rules.tristat.stat_block import LAYOUT
+from tests.support.sheets import apply, written
 
 EVERYTHING = (
     "body 6, mind 8, soul 9, acv 9, dcv 4, max hp 120, hp 70, energy 12, shock 30, armour 5, force field 10, "
@@ -19,7 +18,7 @@ def new(table, stats):
 
 def built(block):
     sheet = Sheet(id="1", name="Vey")
-    apply_items(sheet, parse_items(block), TriStatSettings())
+    apply(LAYOUT, sheet, block)
     return sheet
 
 
@@ -37,8 +36,8 @@ def test_an_override_holds_until_it_is_removed_and_wounds_outlast_both(tristat):
 
 def test_a_stat_block_rebuilds_the_sheet():
     sheet = built(EVERYTHING)
-    assert built("\n".join(stat_block(sheet, current=True))) == sheet
-    rested = built("\n".join(stat_block(sheet, current=False)))
+    assert built(written(LAYOUT, sheet, current=True)) == sheet
+    rested = built(written(LAYOUT, sheet, current=False))
     assert (rested.hp, rested.check_value("soul")) == (120, 9)
 
 

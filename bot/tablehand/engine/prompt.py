@@ -12,13 +12,16 @@ from tablehand.engine.roster import C
 from tablehand.engine.table import Question
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
-from tablehand.rules.character import Character
+from tablehand.rules import conditions
+from tablehand.rules.character import Character, Stops
 from tablehand.rules.document import Stored
 from tablehand.text import code, listing, shorten
 
 S = TypeVar("S", bound=Stored)
 
 ANSWER = "answer"
+TAKE_IT = "Take it"
+"""The choice that a character who cannot defend is given, where a question offers it."""
 MAX_WAITING = 200
 _FORM_FIELDS = 5
 
@@ -57,11 +60,18 @@ class Prompt(Generic[C, S]):
         if (given := turn.answers.get(path)) and given["choice"] in choices:
             return self.run(turn, path, character, settled, given)
         answers_itself = not self.for_gms and (character.is_npc or character.auto_defend or turn.hidden)
+        answers_itself |= self._is_defenceless(turn, character)
         if answers_itself or given == {} or not turn.may_wait:
             # Someone who was not asked is not asked in a re-roll either, though the action be revealed by then.
             turn.answers[path] = {}
             return self.run(turn, path, character, settled, {"choice": unasked or choices[0]})
         return self.wait(turn, path, character, settled, waiting, choices)
+
+    def _is_defenceless(self, turn: Turn, character: Character) -> bool:
+        with turn.workspace.untracked_reads():
+            is_stopped = TAKE_IT in self.choices and conditions.stopped(character, Stops.DEFENCE)
+        # Read again, so that what stopped them is tracked and what might have is not.
+        return bool(is_stopped and conditions.stopped(character, Stops.DEFENCE))
 
     def wait(
         self, turn: Turn, path: str, character: Character, settled: S, waiting: Reply, choices: list[str]
@@ -113,8 +123,9 @@ class Prompt(Generic[C, S]):
 
     def run(self, turn: Turn, path: str, character: Character, settled: S, answer: Options) -> Reply:
         options = self.signature.load(turn, {name: value for name, value in answer.items() if name != "choice"})
+        choice = TAKE_IT if self._is_defenceless(turn, character) else answer["choice"]
         with turn.at(path):
-            reply: Reply = self.function(turn, character, settled, answer["choice"], **options)
+            reply: Reply = self.function(turn, character, settled, choice, **options)
         return reply
 
 

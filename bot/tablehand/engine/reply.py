@@ -54,25 +54,41 @@ def player_of(character: Character) -> Audience:
 
 @dataclass(frozen=True, slots=True)
 class Veiled:
-    """A line in two forms. The GMs get `full`; anyone else gets `shown`, or no line if that is empty."""
+    """A line in several forms. The GMs get `full`; anyone else gets `shown`, or no line if that is empty."""
 
     shown: str
     full: str
+    own: tuple[tuple[str, str], ...] = ()
+    """Players whose own secret it is, each with the form that they get."""
 
 
 Line = str | Veiled | None
 
 
+def form_of(line: Line, *, full: bool = False, user: str = "") -> str:
+    """A line as the GMs, one user or the table read it."""
+    if not isinstance(line, Veiled):
+        return line or ""
+    return line.full if full else dict(line.own).get(user, line.shown)
+
+
 def veil(shown: str, full: str, *owners: Character) -> Line:
-    """A line that gives away the numbers of its owners: it is veiled if any of them is an NPC."""
-    return Veiled(shown, full) if any(owner.is_npc for owner in owners) else full
+    """A line that gives away the numbers of its owners. It is veiled if one is an NPC, or was changed in secret."""
+    if not (secret := [owner for owner in owners if owner.has_secrets]):
+        return full
+    knowing = (user for user in secret[0].players if all(user in owner.players for owner in secret))
+    return Veiled(shown, full, tuple((user, full) for user in knowing))
 
 
 def joined(*pieces: Line, between: str = "") -> Line:
     """Several pieces as one line, veiled where they are."""
-    shown = between.join(text for each in pieces if (text := each.shown if isinstance(each, Veiled) else each))
-    full = between.join(text for each in pieces if (text := each.full if isinstance(each, Veiled) else each))
-    return full if shown == full else Veiled(shown, full)
+
+    def whole(*, full: bool = False, user: str = "") -> str:
+        return between.join(filter(None, (form_of(piece, full=full, user=user) for piece in pieces)))
+
+    shown, full = whole(), whole(full=True)
+    knowing = dict.fromkeys(user for piece in pieces if isinstance(piece, Veiled) for user, _ in piece.own)
+    return full if shown == full else Veiled(shown, full, tuple((user, whole(user=user)) for user in knowing))
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,6 +171,14 @@ class Reply:
 
     def with_facts(self, **facts: Any) -> Reply:
         return replace(self, facts={**self.facts, **facts})
+
+    def with_lines(self, *, before: Sequence[Line] = (), after: Sequence[Line] = ()) -> Reply:
+        """With more working in its first part."""
+        first, *others = self.parts
+        return replace(self, parts=(replace(first, lines=(*before, *first.lines, *after)), *others))
+
+    def with_buttons(self, *buttons: Button) -> Reply:
+        return self + Reply(buttons=buttons)
 
 
 def say(

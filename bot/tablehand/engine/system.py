@@ -3,14 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, cast
 
 from tablehand.engine.context import Context
-from tablehand.engine.reply import Line, Reply
+from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.roster import C
 from tablehand.engine.turn import Turn
-from tablehand.rules.character import Effect
-from tablehand.rules.document import Document, Settings, Stored
+from tablehand.rules import conditions
+from tablehand.rules.character import Effect, Stops
+from tablehand.rules.document import Document, NoSettings, Settings, Stored
+from tablehand.rules.fields import Gauge, SheetField
+from tablehand.rules.layout import Layout
 from tablehand_grammar.stat_block import Item
 
 
@@ -37,7 +41,7 @@ class Initiative:
 class System(ABC, Generic[C]):
     name: ClassVar[str]
     title: ClassVar[str]
-    settings: ClassVar[type[Settings]]
+    settings: ClassVar[type[Settings]] = NoSettings
     documents: ClassVar[Sequence[type[Document]]] = ()
     """Any other kinds of document that the system keeps at a table, so that an import can check them."""
     earlier_settings: ClassVar[Sequence[Mapping[str, Any]]] = ()
@@ -48,32 +52,45 @@ class System(ABC, Generic[C]):
     """Whether timed effects count down at the end of their bearer's turn or of the round."""
     sheet: type[C]
 
-    @abstractmethod
-    def apply(self, context: Context, sheet: C, items: Sequence[Item]) -> list[str]:
-        """Merge a stat block into a sheet, and return remarks such as "New skill: guns"."""
+    @cached_property
+    def layout(self) -> Layout[C]:
+        """The sheet's fields. A game that has fields written as classes sets this itself, with `Layout.of`."""
+        return Layout.of(self.sheet)
 
-    @abstractmethod
+    def table_fields(self, context: Context) -> Sequence[SheetField[C]]:
+        """Fields that depend on the table, such as traits that its GMs have defined."""
+        return ()
+
+    def apply(self, context: Context, sheet: C, items: Sequence[Item]) -> list[str]:
+        """Only for a sheet that declares no fields: merge in items, and return remarks."""
+        raise NotImplementedError
+
     def stat_block(self, context: Context, sheet: C, *, current: bool) -> list[str]:
         """The items that `apply` would build this sheet from. Values such as `hp` come only with `current`."""
+        return []
 
-    @abstractmethod
-    def card(self, context: Context, sheet: C) -> list[str]:
-        """The lines of /char show. Its player reads them, so they leave out what is secret from that player."""
-
-    @abstractmethod
     def values(self, context: Context, sheet: C) -> dict[str, Any]:
-        """Each current value by its name in snake_case: the facts of /char show, and the numbers for `@name`."""
+        """Facts of /char show, by their names in snake_case, beyond those that the sheet's fields give."""
+        return {}
 
-    @abstractmethod
+    def card(self, context: Context, sheet: C) -> list[str]:
+        """Lines of /char show, above those that the sheet's fields give. The character's player reads them."""
+        return []
+
     def health(self, context: Context, sheet: C) -> Line:
-        """A few words for the fight card, veiled for an NPC."""
+        """A few words for the fight card, veiled for an NPC. Unless a game says otherwise, it is the first gauge."""
+        gauges = (field for field in self.layout.fields if isinstance(field, Gauge) and field.on_card)
+        if (gauge := next(gauges, None)) is None:
+            return None
+        left, most = gauge.now(sheet), gauge.most(sheet)
+        return veil("unhurt" if left >= most else "hurt" if left > 0 else "down", f"{gauge.title} {left}/{most}", sheet)
 
     @abstractmethod
     def initiative(self, turn: Turn, sheet: C) -> Initiative: ...
 
     def is_out(self, context: Context, sheet: C) -> bool:
         """Whether a fight passes over this character's turn."""
-        return False
+        return conditions.stopped(sheet, Stops.TURN) is not None
 
     def start_round(self, turn: Turn, fighters: Sequence[C]) -> Reply:
         """It may reorder the fight, whose first turn has not begun."""
@@ -102,6 +119,8 @@ class System(ABC, Generic[C]):
 
     def before_acting(self, turn: Turn, sheet: C, command: str) -> Reply:
         """Called as a character starts any command that has `acts=True`. It may refuse."""
+        with turn.workspace.untracked_reads():
+            conditions.require_able(sheet)
         return Reply()
 
     def followers(self, context: Context, sheet: C) -> Sequence[C]:

@@ -1,16 +1,30 @@
 """What every character has, whatever the system. A system's sheet extends it."""
 
-from typing import Any, ClassVar, Self
+from collections.abc import Mapping, Sequence
+from enum import Flag, auto
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
 from tablehand.rules.document import Document, Stored
-from tablehand.text import named, plural
+from tablehand.rules.fields import LAST, Gauge, InPlay, Number, SheetField, Switch
+from tablehand.text import named, plural, signed
 
 MAX_EFFECTS = 40
 MAX_FORMER_NAMES = 10
+MAX_DR = 99
+DEAD, UNCONSCIOUS = "dead", "unconscious"
 SHARED_ITEMS = ("dr", "dr left", "auto defend")
 """Stat block items that the shared code reads. A system counts them among its known names, for near misses."""
+
+
+class Stops(Flag):
+    """What a condition takes away."""
+
+    TURN = auto()
+    ACTION = auto()
+    DEFENCE = auto()
+    EVERYTHING = TURN | ACTION | DEFENCE
 
 
 class Effect(Stored):
@@ -24,9 +38,13 @@ class Effect(Stored):
     secret: bool = False
     figures: dict[str, int] = {}
     """Any other numbers that its kind needs."""
+    bonus: int = Field(0, ge=-999, le=999)
+    """Every roll of its bearer's takes this. Below 0 it is a penalty."""
 
     def __str__(self) -> str:
-        return self.name if self.rounds is None else f"{self.name} ({plural(self.rounds, 'round')})"
+        details = [f"rolls {signed(self.bonus)}"] if self.bonus else []
+        details += [] if self.rounds is None else [plural(self.rounds, "round")]
+        return f"{self.name} ({', '.join(details)})" if details else self.name
 
 
 class Character(Document):
@@ -36,7 +54,10 @@ class Character(Document):
     )
 
     not_copied: ClassVar[frozenset[str]] = frozenset({"dr_spent", "effects", "former_names"})
-    """What has happened to a character, such as wounds. A copy starts without it."""
+    """What has happened to a character, such as wounds. Fields that are declared `in_play` join it by themselves."""
+
+    stops: ClassVar[Mapping[str, Stops]] = {DEAD: Stops.EVERYTHING, UNCONSCIOUS: Stops.EVERYTHING}
+    """What each condition takes away, gravest first. A game adds its own: `{**Character.stops, "stunned": …}`."""
 
     id: str
     name: str
@@ -46,16 +67,27 @@ class Character(Document):
     lent_to: str | None = None
     revealed: bool = False
     group: str | None = None
-    auto_defend: bool = False
-    dr: int = 0
-    dr_spent: int = 0
-    effects: list[Effect] = []
+    dr: Annotated[int, Number(0, MAX_DR, aliases=["divine relationship"], row=LAST, on_card=False)] = 0
+    dr_spent: Annotated[int, Gauge(name="dr left", of="dr", low=0, row=LAST, on_card=False)] = 0
+    auto_defend: Annotated[bool, Switch(row=LAST, on_card=False)] = False
+    effects: Annotated[list[Effect], InPlay()] = []
     masked: dict[str, Any] = {}
     """What fields held before they were changed in secret. Other players are still shown these values."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        super().__pydantic_init_subclass__(**kwargs)
+        notes = ((name, note) for name, info in cls.model_fields.items() for note in info.metadata)
+        cls.not_copied |= {name for name, note in notes if isinstance(note, SheetField) and note.in_play}
 
     @property
     def is_npc(self) -> bool:
         return self.player is None
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether the table may not see its numbers: it is an NPC's, or has been changed in secret."""
+        return self.is_npc or bool(self.masked)
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -66,12 +98,16 @@ class Character(Document):
     def dr_left(self) -> int:
         return max(0, self.dr - self.dr_spent)
 
+    def implied(self) -> Sequence[str]:
+        """The conditions that the sheet's numbers amount to, such as `unconscious` with no Health left."""
+        return ()
+
     def effects_of(self, kind: str) -> list[Effect]:
         return [effect for effect in self.effects if effect.kind == kind]
 
     def as_others_see(self) -> Self:
         """A copy of the sheet without the changes that were made in secret."""
-        return self.model_validate(self.model_dump() | self.masked)
+        return self.tracking(self.model_validate(self.model_dump() | self.masked | {"masked": {}}))
 
     def __str__(self) -> str:
         """The name for reply text. A hidden NPC whose name reaches the table this way is hidden no longer."""

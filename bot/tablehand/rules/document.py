@@ -4,7 +4,7 @@ Stored data leaves out fields that hold their default. So a field may be added, 
 name, its meaning and that default never change.
 """
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -43,6 +43,18 @@ class Document(BaseModel):
     def note_reads_in(self, fields: set[str]) -> None:
         object.__setattr__(self, "_fields_read", fields)
 
+    def tracking(self, copy: Self) -> Self:
+        """What is read from a copy counts as read from its original, or DR would not know what depended on it."""
+        if (fields := getattr(self, "_fields_read", None)) is not None:
+            copy.note_reads_in(fields)
+        return copy
+
+    def __copy__(self) -> Self:
+        return self.tracking(super().__copy__())
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        return self.tracking(super().__deepcopy__(memo))
+
     # Hidden from the type checker, which would otherwise accept any attribute name.
     if not TYPE_CHECKING:
 
@@ -57,3 +69,7 @@ class Document(BaseModel):
 
 class Settings(Document):
     """A table's choices. Each field is one setting, and its description is the meaning that /table settings shows."""
+
+
+class NoSettings(Settings):
+    kind: ClassVar[str] = "no.settings"

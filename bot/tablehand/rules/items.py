@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tablehand.names import key, lookup, near_miss
 from tablehand.refusal import Refusal
-from tablehand.rules.character import Character
+from tablehand.rules.document import Document
 from tablehand.text import code
 from tablehand_grammar.stat_block import Item
 
@@ -17,9 +17,9 @@ _FLAG_WORDS = dict.fromkeys((None, "yes", "true", "on", "1"), True) | dict.fromk
 class ItemRefusal(Refusal):
     """A refusal that knows its line, so that an import can name it."""
 
-    def __init__(self, message: str, line: int) -> None:
+    def __init__(self, message: str, line: int, item: Item | None = None) -> None:
         super().__init__(message)
-        self.line = line
+        self.line, self.item = line, item
 
 
 @contextmanager
@@ -43,7 +43,7 @@ def whole_number(item: Item, low: int, high: int) -> int:
     return number
 
 
-def set_number(sheet: Character, item: Item, field: str, low: int, high: int) -> None:
+def set_number(sheet: Document, item: Item, field: str, low: int, high: int) -> None:
     """Set a field to the item's value, or back to its default if the item is taken away."""
     default = type(sheet).model_fields[field].default
     setattr(sheet, field, default if item.removed else whole_number(without_details(item), low, high))
@@ -95,17 +95,25 @@ def new_skills_remark(new: Sequence[str]) -> list[str]:
 def skill_item(name: str, known: Iterable[str], skills: Iterable[str]) -> str:
     """How to write a skill's name so that it reads back as that skill."""
     others = [*known, *(skill for skill in skills if skill != name)]
-    written = f"skill {name}" if near_miss(name, others) or name.startswith(("no ", "skill ")) else name
-    return written if re.fullmatch(r"[^\W\d_]+([ '-][^\W\d_]+)*", written) else f'"{written}"'
+    return written(f"skill {name}" if near_miss(name, others) or name.startswith(("no ", "skill ")) else name)
+
+
+def written(name: str, value: object = "", details: Sequence[str] = ()) -> str:
+    """An item as a stat block writes it, with quotes round a name that is more than words."""
+    spelt = name if re.fullmatch(r"[^\W\d_]+([ '-][^\W\d_]+)*", name) else f'"{name}"'
+    return " ".join(filter(None, (spelt, str(value), f"({', '.join(details)})" if any(details) else "")))
+
+
+def refuse_repeat(first: Item, item: Item) -> None:
+    """Two different values for one name cannot both be meant."""
+    if (first.value, first.removed) != (item.value, item.removed):
+        raise ItemRefusal(f"{item.name} is given twice, as {first} and {item}. Keep one.", item.line)
 
 
 def refuse_repeats(items: Iterable[Item]) -> None:
-    """Two different values for one name cannot both be meant."""
     seen: dict[tuple[str, tuple[str, ...]], Item] = {}
     for item in items:
-        first = seen.setdefault((key(item.name), item.details), item)
-        if (first.value, first.removed) != (item.value, item.removed):
-            raise ItemRefusal(f"{item.name} is given twice, as {first} and {item}. Keep one.", item.line)
+        refuse_repeat(seen.setdefault((key(item.name), item.details), item), item)
 
 
 def within_limit(things: Sized, most: int, what: str) -> None:

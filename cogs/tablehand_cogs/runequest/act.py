@@ -6,6 +6,7 @@ from tablehand.engine.character_options import Someone
 from tablehand.engine.options import Choice
 from tablehand.engine.reply import Reply, Tone, Veiled, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Effect
 from tablehand.rules.runequest import limbs, movement
@@ -16,7 +17,6 @@ from tablehand.rules.runequest.skills import resistance_chance, skill_chance
 from tablehand.text import code, listing
 from tablehand_cogs.runequest.actions import fighter_of, take_action
 from tablehand_cogs.runequest.common import TONES, VERDICTS, Actor, check_line, experience_line, rq, with_lines
-from tablehand_cogs.shared.common import good_if
 
 MINOR_ACTIONS = ("step", "glance", "switch")
 _VERBS = {"other": "act", "switch": "switch hands", "ready": "ready a weapon"}

@@ -9,6 +9,7 @@ from tablehand.engine.character_options import ActingTogether, Several
 from tablehand.engine.options import Choice, Flag, Text
 from tablehand.engine.reply import Reply, Tone, joined, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty, again_button
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import contest
 from tablehand.rules.runequest.damage import blow_of
@@ -22,7 +23,6 @@ from tablehand_cogs.runequest.arms import AllOutOption, Arms, Helpless, Value, W
 from tablehand_cogs.runequest.assault import Assault, carry_out
 from tablehand_cogs.runequest.common import rq
 from tablehand_cogs.runequest.late_blows import call_the_quicker
-from tablehand_cogs.shared.common import Bonus, Penalty, again_button
 
 MAX_SPLIT = 10
 MAX_BLOWS = 25

@@ -10,6 +10,8 @@ from tablehand.engine.context import Context
 from tablehand.engine.options import Flag, Text, Typing, Whole
 from tablehand.engine.reply import Line, Reply, Tone, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import skills
 from tablehand.rules.runequest.characteristics import CHARACTERISTICS, LONG_NAMES, Characteristic
@@ -19,7 +21,6 @@ from tablehand.rules.runequest.skills import SKILLS
 from tablehand.rules.runequest.weapons import is_a
 from tablehand.text import code
 from tablehand_cogs.runequest.common import TONES, VERDICTS, check_line, experience_line, rq, suggest_skill, working
-from tablehand_cogs.shared.common import Bonus, Penalty, good_if
 from tablehand_grammar.reading import fold
 
 _ROLLED_ON: dict[str, Characteristic] = {name: name for name in CHARACTERISTICS}

@@ -7,6 +7,7 @@ from typing import Annotated
 from tablehand.engine.options import Choice, Text
 from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.body import WHOLE_BODY
 from tablehand.rules.runequest.body_items import places_named
@@ -14,7 +15,6 @@ from tablehand.rules.runequest.weapons import GEAR, Customizing
 from tablehand.text import code, listing
 from tablehand_cogs.runequest.common import Actor, rq
 from tablehand_cogs.runequest.wounds import suggest_location
-from tablehand_cogs.shared.common import sheet_audience
 
 
 @rq.command("customize", example="metal:iron enc:2.5")

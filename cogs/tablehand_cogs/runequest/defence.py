@@ -10,6 +10,7 @@ from tablehand.engine.options import Text, Typing, Whole
 from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Line, Reply, Tone, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import contest
 from tablehand.rules.runequest.contest import FULL, Exchange
@@ -23,7 +24,6 @@ from tablehand_cogs.runequest.arms import out_of_use
 from tablehand_cogs.runequest.common import experience_line, opposed_line
 from tablehand_cogs.runequest.hits import UNHARMED, land
 from tablehand_cogs.runequest.technique_effects import apply_technique
-from tablehand_cogs.shared.common import Bonus, Penalty
 
 TAKE_IT = "Take it"
 

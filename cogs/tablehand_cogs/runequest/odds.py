@@ -8,6 +8,7 @@ from tablehand.engine.character_options import Someone
 from tablehand.engine.context import View
 from tablehand.engine.options import Choice
 from tablehand.engine.reply import CALLER, Reply, say
+from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import contest
 from tablehand.rules.runequest.grades import Chance, Grade, given
@@ -18,7 +19,6 @@ from tablehand_cogs.runequest.actions import fighter_of
 from tablehand_cogs.runequest.arms import AllOutOption, Helpless, Value, WeaponName, weapon_in_hand
 from tablehand_cogs.runequest.common import Actor, chance_text, rq
 from tablehand_cogs.runequest.defence import unasked_defence
-from tablehand_cogs.shared.common import Bonus, Penalty
 
 Answer = Literal["parry", "dodge", "none"]
 

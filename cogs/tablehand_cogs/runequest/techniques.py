@@ -6,6 +6,7 @@ from tablehand.engine.character_options import Someone
 from tablehand.engine.options import Choice
 from tablehand.engine.reply import Reply, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.contest import attack_chance
 from tablehand.rules.runequest.damage import blow_of
@@ -18,7 +19,6 @@ from tablehand_cogs.runequest.actions import fighter_of, take_action
 from tablehand_cogs.runequest.arms import WeaponName, weapon_in_hand
 from tablehand_cogs.runequest.assault import Assault, carry_out
 from tablehand_cogs.runequest.common import TONES, Actor, check_line, experience_line, rq
-from tablehand_cogs.shared.common import Bonus, Penalty
 
 
 def _suited_weapon(turn: Turn, sheet: Sheet, technique: Technique, typed: str | None) -> str:

@@ -8,6 +8,7 @@ from tablehand.engine.context import Context
 from tablehand.engine.options import Choice, Flag, Text, Typing
 from tablehand.engine.reply import Line, Reply, Tone, per_target, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import wounds
 from tablehand.rules.runequest.body import BODIES
@@ -32,7 +33,6 @@ from tablehand_cogs.runequest.hits import (
     tell_victim,
     terms_text,
 )
-from tablehand_cogs.shared.common import Bonus, Penalty
 
 TOTAL = "total"
 

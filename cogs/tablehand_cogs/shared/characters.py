@@ -7,17 +7,21 @@ from typing import Annotated, Any
 from tablehand.engine.character_options import Acting, Someone
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context, View
+from tablehand.engine.desk import Desk
 from tablehand.engine.documents import masks
 from tablehand.engine.options import Flag, Text, User
 from tablehand.engine.reply import CALLER, TABLE, Button, Form, FormField, Reply, Tone, ref, say
+from tablehand.engine.sheets import apply_items, sheet_card, sheet_values, stat_block
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
-from tablehand.rules.character import Character
+from tablehand.rules import conditions
+from tablehand.rules.character import DEAD, Character
 from tablehand.rules.items import refuse_repeats
 from tablehand.text import code, listing, mention, shorten
-from tablehand_cogs.shared.common import sheet_audience
-from tablehand_cogs.shared.stat_blocks import apply_items, edits, read_block, stat_block
+from tablehand_cogs.shared.forms import open_form
+from tablehand_cogs.shared.stat_blocks import edits, read_block
 from tablehand_grammar.stat_block import Item, parse_items
 
 char = Group("char", "Characters and their sheets")
@@ -46,19 +50,13 @@ def sheet_lines(context: Context, character: Character, *, secrets: bool = False
         "changed in secret" if secrets and character.masked else "",
         npc if character.is_npc else f"Played by {_players(character)}",
     )
-    conditions = f"Conditions: {listing(effects)}" if effects else ""
-    return [*system_of(context).card(context, character), conditions, " · ".join(filter(None, standing))]
+    held = f"Conditions: {listing(effects)}" if effects else ""
+    return [*sheet_card(context, character), held, " · ".join(filter(None, standing))]
 
 
 def sheet_facts(context: Context, character: Character) -> dict[str, Any]:
-    shared = {
-        "name": character.name,
-        "dr": character.dr,
-        "dr_left": character.dr_left,
-        "auto_defend": character.auto_defend,
-    }
     with context.workspace.untracked_reads():
-        return system_of(context).values(context, character) | shared
+        return sheet_values(context, character) | {"name": character.name, DEAD: conditions.has(character, DEAD)}
 
 
 def admit(turn: Turn, name: str, player: str | None) -> Character:
@@ -125,21 +123,29 @@ def set_stats(turn: Turn, *, name: Own, stats: Stats) -> Reply:
 
 
 @char.command("edit", example="name:Mesmer")
-async def edit(view: View, name: Own) -> Reply:
+async def edit(desk: Desk, name: Own) -> None:
     """Edit a whole sheet in a form."""
-    if len(block := "\n".join(stat_block(view, name, current=False))) > _LONGEST_FORM_VALUE:
+    turn = desk.turn()
+    if len(block := "\n".join(stat_block(turn, name, current=False))) > _LONGEST_FORM_VALUE:
         raise Refusal(f"That sheet is too long for a form. Change its items with {code('/char set')}.")
     field = FormField(option="stats", label="One item a line", value=block, long=True)
     form = Form(title=shorten(f"Edit {name.name}", 45), fields=[field])
-    return Reply(opens=Button("Save", "char save", {"name": ref(name)}, form=form))
+    await open_form(desk, Button("Save", "char save edit", {"name": ref(name), "was": block}, form=form))
+
+
+@char.command("save edit", listed=False)
+def save_edit(turn: Turn, name: Played, stats: Stats, was: Stats = "") -> Reply:
+    """Only what was changed in the form is applied, so whatever has happened to the sheet since it opened stays."""
+    refuse_repeats(parse_items(stats))
+    if not (edited := edits(was, stats)):
+        raise Refusal("Nothing in the form was changed, so the sheet stays as it was.")
+    return change(turn, name, edited)
 
 
 @char.command("save", listed=False)
 def save(turn: Turn, name: Played, stats: Stats) -> Reply:
-    refuse_repeats(parse_items(stats))
-    if not (edited := edits(turn, name, stats)):
-        raise Refusal("Nothing in the form was changed, so the sheet stays as it was.")
-    return change(turn, name, edited)
+    reply: Reply = save_edit.function(turn, name, stats, "\n".join(stat_block(turn, name, current=False)))
+    return reply
 
 
 @char.command("show", example="name:Mesmer")

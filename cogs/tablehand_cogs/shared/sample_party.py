@@ -12,6 +12,7 @@ from tablehand.engine.context import Context
 from tablehand.engine.desk import Desk
 from tablehand.engine.options import Typing
 from tablehand.engine.reply import Button, Reply, Tone, ref, say
+from tablehand.engine.sheets import apply_items
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
@@ -19,7 +20,6 @@ from tablehand.rules.character import Character
 from tablehand.rules.document import Document, Stored
 from tablehand.text import bold, code
 from tablehand_cogs.shared.characters import char, sheet_facts, sheet_lines
-from tablehand_cogs.shared.stat_blocks import apply_items
 from tablehand_cogs.shared.table import table
 from tablehand_grammar.stat_block import parse_items
 

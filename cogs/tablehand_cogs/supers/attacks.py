@@ -9,11 +9,11 @@ from tablehand.engine.fight import current_fight
 from tablehand.engine.options import Flag, Text
 from tablehand.engine.reply import Button, Reply, per_target, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty, again_button
 from tablehand.refusal import Refusal
 from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import code, listing
-from tablehand_cogs.shared.common import Bonus, Penalty, again_button
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.attempts import attempt
 from tablehand_cogs.supers.blows import Called, prepare

@@ -6,13 +6,14 @@ from typing import Annotated
 from tablehand.engine.context import Context
 from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
 from tablehand.rules.supers.abilities import MARKS, ROLL
 from tablehand.rules.supers.roller import NO_PULL, Effort, Pull, Roller
 from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import code
-from tablehand_cogs.shared.common import Bonus, Penalty, good_if
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.attempts import make_check
 from tablehand_cogs.supers.efforts import (

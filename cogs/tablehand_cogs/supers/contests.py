@@ -7,6 +7,7 @@ from tablehand.engine.options import Text
 from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Line, Reply, Tone, Veiled, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
 from tablehand.rules.supers.combat import TAKE_IT
@@ -15,7 +16,6 @@ from tablehand.rules.supers.pool import Pool
 from tablehand.rules.supers.roller import Effort, Pull, Roller, ability_name, pool_for
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import code
-from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.attempts import Attempt, attempt, unspent, why_foregone
 from tablehand_cogs.supers.checks import subject

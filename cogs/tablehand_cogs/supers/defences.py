@@ -7,6 +7,8 @@ from tablehand.engine.options import Text
 from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Line, Reply, Tone, Veiled, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
 from tablehand.rules.supers import combat
@@ -15,7 +17,6 @@ from tablehand.rules.supers.roller import Effort, Roller, pool_for
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.rules.supers.traits import IMPLIED
 from tablehand.text import code, listing
-from tablehand_cogs.shared.common import Bonus, Penalty, good_if
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.attempts import Attempt, attempt, unspent, why_foregone
 from tablehand_cogs.supers.blows import Called, prepare

@@ -6,6 +6,7 @@ from tablehand.dice.figures import percent
 from tablehand.engine.character_options import Acting, Someone
 from tablehand.engine.context import View
 from tablehand.engine.reply import CALLER, Reply, say
+from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.supers import combat
 from tablehand.rules.supers.abilities import ROLL
@@ -15,7 +16,6 @@ from tablehand.rules.supers.pool import Pool, foregone
 from tablehand.rules.supers.roller import Roller, pool_for
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import bold, code
-from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.attempts import dice_name, sources, terms, why_foregone
 from tablehand_cogs.supers.blows import Called, prepare

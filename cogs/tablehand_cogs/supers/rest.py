@@ -6,13 +6,13 @@ from tablehand.engine.character_options import Several, Someone, default_actor
 from tablehand.engine.options import Flag
 from tablehand.engine.reply import Line, Reply, Tone, per_target, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.supers import health
 from tablehand.rules.supers.roller import STEADYING, Effort, Roller
 from tablehand.rules.supers.sheet import HEALTH, Sheet
 from tablehand.rules.supers.traits import TRAITS, nightmares_tn
 from tablehand.text import code, plural, signed
-from tablehand_cogs.shared.common import sheet_audience
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.attempts import Checked, make_check
 from tablehand_cogs.supers.efforts import NOTHING_ASKED, Asked, effort_for, require_able, roller_for

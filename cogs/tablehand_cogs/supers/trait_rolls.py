@@ -6,13 +6,14 @@ from tablehand.engine.character_options import Someone
 from tablehand.engine.options import Choice, Flag
 from tablehand.engine.reply import Reply, Tone, Veiled, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.kit.wording import good_if, sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.supers.abilities import ROLL
 from tablehand.rules.supers.roller import NOTICING, STEADYING, Effort
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.rules.supers.traits import TRAITS, highest_skill, renown
 from tablehand.text import code, signed
-from tablehand_cogs.shared.common import Bonus, Penalty, good_if, sheet_audience
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.attempts import Checked, make_check
 from tablehand_cogs.supers.efforts import Asked, effort_for, require_able, roller_for

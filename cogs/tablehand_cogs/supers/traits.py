@@ -8,13 +8,13 @@ from tablehand.engine.context import Context, View
 from tablehand.engine.options import Text, Typing
 from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.supers.current_items import MAX_PHRASE, phrase
 from tablehand.rules.supers.sheet_items import MAX_LISTED
 from tablehand.rules.supers.traits import Trait, TraitBook
 from tablehand.text import bold, code, plural, signed
-from tablehand_cogs.shared.common import sheet_audience
 from tablehand_cogs.supers import options as opt
 
 trait_commands = Group("trait", "The supers game's flaws and benefits")

@@ -7,6 +7,7 @@ from tablehand.engine.character_options import Several, Someone
 from tablehand.engine.options import Flag, Text, Whole
 from tablehand.engine.reply import Reply, Tone, per_target, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.supers import combat
@@ -16,7 +17,6 @@ from tablehand.rules.supers.sheet import ALL_BOXES, UNNAMED, Sheet
 from tablehand.rules.supers.traits import PRINTED, TraitBook
 from tablehand.rules.supers.weapons import EXAMPLES
 from tablehand.text import code
-from tablehand_cogs.shared.common import sheet_audience
 from tablehand_cogs.supers import options as opt
 from tablehand_cogs.supers.blows import Called
 from tablehand_cogs.supers.efforts import roller_for

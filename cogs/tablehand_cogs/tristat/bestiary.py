@@ -8,21 +8,21 @@ from tablehand.engine.command import Group
 from tablehand.engine.context import Context
 from tablehand.engine.options import Text, Typing, Whole
 from tablehand.engine.reply import Reply, say
+from tablehand.engine.sheets import apply_items, stat_block
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.tristat import summoning as rules
 from tablehand.rules.tristat.creature_lists import checked_kind
 from tablehand.rules.tristat.exorcism import make_extraplanar
 from tablehand.rules.tristat.nouns import known_as
-from tablehand.rules.tristat.power_items import POWERS
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.summoning import Bestiary, Kind
+from tablehand.rules.tristat.tables import POWERS
 from tablehand.text import bold, code, shorten
 from tablehand_cogs.shared.characters import Stats
-from tablehand_cogs.shared.common import sheet_audience
-from tablehand_cogs.shared.stat_blocks import apply_items, stat_block
 from tablehand_cogs.tristat import creatures as in_play
 from tablehand_cogs.tristat.common import Actor
 from tablehand_grammar.stat_block import parse_items

@@ -7,6 +7,7 @@ from tablehand.engine.options import Choice, Flag, Whole
 from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Reply, Tone, Veiled, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
 from tablehand.rules.tristat.checks import Check, Modifier, given, opposed_winner, roll_check
@@ -14,7 +15,6 @@ from tablehand.rules.tristat.combat.conditions import hindrances
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import CheckValue, Sheet
 from tablehand.text import code, signed
-from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_cogs.tristat.common import (
     DEFENCES,
     TONES,

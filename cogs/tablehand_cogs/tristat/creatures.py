@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from tablehand.engine.context import Context
 from tablehand.engine.fight import MAX_FIGHTERS, Fight, Slot, current_fight, this_round
 from tablehand.engine.reply import Reply, say
+from tablehand.engine.sheets import apply_items
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.names import key
@@ -18,7 +19,6 @@ from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.summoning import Bestiary, Kind, Summons
 from tablehand.text import code, listing, shorten
-from tablehand_cogs.shared.stat_blocks import apply_items
 from tablehand_grammar.stat_block import parse_items
 
 # The level of Concentration that rules a command out. The rest are the use of other powers, which level 2 stops.

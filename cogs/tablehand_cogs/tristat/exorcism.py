@@ -8,6 +8,7 @@ from tablehand.engine.options import Choice, Whole
 from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Button, Line, Reply, Tone, Veiled, joined, player_of, ref, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.character import MAX_EFFECTS
 from tablehand.rules.document import Stored
@@ -15,12 +16,11 @@ from tablehand.rules.items import within_limit
 from tablehand.rules.tristat import exorcism as rules
 from tablehand.rules.tristat.checks import Check, given
 from tablehand.rules.tristat.combat.conditions import hindrances
+from tablehand.rules.tristat.combat.fighter import MAX_POINTS
 from tablehand.rules.tristat.exorcism import Drain, Fate, Rite
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.sheet_items import MAX_POINTS
 from tablehand.text import code
-from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_cogs.tristat.common import DEFENCES, Actor, check_line
 from tablehand_cogs.tristat.shelter import require_unsheltered, stop_repelling
 

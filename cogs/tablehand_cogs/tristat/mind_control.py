@@ -8,17 +8,17 @@ from tablehand.engine.options import Text, Whole
 from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Line, Reply, Tone, per_target, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
 from tablehand.rules.tristat import mind_control as rules
 from tablehand.rules.tristat.checks import Check, Modifier, given
 from tablehand.rules.tristat.combat.conditions import hindrances
+from tablehand.rules.tristat.combat.fighter import MAX_LEVEL
 from tablehand.rules.tristat.mind_control import Hold
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.sheet_items import MAX_LEVEL
 from tablehand.text import code
-from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_cogs.tristat.common import DEFENCES, Actor, check_line
 from tablehand_cogs.tristat.secret_holds import end_hold, secret_order
 from tablehand_cogs.tristat.shelter import require_unsheltered

@@ -9,17 +9,17 @@ from tablehand.engine.character_options import Someone
 from tablehand.engine.context import View
 from tablehand.engine.options import Choice, Whole
 from tablehand.engine.reply import CALLER, Reply, say
+from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat import exorcism, mind_control
 from tablehand.rules.tristat.checks import Check, Modifier, given
 from tablehand.rules.tristat.combat import strike as combat
 from tablehand.rules.tristat.combat.conditions import hindrances
+from tablehand.rules.tristat.combat.fighter import MAX_LEVEL
 from tablehand.rules.tristat.odds import BlankDice, chance_of, strike_chances
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.sheet_items import MAX_LEVEL
 from tablehand.text import code, signed
-from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_cogs.tristat.combat.clock import round_now
 from tablehand_cogs.tristat.combat.declaring import Declaration, FiringMode, Situations, WeaponName, attack_situations
 from tablehand_cogs.tristat.combat.wording import with_weapon

@@ -8,16 +8,17 @@ from tablehand.engine.context import Context
 from tablehand.engine.options import Suggestion, Text, Typing, Whole
 from tablehand.engine.reply import GMS, Audience, Button, Form, FormField, Reply, Tone, player_of, ref, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat import telepathy as rules
 from tablehand.rules.tristat.checks import given
 from tablehand.rules.tristat.combat.conditions import hindrances
+from tablehand.rules.tristat.combat.fighter import MAX_LEVEL
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.sheet_items import MAX_LEVEL
 from tablehand.rules.tristat.telepathy import PROBE_LEVEL, Probed
 from tablehand.text import code, listing, shorten
-from tablehand_cogs.shared.common import Bonus, Penalty, good_if
 from tablehand_cogs.tristat.common import Actor, check_line
 
 telepathy = Group("telepathy", "Tri-Stat telepathy, in private")

@@ -5,13 +5,13 @@ from tablehand.rules.tristat.combat.techniques import Footing, read_situations, 
 from tablehand.rules.tristat.combat.weapon import Trait, plain_weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.sheet_items import apply_items
-from tablehand_grammar.stat_block import parse_items
+from tablehand.rules.tristat.stat_block import LAYOUT
+from tests.support.sheets import apply
 
 
 def trained(stats):
     sheet = Sheet(id="a", name="Blaze")
-    apply_items(sheet, parse_items(stats), TriStatSettings())
+    apply(LAYOUT, sheet, stats)
     return sheet
 
 

@@ -1,10 +1,10 @@
-"""Turns a reply's parts into what each person sees. Every secret that is kept, is kept here."""
+"""Turns a reply's parts into what each person sees."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tablehand.engine.delivery.outcome import Card
-from tablehand.engine.reply import CALLER, GMS, Audience, Part, Veiled, Visibility
+from tablehand.engine.reply import CALLER, GMS, Audience, Part, Veiled, Visibility, form_of
 
 _HIDDEN_FROM_TABLE = {Visibility.ME: CALLER, Visibility.GM: CALLER | GMS, Visibility.BLIND: GMS}
 
@@ -18,8 +18,8 @@ def resolve_audience(audience: Audience, visibility: Visibility, caller: str) ->
     return audience
 
 
-def _card(part: Part, *, full: bool) -> Card:
-    lines = ((line.full if full else line.shown) if isinstance(line, Veiled) else line for line in part.lines)
+def _card(part: Part, *, full: bool = False, user: str = "") -> Card:
+    lines = (form_of(line, full=full, user=user) for line in part.lines)
     return Card(title=part.title, text="\n".join(filter(None, lines)), tone=part.tone)
 
 
@@ -35,13 +35,17 @@ class Addressed:
 def address(parts: Sequence[Part], visibility: Visibility, caller: str, gms: Sequence[str]) -> Addressed:
     seen = Addressed()
     for part in parts:
-        audience, shown = resolve_audience(part.audience, visibility, caller), _card(part, full=False)
-        veiled = any(isinstance(line, Veiled) for line in part.lines)
+        audience = resolve_audience(part.audience, visibility, caller)
+        # A player who acts in the open shows their own secrets by choice.
+        shown = _card(part, user=caller)
+        veiled = [line for line in part.lines if isinstance(line, Veiled) and line.full != dict(line.own).get(caller)]
         full = _card(part, full=True) if veiled else shown
         if audience.table:
             seen.public.append(shown)
             if veiled:
                 seen.gms.append(full)
+            for user in dict.fromkeys(user for line in veiled for user, _ in line.own if user not in (caller, *gms)):
+                seen.users.setdefault(user, []).append(_card(part, user=user))
             continue
         if part.audience.table:
             seen.withheld.append(shown)
@@ -49,5 +53,5 @@ def address(parts: Sequence[Part], visibility: Visibility, caller: str, gms: Seq
             seen.gms.append(full)
         for user in dict.fromkeys(audience.users):
             if not (audience.gms and user in gms):
-                seen.users.setdefault(user, []).append(full if user in gms else shown)
+                seen.users.setdefault(user, []).append(full if user in gms else _card(part, user=user))
     return seen

@@ -1,10 +1,11 @@
 """A RuneQuest character."""
 
+from collections.abc import Sequence
 from typing import ClassVar, Literal
 
 from pydantic import NonNegativeInt, PositiveInt
 
-from tablehand.rules.character import Character
+from tablehand.rules.character import DEAD, Character
 from tablehand.rules.runequest import characteristics as derived
 from tablehand.rules.runequest import fatigue
 from tablehand.rules.runequest.body import BODIES, WHOLE_BODY, Location
@@ -73,6 +74,9 @@ class Sheet(Caster, Student):
     fatigue_hours: dict[Stint, NonNegativeInt] = {}
     """Hours that have not yet come to a long-term level."""
     switched_hands: bool = False
+
+    def implied(self) -> Sequence[str]:
+        return [DEAD] * self.is_dead
 
     def boost(self, kind: str) -> int:
         """What timed effects of one kind add, such as "str" or "armor"."""

@@ -1,11 +1,12 @@
 """A supers character."""
 
+from collections.abc import Sequence
 from typing import ClassVar, Literal
 
 from pydantic import Field, NonNegativeInt
 
 import tablehand_data
-from tablehand.rules.character import Character
+from tablehand.rules.character import DEAD, Character
 from tablehand.rules.document import Stored
 from tablehand.rules.supers.abilities import Rating
 from tablehand.rules.supers.weapons import Harm, Weapon
@@ -111,6 +112,9 @@ class Sheet(Character):
     @property
     def pull_left(self) -> dict[str, int]:
         return {name: max(0, size - self.pull_spent.get(name, 0)) for name, size in self.pull.items()}
+
+    def implied(self) -> Sequence[str]:
+        return [DEAD] * self.dead
 
     def has(self, trait: str) -> bool:
         """An injury that is named after a flaw is that flaw."""

@@ -8,9 +8,9 @@ from tablehand.rules.document import Document
 from tablehand.rules.tristat.charts import on_chart
 from tablehand.rules.tristat.checks import Check, Modifier, roll_check
 from tablehand.rules.tristat.nouns import known_as
-from tablehand.rules.tristat.power_items import POWERS
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.tables import POWERS
 
 Drain = Literal["soul", "energy"]
 Fate = Literal["knocked_out", "banished", "destroyed"]

@@ -1,58 +1,87 @@
 """A Tri-Stat character."""
 
-from typing import ClassVar, Literal
+from dataclasses import replace
+from typing import Annotated, Literal, cast
 
 import tablehand_data
-from tablehand.rules.tristat.combat.fighter import Fighter
+from tablehand.rules.fields import GAUGES, Gauge, Number, Row, Skills, Switch, Words
+from tablehand.rules.tristat.combat.fighter import (
+    COMBAT_VALUES,
+    LEVEL,
+    MAX_LEVEL,
+    MAX_POINTS,
+    POINTS,
+    POWERS,
+    Fighter,
+    Level,
+    Points,
+)
+from tablehand.text import bold, code
 
 CORE = tablehand_data.table("tristat", "core")
+
+MAX_TAGS = 30
 
 Stat = Literal["body", "mind", "soul"]
 CheckValue = Literal["body", "mind", "soul", "acv", "dcv"]
 
 
+class _Stat(Number):
+    """A drain shows as "Body 4/6"."""
+
+    def now(self, sheet: "Sheet") -> int:
+        return sheet.check_value(cast(Stat, self.name))
+
+    def card(self, sheet: "Sheet") -> list[str]:
+        now, whole = self.now(sheet), self._stored(sheet)
+        return [f"{self.title} {bold(now)}{'' if now == whole else f'/{whole}'}"]
+
+
+def _combat_value(name: str, *aliases: str) -> Number:
+    return Number(-MAX_LEVEL, MAX_LEVEL, name=name, label=name.upper(), aliases=aliases, row=COMBAT_VALUES)
+
+
+_Drain = Annotated[int, Number(-MAX_LEVEL, MAX_LEVEL, in_play=True, on_card=False)]
+_MAXIMUM = Number(0, MAX_POINTS, row=GAUGES, on_card=False)
+_TAGS_ADVICE = f"Several tags go together: {code('tags: tall french')}."
+
+
 class Sheet(Fighter):
     """A `set_` field overrides the value that would be derived from the stats."""
 
-    not_copied: ClassVar[frozenset[str]] = Fighter.not_copied | {
-        "hp_lost",
-        "energy_lost",
-        "body_lost",
-        "mind_lost",
-        "soul_lost",
-    }
-
-    body: int = 0
-    mind: int = 0
-    soul: int = 0
-    set_acv: int | None = None
-    set_dcv: int | None = None
-    set_max_hp: int | None = None
-    set_max_energy: int | None = None
-    set_shock: int | None = None
-    hp_lost: int = 0
-    energy_lost: int = 0
-    body_lost: int = 0
-    mind_lost: int = 0
-    soul_lost: int = 0
-    armor: int = 0
-    force_field: int = 0
-    mind_control: int = 0
-    mind_shield: int = 0
-    power_usage: int = 0
-    telepathy: int = 0
-    telepathy_scope: list[str] = []
-    exorcism: int = 0
+    body: Annotated[int, _Stat(0, MAX_LEVEL)] = 0
+    mind: Annotated[int, _Stat(0, MAX_LEVEL)] = 0
+    soul: Annotated[int, _Stat(0, MAX_LEVEL)] = 0
+    set_acv: Annotated[int | None, _combat_value("acv", "attack combat value")] = None
+    set_dcv: Annotated[int | None, _combat_value("dcv", "defense combat value", "defence combat value")] = None
+    set_max_hp: Annotated[int | None, replace(_MAXIMUM, low=1, name="max hp", aliases=["max health"])] = None
+    set_max_energy: Annotated[int | None, replace(_MAXIMUM, name="max energy")] = None
+    set_shock: Annotated[
+        int | None, Number(0, MAX_POINTS, name="shock", aliases=["shock value"], row=COMBAT_VALUES)
+    ] = None
+    hp_lost: Annotated[int, Gauge(name="hp", of="max_hp", label="Health", aliases=["health", "health points"])] = 0
+    energy_lost: Annotated[int, Gauge(name="energy", of="max_energy", aliases=["ep", "energy points"])] = 0
+    body_lost: _Drain = 0
+    mind_lost: _Drain = 0
+    soul_lost: _Drain = 0
+    armor: Annotated[int, replace(POINTS, aliases=["armour"])] = 0
+    force_field: Points = 0
+    mind_control: Level = 0
+    mind_shield: Level = 0
+    power_usage: Level = 0
+    telepathy: Level = 0
+    telepathy_scope: Annotated[list[str], Words(MAX_TAGS, label="Telepathy reaches only", row=POWERS)] = []
+    exorcism: Level = 0
     exorcisable: int = 0
-    vulnerable_to_exorcism: bool = False
-    summoning: int = 0
-    summoning_slots: int = 0
-    summoning_duration: bool = False
-    summoning_concentration: int = 0
+    vulnerable_to_exorcism: Annotated[bool, Switch(aliases=["vulnerability to exorcism"], row=POWERS)] = False
+    summoning: Annotated[int, replace(LEVEL, aliases=["animal summoning", "demon summoning"])] = 0
+    summoning_slots: Points = 0
+    summoning_duration: Annotated[bool, Switch(label="Summoning has Duration", row=POWERS)] = False
+    summoning_concentration: Annotated[int, replace(LEVEL, high=3)] = 0
     gadgets: int = 0
     gadgets_carried: list[str] = []
-    tags: list[str] = []
-    skills: dict[str, int] = {}
+    tags: Annotated[list[str], Words(MAX_TAGS, aliases=["tag"], row=Row(80, "Tags"))] = []
+    skills: Annotated[dict[str, int], Skills(0, MAX_LEVEL, advice=_TAGS_ADVICE)] = {}
 
     @property
     def acv(self) -> int:

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from tablehand.rules.document import Document, Stored
 from tablehand.rules.tristat.charts import on_chart
-from tablehand.rules.tristat.power_items import POWERS
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.tables import POWERS
 
 MAX_KINDS = 50
 MAX_CREATURES = 100

@@ -9,6 +9,7 @@ from tablehand.engine.context import Context
 from tablehand.engine.options import Flag, Text, Typing, Whole, suggest_in_list
 from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import good_if, sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.downtime import experience as rules
 from tablehand.rules.runequest.downtime.experience import EXPERIENCE, Experience, PowGain
@@ -18,7 +19,6 @@ from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import added, code, listing, plural
 from tablehand_cogs.runequest.common import Actor
 from tablehand_cogs.runequest.downtime.common import downtime, pow_gain_text
-from tablehand_cogs.shared.common import good_if, sheet_audience
 
 POW = "pow"
 

@@ -8,6 +8,7 @@ from tablehand.engine.context import Context, View
 from tablehand.engine.options import Flag, Text, Typing, Whole
 from tablehand.engine.reply import CALLER, TABLE, Reply, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.runequest.downtime import study
@@ -21,7 +22,6 @@ from tablehand.text import code, plural
 from tablehand_cogs.runequest.common import Actor
 from tablehand_cogs.runequest.downtime.calendar import book_text
 from tablehand_cogs.runequest.downtime.common import downtime, suggest_book
-from tablehand_cogs.shared.common import sheet_audience
 
 _MARCHING = "forced march"
 

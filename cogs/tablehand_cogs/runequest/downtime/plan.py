@@ -9,6 +9,7 @@ from tablehand.engine.context import Context
 from tablehand.engine.options import Choice, Flag, Text, Typing, Whole
 from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.runequest import sheet_items
@@ -22,7 +23,6 @@ from tablehand.rules.runequest.weapons import TECHNIQUES
 from tablehand.text import code, listing, plural
 from tablehand_cogs.runequest.common import Actor
 from tablehand_cogs.runequest.downtime.common import downtime, plans_text, suggest_book, weeks_needed
-from tablehand_cogs.shared.common import sheet_audience
 
 _OPTIONS: dict[Activity, tuple[str, ...]] = {
     "train": ("subject", "weeks", "teacher", "book"),

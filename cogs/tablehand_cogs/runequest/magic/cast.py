@@ -8,6 +8,7 @@ from tablehand.engine.character_options import Several
 from tablehand.engine.options import Flag, Text, Whole
 from tablehand.engine.reply import Reply
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.runequest.grades import given
@@ -30,7 +31,6 @@ from tablehand_cogs.runequest.magic.common import (
 from tablehand_cogs.runequest.magic.timing import begin
 from tablehand_cogs.runequest.magic.weaving import name_and_points, weave
 from tablehand_cogs.runequest.wounds import suggest_location
-from tablehand_cogs.shared.common import Bonus, Penalty
 from tablehand_grammar.stat_block import Item, parse_items
 
 MOST_AT_ONCE = 10

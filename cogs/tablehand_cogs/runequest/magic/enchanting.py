@@ -8,6 +8,8 @@ from tablehand.engine.character_options import Several
 from tablehand.engine.options import Choice, Flag, Text, Whole
 from tablehand.engine.reply import Line, Reply, Tone, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.runequest.grades import Grade, Modifier, given
@@ -22,7 +24,6 @@ from tablehand.rules.runequest.skills import skill_chance
 from tablehand.text import code, listing
 from tablehand_cogs.runequest.common import TONES, Actor, check_line, experience_line
 from tablehand_cogs.runequest.magic.common import magic, suggest_enchantment
-from tablehand_cogs.shared.common import Bonus, Penalty, sheet_audience
 
 _SKILL = "enchant"
 

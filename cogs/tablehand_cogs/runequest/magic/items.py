@@ -7,6 +7,7 @@ from tablehand.engine.character_options import Someone
 from tablehand.engine.options import Text, Whole
 from tablehand.engine.reply import GMS, TABLE, Reply, Tone, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.runequest.magic import enchantments as rules
@@ -17,7 +18,6 @@ from tablehand.rules.runequest.sheet_items import free_name
 from tablehand.text import code
 from tablehand_cogs.runequest.common import Actor, out_of
 from tablehand_cogs.runequest.magic.common import held_enchantment, magic, mp_line, suggest_enchantment
-from tablehand_cogs.shared.common import sheet_audience
 
 ItemName = Annotated[str, Text("Which enchanted item", 40, suggest=suggest_enchantment)]
 

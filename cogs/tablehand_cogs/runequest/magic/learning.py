@@ -7,6 +7,7 @@ from tablehand.engine.context import Context
 from tablehand.engine.options import Choice, Flag, Text, Typing, Whole
 from tablehand.engine.reply import Line, Reply, Tone, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.magic import limits
 from tablehand.rules.runequest.magic.power import change_pow
@@ -19,7 +20,6 @@ from tablehand.text import code
 from tablehand_cogs.runequest.common import Actor
 from tablehand_cogs.runequest.magic.common import magic, suggest_spell
 from tablehand_cogs.runequest.magic.weaving import name_and_points
-from tablehand_cogs.shared.common import sheet_audience
 
 
 def _suggest_new_spell(context: Context, typing: Typing) -> list[str]:

@@ -5,6 +5,8 @@ from typing import Annotated
 from tablehand.engine.options import Flag
 from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.grades import Modifier, given
 from tablehand.rules.runequest.magic.casting import regain_divine
@@ -14,7 +16,6 @@ from tablehand.rules.runequest.skills import skill_chance
 from tablehand.text import code, listing
 from tablehand_cogs.runequest.common import TONES, Actor, check_line, experience_line
 from tablehand_cogs.runequest.magic.common import magic, spirits_of
-from tablehand_cogs.shared.common import Bonus, Penalty, sheet_audience
 
 
 def _regain_spirit(turn: Turn, cultist: Sheet, modifiers: list[Modifier]) -> Reply:

@@ -8,6 +8,8 @@ from tablehand.engine.options import Choice, Text, Whole
 from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Line, Reply, Tone, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
 from tablehand.rules.runequest.magic import spirits as rules
@@ -23,7 +25,6 @@ from tablehand_cogs.runequest.magic.common import befuddle_line, held_enchantmen
 from tablehand_cogs.runequest.magic.declaring import require_healable
 from tablehand_cogs.runequest.magic.results import heal_lines
 from tablehand_cogs.runequest.wounds import suggest_location
-from tablehand_cogs.shared.common import Bonus, Penalty, good_if
 
 FIGHT_BACK, DEFEND, TAKE_IT = "Fight back", "Defend", "Take it"
 

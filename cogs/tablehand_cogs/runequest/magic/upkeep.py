@@ -7,6 +7,7 @@ from tablehand.engine.character_options import ActingTogether, Someone
 from tablehand.engine.options import Flag, Whole
 from tablehand.engine.reply import Line, Reply, joined, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.grades import given
 from tablehand.rules.runequest.magic import effects
@@ -29,7 +30,6 @@ from tablehand_cogs.runequest.magic.common import (
 )
 from tablehand_cogs.runequest.magic.timing import begin
 from tablehand_cogs.runequest.magic.weaving import name_and_points, weave
-from tablehand_cogs.shared.common import Bonus, Penalty
 
 
 @magic.command("maintain", hideable=True, acts=True, example="spell:damage boost points:5 target:Berra by:Ishara")

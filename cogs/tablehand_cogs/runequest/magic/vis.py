@@ -6,6 +6,7 @@ from tablehand import names
 from tablehand.engine.options import Choice, Text
 from tablehand.engine.reply import Reply, Tone, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Effect
 from tablehand.rules.runequest.downtime.experience import raise_skill
@@ -16,7 +17,6 @@ from tablehand.rules.runequest.skills import category_of
 from tablehand.text import code
 from tablehand_cogs.runequest.common import Actor, suggest_skill
 from tablehand_cogs.runequest.magic.common import magic
-from tablehand_cogs.shared.common import sheet_audience
 
 
 def _raise_by_vis(sheet: Sheet, typed: str) -> str:

@@ -5,11 +5,12 @@ from typing import Any
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context
 from tablehand.engine.fight import Fight, Slot, current_fight
-from tablehand.engine.reply import Button, Line, Reply, Veiled, say
+from tablehand.engine.reply import Button, Line, Reply, Veiled, form_of, say
 from tablehand.engine.system import system_of
+from tablehand.kit.wording import slot_name
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
-from tablehand.text import bold, code, listing, plural
+from tablehand.text import bold, code, plural
 
 fight_commands = Group("fight", "Turn order, rounds and conditions")
 
@@ -32,19 +33,6 @@ def up_now(context: Context, fight: Fight) -> list[Character]:
     return members(context, fight.order[fight.turn]) if fight.round and fight.turn < len(fight.order) else []
 
 
-def grouped(characters: list[Character]) -> list[list[Character]]:
-    """Numbered copies go together, and everyone else alone."""
-    together: dict[tuple[str, str | None], list[Character]] = {}
-    for character in characters:
-        together.setdefault((character.group or character.id, character.player), []).append(character)
-    return list(together.values())
-
-
-def slot_name(characters: list[Character]) -> str:
-    """Such as "Blaze and Thug ×5"."""
-    return listing(f"{group[0].group} ×{len(group)}" if len(group) > 1 else group[0] for group in grouped(characters))
-
-
 def moment(fight: Fight) -> str:
     """Names this turn, so that a Next button pressed twice moves the fight on once."""
     return f"{(fight.started or '')[-6:]}.{fight.turns_taken}"
@@ -63,17 +51,13 @@ def _able_if_any(context: Context, characters: list[Character]) -> list[Characte
     return able or characters
 
 
-def _form(line: Line, *, full: bool) -> str:
-    return (line.full if full else line.shown) if isinstance(line, Veiled) else line or ""
-
-
 def _as_shown(character: Character, *, full: bool) -> Character:
     return character.as_others_see() if character.masked and not full else character
 
 
 def _state(context: Context, character: Character, *, full: bool) -> str:
     conditions = ", ".join(str(effect) for effect in character.effects if full or not effect.secret)
-    return " · ".join(filter(None, (_form(system_of(context).health(context, character), full=full), conditions)))
+    return " · ".join(filter(None, (form_of(system_of(context).health(context, character), full=full), conditions)))
 
 
 def _order(context: Context, fight: Fight, *, full: bool) -> list[str]:
@@ -93,7 +77,7 @@ def _order(context: Context, fight: Fight, *, full: bool) -> list[str]:
 def _standing(context: Context, fight: Fight, *, full: bool) -> str:
     """The order and the game's own lines, as the GMs or the table see them."""
     more = system_of(context).fight_lines(context, [_as_shown(each, full=full) for each in fighters(context, fight)])
-    return "\n".join(filter(None, (*_order(context, fight, full=full), *(_form(line, full=full) for line in more))))
+    return "\n".join(filter(None, (*_order(context, fight, full=full), *(form_of(line, full=full) for line in more))))
 
 
 def _lines(context: Context, fight: Fight) -> list[Line]:
@@ -112,7 +96,7 @@ def card(context: Context, fight: Fight, *, new_turn: bool = False) -> Reply:
     with context.workspace.untracked_reads():
         lines = _lines(context, fight)
     if new_turn and not any(each.is_npc for each in up):
-        lines = [_form(line, full=False) for line in lines]
+        lines = [form_of(line, full=False) for line in lines]
     title = f"Round {fight.round}: {slot_name(up)}" if up else f"Round {fight.round}"
     buttons = [Button("Next", "fight advance", {"after": moment(fight)}, primary=True)]
     return say(

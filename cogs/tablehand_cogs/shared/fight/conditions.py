@@ -8,11 +8,12 @@ from tablehand.engine.context import Context
 from tablehand.engine.options import Text, Typing, Whole
 from tablehand.engine.reply import Line, Reply, Veiled, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import slot_name
 from tablehand.refusal import Refusal
-from tablehand.rules.character import MAX_EFFECTS, Character, Effect
-from tablehand.rules.items import within_limit
+from tablehand.rules import conditions
+from tablehand.rules.character import Character, Effect
 from tablehand.text import listing
-from tablehand_cogs.shared.fight.card import fight_commands, slot_name
+from tablehand_cogs.shared.fight.card import fight_commands
 
 Affected = Annotated[list[Character], ActingTogether("Who, if not your character")]
 
@@ -34,18 +35,19 @@ def add_condition(
     name: Affected,
     condition: Annotated[str, Text("Any word or phrase", 60)],
     rounds: Annotated[int | None, Whole("How long it lasts, if not until cleared", 1, 9_999)] = None,
+    bonus: Annotated[int, Whole("Helps every roll that they make", 0, 999)] = 0,
+    penalty: Annotated[int, Whole("Hinders every roll that they make", 0, 999)] = 0,
 ) -> Reply:
-    """Put a condition on characters. It shows on the fight card, and counts down if it has rounds."""
+    """Put a condition on characters. It shows on the fight card, and counts down if it has rounds.
+
+    In every game, the `dead` and the `unconscious` get no turn, no action and no defence.
+    """
     if turn.hidden:
         turn.require_gm("set a secret condition")
-    effect = Effect(name=condition, rounds=rounds, secret=turn.hidden)
+    effect = Effect(name=condition, rounds=rounds, bonus=bonus - penalty, secret=turn.hidden)
+    same = (names.key(condition), "", effect.secret)
     for character in name:
-        same = (names.key(condition), "", effect.secret)
-        character.effects = [
-            each for each in character.effects if (names.key(each.name), each.kind, each.secret) != same
-        ]
-        character.effects.append(effect)
-        within_limit(character.effects, MAX_EFFECTS, "conditions on one character")
+        conditions.add(character, effect, replacing=lambda each: (names.key(each.name), each.kind, each.secret) == same)
     return say(f"{slot_name(name)}: {effect}", listing(name) if len(name) > 1 and name[0].group else None)
 
 
@@ -67,7 +69,7 @@ def clear_condition(
         is_known = not effect.secret and effect in character.as_others_see().effects
         line = f"{character}: {effect.name}"
         lines.append(line if is_known else Veiled("", line))
-        character.effects.remove(effect)
+        conditions.lift(character, [effect])
     if all(isinstance(line, Veiled) for line in lines):
         turn.hide()
     return say("Lifted", *lines)

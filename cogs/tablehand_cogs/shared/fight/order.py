@@ -9,25 +9,17 @@ from tablehand.engine.fight import MAX_FIGHTERS, Fight, Slot, current_fight
 from tablehand.engine.options import Text, Whole
 from tablehand.engine.reply import GMS, TABLE, Line, Reply, Veiled, say, veil
 from tablehand.engine.roster import MAX_COPIES
+from tablehand.engine.sheets import apply_items
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import grouped, slot_name
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.rules.items import within_limit
 from tablehand.text import code, listing, plural
 from tablehand_cogs.shared.characters import LONGEST_BLOCK
-from tablehand_cogs.shared.fight.card import (
-    card,
-    fight_commands,
-    fight_facts,
-    fighters,
-    grouped,
-    members,
-    slot_name,
-    the_fight,
-)
+from tablehand_cogs.shared.fight.card import card, fight_commands, fight_facts, fighters, members, the_fight
 from tablehand_cogs.shared.fight.rounds import pass_turn, turn_is_vacant
-from tablehand_cogs.shared.stat_blocks import apply_items
 from tablehand_grammar.stat_block import parse_items
 
 

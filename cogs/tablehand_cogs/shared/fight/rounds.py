@@ -8,19 +8,12 @@ from tablehand.engine.options import Text
 from tablehand.engine.reply import GMS, TABLE, Line, Reply, say
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import slot_name
 from tablehand.refusal import Refusal
+from tablehand.rules import conditions
 from tablehand.rules.character import Character
 from tablehand.text import code
-from tablehand_cogs.shared.fight.card import (
-    card,
-    fight_commands,
-    fighters,
-    members,
-    moment,
-    slot_name,
-    the_fight,
-    up_now,
-)
+from tablehand_cogs.shared.fight.card import card, fight_commands, fighters, members, moment, the_fight, up_now
 
 
 def _count_down(turn: Turn, character: Character, *, secret: bool) -> tuple[Line, ...]:
@@ -28,13 +21,7 @@ def _count_down(turn: Turn, character: Character, *, secret: bool) -> tuple[Line
     lines = []
     for effect in [each for each in character.effects if each.rounds is not None and each.secret == secret]:
         lines.append(system_of(turn).tick(turn, character, effect))
-        if effect not in character.effects:
-            continue
-        place, left = character.effects.index(effect), (effect.rounds or 0) - 1
-        if left > 0:
-            character.effects[place] = effect.model_copy(update={"rounds": left})
-        else:
-            del character.effects[place]
+        if effect in character.effects and conditions.count_down(character, effect):
             lines.append(f"{effect.name} ends.")
     return tuple(filter(None, lines))
 

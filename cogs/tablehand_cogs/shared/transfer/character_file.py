@@ -4,17 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from tablehand.engine.context import Context
+from tablehand.engine.sheets import apply_items, blank_sheet, stat_block
 from tablehand.engine.system import system_of
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import clean, code
-from tablehand_cogs.shared.stat_blocks import (
-    apply_items,
-    blank_sheet,
-    read_block,
-    require_own_game,
-    stat_block,
-)
+from tablehand_cogs.shared.stat_blocks import read_block, require_own_game
 from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
 from tablehand_cogs.shared.transfer.faults import Fault, at, opened, refuse_untypable
 from tablehand_cogs.shared.transfer.sheet_checks import checked_sheet

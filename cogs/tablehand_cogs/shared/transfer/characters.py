@@ -11,15 +11,16 @@ from tablehand.engine.errand import Errand
 from tablehand.engine.options import Attachment, Choice, Flag, Text, User
 from tablehand.engine.reply import CALLER, Button, File, Form, FormField, Reply, say
 from tablehand.engine.request import Upload
+from tablehand.engine.sheets import apply_items, stat_block
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import code
 from tablehand_cogs.shared.attachments import file_name, json_file, text_of
 from tablehand_cogs.shared.characters import Own, Stats, admit, char, introduce, sheet_facts, sheet_lines
-from tablehand_cogs.shared.common import sheet_audience
-from tablehand_cogs.shared.stat_blocks import apply_items, edits, stat_block
+from tablehand_cogs.shared.stat_blocks import edits
 from tablehand_cogs.shared.transfer.character_file import Imported, character_data, character_text, read_json, read_text
 
 LARGEST_SHEET_FILE = 256 * 1024
@@ -111,4 +112,5 @@ def _bring_in(turn: Turn, imported: Imported, given: str | None, player: str | N
 
 def _copy_sheet(turn: Turn, source: Character, character: Character) -> None:
     """It goes by way of an edit, so that the system lets go of whatever hung on an item that is gone."""
-    apply_items(turn, character, edits(turn, character, "\n".join(stat_block(turn, source, current=True))))
+    was, wanted = stat_block(turn, character, current=False), stat_block(turn, source, current=True)
+    apply_items(turn, character, edits("\n".join(was), "\n".join(wanted)))

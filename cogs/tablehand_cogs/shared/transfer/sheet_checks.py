@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from tablehand.engine.context import Context
+from tablehand.engine.sheets import apply_items, built_from, layout_at, sheet_card, sheet_values, stat_block
 from tablehand.engine.system import system_of
 from tablehand.refusal import Refusal
 from tablehand.rules.character import MAX_EFFECTS, Character
 from tablehand.text import code, shorten
-from tablehand_cogs.shared.stat_blocks import apply_items, built_from, stat_block
 from tablehand_cogs.shared.transfer.faults import Fault, blame, refuse_untypable, validated
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.stat_block import parse_items
@@ -71,8 +71,9 @@ def _try_out(context: Context, sheet: Character) -> None:
             _checked_stat_block(context, sheet.as_others_see())
         if current := [item for item in stat_block(context, sheet, current=True) if item not in lasting]:
             apply_items(context, sheet.model_copy(deep=True), parse_items(", ".join(current)))
-        for describe in (system_of(context).card, system_of(context).values, system_of(context).health):
+        for describe in (sheet_card, sheet_values, system_of(context).health):
             describe(context, sheet)
+        layout_at(context).check(sheet)
         system_of(context).check_import(context, sheet)
 
 

@@ -15,6 +15,7 @@ from tablehand.engine.documents.state import State, key_of
 from tablehand.engine.fight import Fight
 from tablehand.engine.journal.rolls import RollBook
 from tablehand.engine.roster import MAX_CHARACTERS
+from tablehand.engine.sheets import blank_sheet
 from tablehand.engine.system import System, system_of
 from tablehand.engine.table import Seat, Table
 from tablehand.engine.turn import Turn
@@ -22,7 +23,6 @@ from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.rules.document import Document
 from tablehand.store.rows import Body, Documents
-from tablehand_cogs.shared.stat_blocks import blank_sheet
 from tablehand_cogs.shared.transfer.document_checks import CHARACTER_ID, checked_documents, exported_kinds
 from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
 from tablehand_cogs.shared.transfer.faults import Fault, at, opened, refuse_untypable, validated

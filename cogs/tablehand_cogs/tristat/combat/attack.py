@@ -8,6 +8,8 @@ from tablehand.engine.context import Context
 from tablehand.engine.options import Choice, Flag, Text, Typing, Whole, suggest_in_list
 from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty, again_button
+from tablehand.kit.wording import sheet_audience, slot_name
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.checks import given
 from tablehand.rules.tristat.combat import readiness
@@ -18,8 +20,6 @@ from tablehand.rules.tristat.combat.weapon import Style, Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code, plural
-from tablehand_cogs.shared.common import Bonus, Penalty, again_button, sheet_audience
-from tablehand_cogs.shared.fight.card import slot_name
 from tablehand_cogs.tristat.combat.charging import charge_up, drop_other_charges, require_unsummoned
 from tablehand_cogs.tristat.combat.clock import round_for, round_now
 from tablehand_cogs.tristat.combat.declaring import (

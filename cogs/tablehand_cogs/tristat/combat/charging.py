@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tablehand.engine.context import Context
 from tablehand.engine.reply import Reply, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.combat import readiness
 from tablehand.rules.tristat.combat.arsenal import weapon_named
@@ -14,7 +15,6 @@ from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.summoning import Summons
 from tablehand.text import plural
-from tablehand_cogs.shared.common import sheet_audience
 from tablehand_cogs.tristat.combat.clock import round_for
 from tablehand_cogs.tristat.combat.wording import cost_line
 

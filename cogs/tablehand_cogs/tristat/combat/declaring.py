@@ -11,13 +11,12 @@ from tablehand.engine.options import Choice, Text, Typing, Whole
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.checks import Modifier
 from tablehand.rules.tristat.combat.arsenal import choose_weapon, openers
-from tablehand.rules.tristat.combat.fighter import Swing
+from tablehand.rules.tristat.combat.fighter import MAX_POINTS, Swing
 from tablehand.rules.tristat.combat.modes import Mode, in_mode
 from tablehand.rules.tristat.combat.techniques import SITUATIONS, Footing, read_situations
 from tablehand.rules.tristat.combat.weapon import Style, Trait, Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.sheet_items import MAX_POINTS
 from tablehand.rules.tristat.specials.items import UNARMED
 from tablehand.text import code
 from tablehand_cogs.tristat.combat.clock import round_now

@@ -9,6 +9,8 @@ from tablehand.engine.options import Text, Typing, suggest_in_list
 from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Line, Reply, Tone, per_target, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.kit.wording import sheet_audience, slot_name
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.checks import given
 from tablehand.rules.tristat.combat import readiness
@@ -21,8 +23,6 @@ from tablehand.rules.tristat.combat.weapon import Link
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import plural
-from tablehand_cogs.shared.common import Bonus, Penalty, sheet_audience
-from tablehand_cogs.shared.fight.card import slot_name
 from tablehand_cogs.tristat.combat.clock import round_for, round_now
 from tablehand_cogs.tristat.combat.hit import land
 from tablehand_cogs.tristat.combat.lingering import launch, leave_area, untimed_note

@@ -9,10 +9,9 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.combat import conditions, wounds
 from tablehand.rules.tristat.combat.damage import barriers
-from tablehand.rules.tristat.combat.fighter import Pool
+from tablehand.rules.tristat.combat.fighter import MAX_POINTS, Pool
 from tablehand.rules.tristat.combat.weapon import Weapon
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.sheet_items import MAX_POINTS
 from tablehand.text import code, listing
 from tablehand_cogs.tristat.combat.wording import change_line, secret_change
 from tablehand_cogs.tristat.common import tristat

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from tablehand.engine.reply import Line, Reply, Tone, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import slot_name
 from tablehand.rules.items import within_limit
 from tablehand.rules.tristat.combat.fighter import Area, Flight, Round, Swing
 from tablehand.rules.tristat.combat.weapon import TraitName, Weapon
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code, listing
-from tablehand_cogs.shared.fight.card import slot_name
 from tablehand_cogs.tristat.combat.clock import round_for
 
 MAX_LINGERING = 30

@@ -5,6 +5,8 @@ from typing import Annotated
 from tablehand.engine.character_options import Someone
 from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.checks import given, roll_check
 from tablehand.rules.tristat.combat.arsenal import weapon_named
@@ -12,7 +14,6 @@ from tablehand.rules.tristat.combat.conditions import TANGLED, helpless, hindran
 from tablehand.rules.tristat.combat.techniques import concealment_penalty
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand_cogs.shared.common import Bonus, Penalty, good_if
 from tablehand_cogs.tristat.combat.wording import roll_line
 from tablehand_cogs.tristat.common import Actor, Skill, skill_bonus, tristat
 

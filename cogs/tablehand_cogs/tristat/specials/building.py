@@ -7,6 +7,7 @@ from tablehand.engine.context import Context, View
 from tablehand.engine.options import Text
 from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.combat import readiness
 from tablehand.rules.tristat.combat.fighter import Special, Taken, Way
@@ -19,7 +20,6 @@ from tablehand.rules.tristat.specials.items import design, keep, revised
 from tablehand.rules.tristat.specials.legality import require_legal
 from tablehand.rules.tristat.specials.reading import held_feature, options_of, read_features
 from tablehand.text import code, listing
-from tablehand_cogs.shared.common import sheet_audience
 from tablehand_cogs.tristat.combat.charging import require_unsummoned
 from tablehand_cogs.tristat.combat.clock import round_for
 from tablehand_cogs.tristat.common import Actor

@@ -2,13 +2,13 @@
 
 from tablehand.engine.reply import Reply, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import again_button
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.combat import readiness
 from tablehand.rules.tristat.combat.arsenal import weapon_named
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import plural
-from tablehand_cogs.shared.common import again_button
 from tablehand_cogs.tristat.combat.charging import charge_up
 from tablehand_cogs.tristat.combat.clock import round_for, round_now
 from tablehand_cogs.tristat.common import Actor

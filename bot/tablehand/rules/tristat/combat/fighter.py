@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal
+from dataclasses import replace
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt
 
 from tablehand.rules.character import Character
 from tablehand.rules.document import Stored
+from tablehand.rules.fields import InPlay, Number, Row, Switch
 from tablehand.rules.tristat.checks import Modifier
 from tablehand.rules.tristat.combat.weapon import Weapon
 
@@ -17,6 +19,14 @@ Way = Literal["points", "slots"]
 
 MAX_SPECIALS = 30
 MAX_SIZE = 2_000
+MAX_LEVEL = 99
+MAX_POINTS = 99_999
+
+COMBAT_VALUES, ATTRIBUTES, POWERS, GADGETS, DEFENCES = Row(30), Row(40), Row(45), Row(46), Row(50)
+LEVEL = Number(0, MAX_LEVEL, row=ATTRIBUTES, always=False)
+POINTS = replace(LEVEL, high=MAX_POINTS)
+Level = Annotated[int, LEVEL]
+Points = Annotated[int, POINTS]
 
 
 class Round(Stored):
@@ -119,42 +129,29 @@ class Area(Stored):
 
 
 class Fighter(Character):
-    not_copied: ClassVar[frozenset[str]] = Character.not_copied | {
-        "armor_lost",
-        "force_field_lost",
-        "wounds",
-        "readiness",
-        "in_flight",
-        "areas",
-        "spent_until",
-        "attacks_made",
-        "two_weapon_attacks_made",
-        "defences_made",
-    }
-
-    damage: int = 0
-    extra_attacks: int = 0
-    extra_defences: int = 0
-    massive_damage: int = 0
-    superstrength: int = 0
-    insubstantial: int = 0
-    blocks_incorporeal: int = 0
-    combo_breaker: bool = False
+    damage: Points = 0
+    extra_attacks: Annotated[int, replace(LEVEL, aliases=["extra attack"])] = 0
+    extra_defences: Annotated[int, replace(LEVEL, aliases=["extra defence", "extra defense", "extra defenses"])] = 0
+    massive_damage: Level = 0
+    superstrength: Level = 0
+    insubstantial: Level = 0
+    blocks_incorporeal: Level = 0
+    combo_breaker: Annotated[bool, Switch(label="Combo Breaker", row=DEFENCES)] = False
     armor_type: list[str] = []
     techniques: dict[str, Training] = {}
     specials: list[Special] = []
 
-    armor_lost: NonNegativeInt = 0
-    force_field_lost: NonNegativeInt = 0
-    wounds: list[Wound] = []
-    readiness: dict[str, Readiness] = {}
-    in_flight: list[Flight] = []
-    areas: list[Area] = []
-    spent_until: Round | None = None
+    armor_lost: Annotated[NonNegativeInt, replace(POINTS, aliases=["armour lost"], in_play=True)] = 0
+    force_field_lost: Annotated[NonNegativeInt, replace(POINTS, in_play=True)] = 0
+    wounds: Annotated[list[Wound], InPlay()] = []
+    readiness: Annotated[dict[str, Readiness], InPlay()] = {}
+    in_flight: Annotated[list[Flight], InPlay()] = []
+    areas: Annotated[list[Area], InPlay()] = []
+    spent_until: Annotated[Round | None, InPlay()] = None
     """The last round of a Cool-Down that stops every attack."""
-    attacks_made: Tally = Tally()
-    two_weapon_attacks_made: Tally = Tally()
-    defences_made: Tally = Tally()
+    attacks_made: Annotated[Tally, InPlay()] = Tally()
+    two_weapon_attacks_made: Annotated[Tally, InPlay()] = Tally()
+    defences_made: Annotated[Tally, InPlay()] = Tally()
 
     def technique(self, name: str, attack: int = 0) -> int:
         levels = self.techniques[name].levels if name in self.techniques else []

@@ -10,6 +10,7 @@ from string import capwords
 from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
+from tablehand.rules.fields import Block, SheetField
 from tablehand.rules.tristat.combat.fighter import MAX_SIZE, MAX_SPECIALS, Special, Taken, Way
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
@@ -60,12 +61,6 @@ def keep(sheet: Sheet, settings: TriStatSettings, added: Sequence[Special], remo
         sheet.readiness = {name: state for name, state in sheet.readiness.items() if name not in removed}
 
 
-def is_special(sheet: Sheet, item: Item) -> bool:
-    """Without brackets it is a skill, such as `special movement 2`."""
-    saved = names.key(item.name.removeprefix(_PREFIX)) in (names.key(each.name) for each in sheet.specials)
-    return item.name.startswith(_PREFIX) and (saved if item.removed else bool(item.details))
-
-
 def _read(item: Item) -> Special:
     terms: dict[str, str] = {}
     features = []
@@ -86,19 +81,6 @@ def _read(item: Item) -> Special:
     return design(spelling, way, size, read_features(", ".join(features), way), terms.get("follows"))
 
 
-def apply_items(sheet: Sheet, items: Sequence[Item], settings: TriStatSettings) -> None:
-    """They are checked together, so an attack may come before the one that it follows."""
-    added: dict[str, Special] = {}
-    for item in (each for each in items if not each.removed):
-        with reading.reading(item):
-            if names.key(item.name) in added:
-                raise Refusal(f"{item.name} is given twice. Keep one.")
-            added[names.key(item.name)] = _read(item)
-    removed = [find(item.name.removeprefix(_PREFIX), sheet.specials).name for item in items if item.removed]
-    if items:
-        keep(sheet, settings, list(added.values()), removed)
-
-
 def _item(special: Special) -> str:
     name = _PREFIX + special.name.lower()
     details = [f"{'points' if special.way == 'points' else 'level'} {special.size}"]
@@ -111,10 +93,34 @@ def _item(special: Special) -> str:
     return f"{quote}{name}{quote} ({', '.join(details)})"
 
 
-def stat_block(sheet: Sheet) -> list[str]:
-    return [_item(special) for special in sheet.specials]
+class SpecialAttacks(SheetField[Sheet]):
+    keeps = ("specials",)
 
+    def claims(self, sheet: Sheet, item: Item) -> bool:
+        """Without brackets it is a skill, such as `special movement 2`."""
+        if not item.name.startswith(_PREFIX):
+            return False
+        saved = names.key(item.name.removeprefix(_PREFIX)) in (names.key(each.name) for each in sheet.specials)
+        return saved if item.removed else bool(item.details)
 
-def card_line(sheet: Sheet) -> str:
-    total = sum(cost(special, sheet.specials) for special in sheet.specials)
-    return f"Special attacks ({total} CP): {', '.join(each.name for each in sheet.specials)}" if sheet.specials else ""
+    def read_all(self, block: Block[Sheet], items: Sequence[tuple[str, Item]]) -> None:
+        """They are checked together, so an attack may come before the one that it follows."""
+        added: dict[str, Special] = {}
+        faults = len(block.faults)
+        for name, item in (each for each in items if not each[1].removed):
+            with block.noting_faults(item):
+                if names.key(name) in added:
+                    raise Refusal(f"{name} is given twice. Keep one.")
+                added[names.key(name)] = _read(item)
+        removed = [find(name.removeprefix(_PREFIX), block.sheet.specials).name for name, item in items if item.removed]
+        if len(block.faults) == faults:
+            keep(block.sheet, block.document(TriStatSettings), list(added.values()), removed)
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [_item(special) for special in block.sheet.specials]
+
+    def card(self, sheet: Sheet) -> list[str]:
+        total = sum(cost(special, sheet.specials) for special in sheet.specials)
+        return [f"Special attacks ({total} CP): {', '.join(each.name for each in sheet.specials)}"] * bool(
+            sheet.specials
+        )

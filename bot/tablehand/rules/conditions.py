@@ -1,0 +1,93 @@
+"""Conditions, for every game: putting them on, lifting them, and what they stop or hinder.
+
+A sheet says what its game's conditions stop in `Character.stops`, and which ones its numbers imply in `implied`.
+Nothing else edits a sheet's `effects`.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from tablehand import names
+from tablehand.refusal import Refusal
+from tablehand.rules.character import MAX_EFFECTS, Character, Effect, Stops
+from tablehand.rules.items import within_limit
+from tablehand.text import code
+
+Chosen = Callable[[Effect], bool]
+
+
+def _held(sheet: Character) -> set[str]:
+    named = (name for effect in sheet.effects for name in (effect.kind, effect.name) if name)
+    return set(map(names.key, (*sheet.implied(), *named)))
+
+
+def has(sheet: Character, *conditions: str) -> bool:
+    """Whether a rule imposed one of these, someone named it, or the sheet's numbers imply it."""
+    return not _held(sheet).isdisjoint(map(names.key, conditions))
+
+
+def stopped(sheet: Character, what: Stops) -> str | None:
+    """The condition that takes away the character's turn, action or defence: the first of `stops` that they have."""
+    held = _held(sheet)
+    stopping = (name for name, stops in sheet.stops.items() if what & stops and names.key(name) in held)
+    return next(stopping, None)
+
+
+def require_able(sheet: Character, to: str = "do that") -> None:
+    if not (condition := stopped(sheet, Stops.ACTION)):
+        return
+    advice = "" if condition in sheet.implied() else f" A GM can lift that with {code('/fight clear')}."
+    raise Refusal(f"{sheet.name} is {condition}, and cannot {to}.{advice}")
+
+
+def modifiers(sheet: Character) -> list[tuple[str, int]]:
+    """What conditions add to every roll of their bearer's, as `bonus:` would. A secret one is not named."""
+    return [("other" if effect.secret else effect.name, effect.bonus) for effect in sheet.effects if effect.bonus]
+
+
+def strength(sheet: Character, kind: str) -> int:
+    return sum(effect.amount for effect in sheet.effects_of(kind))
+
+
+def add(sheet: Character, effect: Effect, *, replacing: Chosen | None = None) -> None:
+    if replacing:
+        lift(sheet, replacing)
+    within_limit([*sheet.effects, effect], MAX_EFFECTS, "conditions on one character")
+    sheet.effects.append(effect)
+
+
+def inflict(sheet: Character, effect: Effect, *, stacks: bool = False) -> None:
+    """A second dose from one source replaces the first, at the greater strength, unless it stacks."""
+
+    def is_same(other: Effect) -> bool:
+        alike = (other.name, other.kind, other.source) == (effect.name, effect.kind, effect.source)
+        return alike and (not stacks or (other.rounds, other.figures) == (effect.rounds, effect.figures))
+
+    amounts = [effect.amount, *(earlier.amount for earlier in lift(sheet, is_same))]
+    add(sheet, effect.model_copy(update={"amount": sum(amounts) if stacks else max(amounts)}))
+
+
+def lift(sheet: Character, chosen: Chosen | str | Iterable[Effect]) -> list[Effect]:
+    """Take off those of a kind, those listed, or those that a function picks, and return them."""
+    if isinstance(chosen, str):
+        lifted = sheet.effects_of(chosen)
+    else:
+        lifted = list(filter(chosen, sheet.effects)) if callable(chosen) else list(chosen)
+    for effect in lifted:
+        sheet.effects.remove(effect)
+    return lifted
+
+
+def change(sheet: Character, effect: Effect, **fields: Any) -> Effect:
+    """Give a condition new figures, in its place."""
+    changed = sheet.effects[sheet.effects.index(effect)] = effect.model_copy(update=fields)
+    return changed
+
+
+def count_down(sheet: Character, effect: Effect, rounds: int = 1) -> bool:
+    """Take rounds off a timed condition, and say whether that ended it."""
+    if (left := (effect.rounds or 0) - rounds) > 0:
+        change(sheet, effect, rounds=left)
+    else:
+        lift(sheet, [effect])
+    return left <= 0

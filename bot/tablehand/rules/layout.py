@@ -1,0 +1,160 @@
+"""All the fields of one kind of sheet: it sends each item of a stat block to its field, and gathers what they say."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+from typing import Any, Generic
+
+from tablehand import names
+from tablehand.refusal import Refusal
+from tablehand.rules.document import Document
+from tablehand.rules.fields import Block, S, SheetField, Stage, value_name
+from tablehand.rules.items import ItemRefusal, refuse_repeat
+from tablehand.rules.play import Documents
+from tablehand_grammar.stat_block import Item
+
+Respell = Callable[[Sequence[Item], Sequence[str]], list[Item]]
+"""Turns a game's other ways of writing items into those that its fields read. It is given the fields' names."""
+
+_MOST_FAULTS_TOLD = 20
+
+
+class Faults(Refusal):
+    """All that is wrong with a stat block."""
+
+    def __init__(self, faults: Sequence[ItemRefusal], *, numbered: bool) -> None:
+        self.faults = faults
+        told = list(
+            dict.fromkeys(f"Line {each.line}: {each}" if numbered and each.line else str(each) for each in faults)
+        )
+        listed = [f"• {each}" for each in told[:_MOST_FAULTS_TOLD]] + ["…and more."] * (len(told) > _MOST_FAULTS_TOLD)
+        super().__init__("\n".join([f"That has {len(told)} faults:", *listed]) if told[1:] else told[0])
+
+
+def declared_fields(sheet: type[Document]) -> list[SheetField[Any]]:
+    return [
+        replace(each, attribute=attribute, name=each.name or attribute.replace("_", " "))
+        for attribute, info in sheet.model_fields.items()
+        for each in info.metadata
+        if isinstance(each, SheetField)
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Layout(Generic[S]):
+    fields: tuple[SheetField[S], ...]
+    respell: Respell | None = None
+
+    @classmethod
+    def of(cls, sheet: type[S], *more: SheetField[S], respell: Respell | None = None) -> Layout[S]:
+        """The fields that a sheet declares, and any that are written as classes of their own."""
+        return cls((*declared_fields(sheet), *more), respell)
+
+    def plus(self, more: Iterable[SheetField[S]]) -> Layout[S]:
+        """With fields that are known only at run time, such as a table's own."""
+        return replace(self, fields=(*self.fields, *added)) if (added := tuple(more)) else self
+
+    @cached_property
+    def spellings(self) -> list[tuple[str, str, SheetField[S]]]:
+        """Each way of writing a name, with the name and its field."""
+        found = []
+        for field in self.fields:
+            aliases = field.aliases if isinstance(field.aliases, Mapping) else dict.fromkeys(field.aliases, field.name)
+            found += [(name, name, field) for name in field.names] + [(*alias, field) for alias in aliases.items()]
+        return found
+
+    @cached_property
+    def reserved(self) -> list[str]:
+        return [spelling for spelling, _, _ in self.spellings]
+
+    @cached_property
+    def _by_key(self) -> dict[str, tuple[SheetField[S], str]]:
+        return {names.key(spelling): (field, name) for spelling, name, field in reversed(self.spellings)}
+
+    @cached_property
+    def _claiming(self) -> list[SheetField[S]]:
+        return [field for field in self.fields if type(field).claims is not SheetField.claims]
+
+    @cached_property
+    def _the_rest(self) -> SheetField[S]:
+        return next((field for field in self.fields if field.takes_the_rest), _Unknown())
+
+    @cached_property
+    def _in_rows(self) -> list[SheetField[S]]:
+        return sorted(self.fields, key=lambda field: field.row)
+
+    def field_for(self, sheet: S, item: Item) -> tuple[SheetField[S], str]:
+        """The field that reads an item, and the name that it knows it by."""
+        claimant = next((field for field in self._claiming if field.claims(sheet, item)), None)
+        named = None if claimant else self._by_key.get(names.key(item.name))
+        return named or (claimant or self._the_rest, item.name)
+
+    def apply(self, table: Documents, sheet: S, items: Sequence[Item]) -> list[str]:
+        """Merge items into a sheet and return remarks such as "New skill: guns", or refuse with every fault."""
+        block = Block(sheet, table.document, self.reserved)
+        respelt = self._without_repeats(block, self._respelt(block, items))
+        unread = respelt
+        for stage in Stage:
+            # Sent afresh at each stage, since what has been read can change what an item means.
+            sent = [(*self.field_for(sheet, item), item) for item in unread]
+            due: dict[SheetField[S], list[tuple[str, Item]]] = {}
+            for field, name, item in sent:
+                if field.stage <= stage:
+                    due.setdefault(field, []).append((name, item))
+            for field, named in due.items():
+                with block.noting_faults():
+                    field.read_all(block, named)
+            unread = [item for field, _, item in sent if field.stage > stage]
+        if not block.faults:
+            with block.noting_faults():
+                self.check(sheet)
+        if block.faults:
+            places = {id(item): place for place, item in enumerate(respelt)}
+            block.faults.sort(key=lambda fault: (fault.line, places.get(id(fault.item), 0)))
+            raise Faults(block.faults, numbered=any(item.line > 1 for item in items))
+        return block.remarks
+
+    def _respelt(self, block: Block[S], items: Sequence[Item]) -> Sequence[Item]:
+        with block.noting_faults():
+            return self.respell(items, self.reserved) if self.respell else items
+        return ()
+
+    def _without_repeats(self, block: Block[S], items: Sequence[Item]) -> list[Item]:
+        seen: dict[tuple[str, tuple[str, ...]], Item] = {}
+        kept = []
+        for item in items:
+            name = self.field_for(block.sheet, item)[1]
+            with block.noting_faults(item):
+                refuse_repeat(seen.setdefault((names.key(name), item.details), item), item)
+                kept.append(item)
+        return kept
+
+    def check(self, sheet: S) -> None:
+        for field in self.fields:
+            field.check(sheet)
+
+    def stat_block(self, table: Documents, sheet: S, *, current: bool) -> list[str]:
+        """The items that would rebuild a sheet. Values that change in play come only with `current`."""
+        block = Block(sheet, table.document, self.reserved, current)
+        lasting_first = sorted(self._in_rows, key=lambda field: field.in_play)
+        return [item for field in lasting_first if current or not field.in_play for item in field.write(block)]
+
+    def values(self, sheet: S) -> dict[str, Any]:
+        """Where two share a name, a skill gives way to any other field, and an earlier field to a later."""
+        skills_first = sorted(self.fields, key=lambda field: not field.takes_the_rest)
+        return {value_name(name): value for field in skills_first for name, value in field.values(sheet).items()}
+
+    def card(self, sheet: S) -> list[str]:
+        lines = []
+        for row, fields in groupby(self._in_rows, key=lambda field: field.row):
+            if pieces := [piece for field in fields if field.on_card for piece in field.card(sheet) if piece]:
+                lines.append(f"{row.heading}: {', '.join(pieces)}" if row.heading else " · ".join(pieces))
+        return lines
+
+
+class _Unknown(SheetField[Any]):
+    def read(self, block: Block[Any], name: str, item: Item) -> None:
+        raise names.not_found(name, block.reserved, "stat")

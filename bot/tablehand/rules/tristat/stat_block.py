@@ -1,0 +1,234 @@
+"""A Tri-Stat stat block: the fields that are more than a number, and the book's own ways of writing them."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+
+import tablehand_data
+from tablehand import names
+from tablehand.names import key
+from tablehand.refusal import Refusal
+from tablehand.rules import items as reading
+from tablehand.rules.fields import Block, Derived, Row, SheetField
+from tablehand.rules.layout import Layout
+from tablehand.rules.tristat.combat import wounds
+from tablehand.rules.tristat.combat.burning import Fire
+from tablehand.rules.tristat.combat.conditions import BURNING, SLOW_BURN
+from tablehand.rules.tristat.combat.damage import standing_armor, standing_field
+from tablehand.rules.tristat.combat.fighter import DEFENCES, GADGETS, POWERS, Pool, Training
+from tablehand.rules.tristat.combat.techniques import (
+    EXTRA_TWO_WEAPON,
+    TABLE,
+    TECHNIQUES,
+    TWO_WEAPON_FIGHTING,
+    slots_used,
+)
+from tablehand.rules.tristat.combat.weapon import COMBAT
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.specials.items import SpecialAttacks
+from tablehand.text import code, listing
+from tablehand_grammar.stat_block import Item
+
+MAX_GADGETS = 99
+LONGEST_GADGET = 60
+MAX_TWO_WEAPON_ATTACKS = 10
+LONGEST_SENSE = 30
+USUAL_SENSE = "hearing"
+
+_POWERS = tablehand_data.table("tristat", "powers")
+_TECHNIQUES = {name.lower(): name for name in TECHNIQUES}
+_SURPLUSES: dict[str, Pool] = {"surplus hp": "hp", "surplus energy": "energy"}
+
+
+class Exorcisable(SheetField[Sheet]):
+    keeps = ("exorcisable",)
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        if not item.removed and reading.without_details(item).value not in _POWERS["fates"]:
+            raise Refusal(f"exorcisable takes the defect's BP: {listing(_POWERS['fates'], 'or')}.")
+        block.sheet.exorcisable = 0 if item.removed else int(item.value or 0)
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [piece.lower() for piece in self.card(block.sheet)]
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        return {"exorcisable": sheet.exorcisable}
+
+    def card(self, sheet: Sheet) -> list[str]:
+        return [f"Exorcisable {sheet.exorcisable}"] * bool(sheet.exorcisable)
+
+
+class Gadgets(SheetField[Sheet]):
+    keeps = ("gadgets", "gadgets_carried")
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        sheet = block.sheet
+        if item.removed:
+            sheet.gadgets, sheet.gadgets_carried = 0, []
+            return
+        sheet.gadgets = reading.whole_number(item, 1, MAX_GADGETS)
+        reading.within_limit(item.details, MAX_GADGETS, "gadgets")
+        if any(len(gadget) > LONGEST_GADGET for gadget in item.details):
+            raise Refusal(f"A gadget's name can be at most {LONGEST_GADGET} characters.")
+        sheet.gadgets_carried = list(item.details) or sheet.gadgets_carried
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [reading.written("gadgets", block.sheet.gadgets, block.sheet.gadgets_carried)] * bool(
+            block.sheet.gadgets
+        )
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        cost = sheet.gadgets * _POWERS["gadget_cp_per_level"]
+        return {"gadgets": sheet.gadgets, "gadgets_carried": sheet.gadgets_carried, "gadget_cost": cost}
+
+    def card(self, sheet: Sheet) -> list[str]:
+        carried = f": {', '.join(sheet.gadgets_carried)}" if sheet.gadgets_carried else ""
+        return [f"Gadgets {sheet.gadgets} ({self.values(sheet)['gadget_cost']} CP, insured){carried}"] * bool(
+            sheet.gadgets
+        )
+
+
+class ArmorType(SheetField[Sheet]):
+    keeps = ("armor_type",)
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        typed = [each for each in (item.value, *item.details) if each] or ["nothing"]
+        known = (*COMBAT["materials"], *COMBAT["enveloping_times"])
+        block.sheet.armor_type = [] if item.removed else [names.spelling(each, known, name) for each in typed]
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [reading.written(self.name, details=block.sheet.armor_type)] * bool(block.sheet.armor_type)
+
+    def card(self, sheet: Sheet) -> list[str]:
+        return [f"Armor type: {', '.join(sheet.armor_type)}"] * bool(sheet.armor_type)
+
+
+class Surpluses(SheetField[Sheet]):
+    """Health or Energy above its maximum, which only Vampiric gives."""
+
+    @property
+    def names(self) -> Sequence[str]:
+        return list(_SURPLUSES)
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        surplus = 0 if item.removed else reading.whole_number(reading.without_details(item), 0, -wounds.LOWEST_HEALTH)
+        setattr(block.sheet, f"{_SURPLUSES[name]}_lost", -surplus)
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [f"{name} {-lost}" for name, pool in _SURPLUSES.items() if (lost := wounds.lost(block.sheet, pool)) < 0]
+
+
+class Fires(SheetField[Sheet]):
+    """No stat block sets a fire, but an imported table may hold one."""
+
+    def check(self, sheet: Sheet) -> None:
+        for effect in (*sheet.effects_of(BURNING), *sheet.effects_of(SLOW_BURN)):
+            try:
+                Fire(**effect.figures)
+            except ValidationError:
+                raise Refusal(
+                    f"The figures of {sheet.name}'s {effect.kind} are not ones that an attack gives."
+                ) from None
+
+
+class Techniques(SheetField[Sheet]):
+    keeps = ("techniques",)
+
+    @property
+    def names(self) -> Sequence[str]:
+        return list(_TECHNIQUES)
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        title = _TECHNIQUES[name]
+        training = None if item.removed else _training(title, item, block.document(TriStatSettings).die)
+        others = {other: each for other, each in block.sheet.techniques.items() if other != title}
+        block.sheet.techniques = others | ({title: training} if training and any(training.levels) else {})
+
+    def check(self, sheet: Sheet) -> None:
+        if unknown := sheet.techniques.keys() - TECHNIQUES.keys():
+            raise names.not_found(min(unknown), TECHNIQUES, "combat technique")
+        training = sheet.techniques.get(TWO_WEAPON_FIGHTING)
+        if training and (later := len(training.levels) - 1) > sheet.technique(EXTRA_TWO_WEAPON):
+            needed = code(f"{EXTRA_TWO_WEAPON.lower()} {later}")
+            raise Refusal(f"{TWO_WEAPON_FIGHTING} for {later + 1} attacks a round needs {needed}.")
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [_written(title, training).lower() for title, training in block.sheet.techniques.items()]
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        levels = {name.replace("-", " "): sheet.technique(title) for name, title in _TECHNIQUES.items()}
+        return levels | {"technique slots": slots_used(sheet)}
+
+    def card(self, sheet: Sheet) -> list[str]:
+        trained = ", ".join(_written(title, training) for title, training in sheet.techniques.items())
+        return [trained and f"Techniques ({slots_used(sheet) * TABLE['cp_per_slot']} CP): {trained}"]
+
+
+def _training(title: str, item: Item, die: int) -> Training:
+    technique = TECHNIQUES[title]
+    if title == TWO_WEAPON_FIGHTING and item.details and item.value is None:
+        reading.within_limit(item.details, MAX_TWO_WEAPON_ATTACKS, "two-weapon attacks")
+        return Training(levels=[reading.whole_number(Item(item.name, each), 0, 99) for each in item.details])
+    level = 1 if item.value is None else reading.whole_number(item, 0, 99)
+    if level > (highest := technique.highest(die)):
+        why = f", which is half of the table's d{die}" * technique.capped
+        raise Refusal(f"{title} can be taken up to level {highest}{why}.")
+    if not technique.keyed:
+        reading.without_details(item)
+        return Training(levels=[level])
+    sense = ", ".join(item.details).lower() or USUAL_SENSE
+    if not re.fullmatch(rf"[\w ]{{1,{LONGEST_SENSE}}}", sense):
+        raise Refusal(f"{title} is keyed to one sense, as in {code(f'{item.name} 1 (smell)')}.")
+    return Training(levels=[level], sense=sense)
+
+
+def _written(title: str, training: Training) -> str:
+    if len(training.levels) > 1:
+        return f"{title} ({', '.join(map(str, training.levels))})"
+    return f"{title} {training.levels[0]}" + (f" ({training.sense})" if training.sense else "")
+
+
+def _respelt(item: Item, known: Collection[str]) -> Iterator[Item]:
+    bare = re.sub(r" (level|lvl|lv)$", "", item.name)
+    name, details = bare if bare in known else item.name, [key(each) for each in item.details]
+    if name == "vulnerability" and details == ["exorcism"]:
+        yield replace(item, name="vulnerable to exorcism", details=())
+    elif name == "telepathy" and details:
+        yield replace(item, name=name, details=())
+        yield replace(item, name="telepathy scope", value=None)
+    elif name == "exorcisable" and item.value is None and (points := re.fullmatch(r"(\d)(bp)?", ",".join(details))):
+        yield replace(item, value=points[1], details=())
+    else:
+        yield replace(item, name=name)
+
+
+def _respell(items: Sequence[Item], known: Collection[str]) -> list[Item]:
+    """Reads `Vulnerability (Exorcism)`, `Exorcisable 4 BP`, `Mind Control level 3` and `Telepathy 3 (Americans)`."""
+    respelt: list[Item] = []
+    for item in items:
+        is_unit = str(item) == "bp" and respelt and respelt[-1].value
+        if not is_unit:
+            respelt += _respelt(item, known)
+    return respelt
+
+
+LAYOUT = Layout.of(
+    Sheet,
+    Exorcisable(name="exorcisable", aliases=["exorcizable"], row=POWERS),
+    Gadgets(name="gadgets", aliases=["gadget"], row=GADGETS),
+    ArmorType(name="armor type", aliases=["armour type"], row=DEFENCES),
+    Techniques(
+        aliases={alias: name.lower() for name, technique in TECHNIQUES.items() for alias in technique.aliases},
+        row=Row(55),
+    ),
+    SpecialAttacks(row=Row(60)),
+    Surpluses(in_play=True),
+    Fires(),
+    Derived(standing_armor, name="armor", on_card=False),
+    Derived(standing_field, name="force field", on_card=False),
+    respell=_respell,
+)
