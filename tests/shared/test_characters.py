@@ -80,8 +80,12 @@ def test_the_edit_form_replaces_the_sheet_but_keeps_its_wounds(table):
 
 def test_a_form_is_checked_again_when_it_is_sent(table):
     table("/char edit", user="Ana")
-    table.attempt("as Ben")
-    assert "their player or a GM" in table.refuses("submit stats:body 1", user="Ben")
+    table.wait(
+        table.engine.run(
+            Request(Caller("GM", "GM"), Place("table", SERVER)), "char give", {"name": "Ace", "player": "Ben"}
+        )
+    )
+    assert "their player or a GM" in table.refuses("submit stats:body 1", user="Ana")
 
 
 def test_a_sheet_is_shown_privately_unless_shared_and_an_npcs_never_is(table):

@@ -9,10 +9,11 @@ from typing import Any, ClassVar, Generic, Literal, cast
 from tablehand.engine.context import Context
 from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.roster import C
+from tablehand.engine.table import SharedSettings
 from tablehand.engine.turn import Turn
 from tablehand.rules import conditions
 from tablehand.rules.character import Effect, Stops
-from tablehand.rules.document import Document, NoSettings, Settings, Stored
+from tablehand.rules.document import Document, Settings, Stored
 from tablehand.rules.fields import Gauge, SheetField
 from tablehand.rules.layout import Layout
 from tablehand_grammar.stat_block import Item
@@ -41,7 +42,7 @@ class Initiative:
 class System(ABC, Generic[C]):
     name: ClassVar[str]
     title: ClassVar[str]
-    settings: ClassVar[type[Settings]] = NoSettings
+    settings: ClassVar[type[Settings]] = SharedSettings
     documents: ClassVar[Sequence[type[Document]]] = ()
     """Any other kinds of document that the system keeps at a table, so that an import can check them."""
     earlier_settings: ClassVar[Sequence[Mapping[str, Any]]] = ()
@@ -50,6 +51,8 @@ class System(ABC, Generic[C]):
     """A short stat block, to show a newcomer."""
     effects_tick: ClassVar[Literal["turn", "round"]] = "turn"
     """Whether timed effects count down at the end of their bearer's turn or of the round."""
+    open_to_the_helpless: ClassVar[Sequence[str]] = ()
+    """Commands that deal with a helpless actor themselves, as a group's attack does by passing them over."""
     sheet: type[C]
 
     @cached_property
@@ -118,9 +121,10 @@ class System(ABC, Generic[C]):
         return []
 
     def before_acting(self, turn: Turn, sheet: C, command: str) -> Reply:
-        """Called as a character starts any command that has `acts=True`. It may refuse."""
-        with turn.workspace.untracked_reads():
-            conditions.require_able(sheet)
+        """Called as a character starts any command that has `acts=True`. It refuses the helpless."""
+        if command not in self.open_to_the_helpless:
+            with turn.workspace.untracked_reads():
+                conditions.require_able(sheet)
         return Reply()
 
     def followers(self, context: Context, sheet: C) -> Sequence[C]:

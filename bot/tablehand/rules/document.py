@@ -69,7 +69,3 @@ class Document(BaseModel):
 
 class Settings(Document):
     """A table's choices. Each field is one setting, and its description is the meaning that /table settings shows."""
-
-
-class NoSettings(Settings):
-    kind: ClassVar[str] = "no.settings"

@@ -206,7 +206,8 @@ class Gauge(SheetField[Any]):
         most = self.most(block.sheet)
         value = most if item.removed else reading.whole_number(reading.without_details(item), self.low, 99_999)
         if value > most:
-            advice = f"To raise the maximum, write {code(f'{self.of} {value}'.replace('_', ' '))}."
+            raised = code(f"{self.of} {value}".replace("_", " "))
+            advice = f"Give one from 0 to {most}. " * (self.low == 0) + f"To raise the maximum, write {raised}."
             raise Refusal(f"{name} is the current value, and cannot be above {most}. {advice}")
         self.set(block.sheet, value)
 

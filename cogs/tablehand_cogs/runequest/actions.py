@@ -32,7 +32,7 @@ def actions_left(context: Context, sheet: Sheet) -> int:
 
 def hindrance(context: Context, sheet: Sheet, cost: int = 1, *, defending: bool = False) -> str | None:
     """What stops them, in words that follow their name. The stunned may still defend."""
-    if sheet.is_dead:
+    if sheet.is_dead or has_condition(sheet, "dead"):
         return "is dead"
     if has_condition(sheet, "unconscious"):
         return "is unconscious"

@@ -25,6 +25,7 @@ class RuneQuest(System[Sheet]):
     name = "runequest"
     title = "RuneQuest 3"
     sheet = Sheet
+    open_to_the_helpless = ("rq attack",)
     settings = RuneQuestSettings
     documents = (Fighter, Calendar, Library)
     example = "str 14, con 12, siz 13, dex 16, enc 8, armor 4, dodge 40%, sword 65% (1d8+1, slash, parry 50%, ap 10)"
@@ -50,7 +51,9 @@ class RuneQuest(System[Sheet]):
 
     def is_out(self, context: Context, sheet: Sheet) -> bool:
         """A player who is down keeps their turn, for the CON roll. An NPC's is passed over."""
-        return sheet.is_dead or (sheet.is_npc and sheet.hp <= 0) or has_condition(sheet, "stunned", "unconscious")
+        return (
+            sheet.is_dead or (sheet.is_npc and sheet.hp <= 0) or has_condition(sheet, "dead", "stunned", "unconscious")
+        )
 
     def start_round(self, turn: Turn, fighters: Sequence[Sheet]) -> Reply:
         round_ends.start_round(turn, fighters)

@@ -8,7 +8,7 @@ from tablehand.dice.rolling import roll_lines
 from tablehand.engine.command import command
 from tablehand.engine.context import Context
 from tablehand.engine.reply import GMS, TABLE, Button, Reply, Tone, Veiled, say
-from tablehand.engine.system import system_of
+from tablehand.engine.sheets import sheet_values
 from tablehand.engine.turn import Turn
 from tablehand.rules.character import Character
 from tablehand.text import shorten
@@ -31,7 +31,7 @@ def roller_and_numbers(context: Context, lines: Sequence[Line]) -> tuple[Charact
         return roller if roller and not roller.is_npc else None, None
     if not (character := roster.active()):
         return None, None
-    values = system_of(context).values(context, character)
+    values = sheet_values(context, character)
     return character, {name.replace("_", " "): value for name, value in values.items() if type(value) is int}
 
 

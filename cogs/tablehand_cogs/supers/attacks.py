@@ -11,6 +11,8 @@ from tablehand.engine.reply import Button, Reply, per_target, say
 from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty, again_button
 from tablehand.refusal import Refusal
+from tablehand.rules import conditions
+from tablehand.rules.character import Stops
 from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import code, listing
@@ -91,8 +93,9 @@ def attack(
     """
     called = Called(weapon, tier, aim, touch, effect, ranged, area, muscle, kind, unaware, cover, armor)
     asked = Asked(ability, skill, reserve, pool, traits, dice, bonus, penalty)
-    if not (attackers := [each for each in by if not each.out]):
+    if not (attackers := [each for each in by if not (each.out or conditions.stopped(each, Stops.ACTION))]):
         require_able(by[0])
+        conditions.require_able(by[0])
     if both := [each.name for each in attackers if any(each is one for one in target)]:
         raise Refusal(f"{listing(both)} cannot attack themselves. For other harm, use {code('/supers damage')}.")
     if len(by) == 1:

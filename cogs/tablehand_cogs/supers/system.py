@@ -33,6 +33,7 @@ class Supers(System[Sheet]):
     name = "supers"
     title = "Supers"
     sheet = Sheet
+    open_to_the_helpless = ("supers attack",)
     settings = SupersSettings
     documents = (TraitBook,)
     example = "dexterity 2, brawl 2, athletics 1, will pool 3, professional"
@@ -68,7 +69,7 @@ class Supers(System[Sheet]):
         return Initiative(roll.total + lead, working(roll) + note)
 
     def is_out(self, context: Context, sheet: Sheet) -> bool:
-        return sheet.out
+        return sheet.out or super().is_out(context, sheet)
 
     def fight_lines(self, context: Context, fighters: Sequence[Sheet]) -> list[Line]:
         able = {each.id: each for each in fighters if not each.out}

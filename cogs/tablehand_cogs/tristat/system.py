@@ -48,7 +48,7 @@ class TriStat(System[Sheet]):
         return Initiative(score, f"2d{die} ({first}, {second}) + ACV {sheet.acv} = {score}")
 
     def is_out(self, context: Context, sheet: Sheet) -> bool:
-        return is_down(sheet) or is_exorcised(sheet)
+        return is_down(sheet) or is_exorcised(sheet) or super().is_out(context, sheet)
 
     def start_turn(self, turn: Turn, sheet: Sheet) -> Reply:
         return powers.start_turn(turn, sheet) + rounds.start_turn(turn, sheet)

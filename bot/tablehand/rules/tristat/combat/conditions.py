@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from tablehand.rules.character import MAX_EFFECTS, Effect
+from tablehand.rules.character import MAX_EFFECTS, Effect, Stops
+from tablehand.rules.conditions import stopped
 from tablehand.rules.items import within_limit
 from tablehand.rules.tristat.checks import Modifier
 from tablehand.rules.tristat.combat.weapon import COMBAT
@@ -74,6 +75,8 @@ def helpless(sheet: Sheet) -> str | None:
     """Why the character can neither attack nor defend, if that is so."""
     if is_unconscious(sheet):
         return "unconscious"
+    if named := stopped(sheet, Stops.ACTION):
+        return named
     if is_exorcised(sheet):
         return "exorcised"
     return next((kind for kind in (INCAPACITATED, STUNNED) if sheet.effects_of(kind)), None)
