@@ -127,6 +127,10 @@ class System(ABC, Generic[C]):
                 conditions.require_able(sheet)
         return Reply()
 
+    def remarks_on_new(self, context: Context, sheet: C) -> list[str]:
+        """What to point out about a character who has just been made or imported, such as an overspent budget."""
+        return []
+
     def followers(self, context: Context, sheet: C) -> Sequence[C]:
         """The characters who change hands with this one, such as its summoned creatures."""
         return ()

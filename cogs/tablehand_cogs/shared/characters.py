@@ -72,7 +72,7 @@ def admit(turn: Turn, name: str, player: str | None) -> Character:
 
 def introduce(turn: Turn, character: Character, remarks: Sequence[str]) -> Reply:
     title = f"{character} joins the table" if character.player else f"{character} is ready, hidden from the players"
-    lines = sheet_lines(turn, character)
+    lines = [*sheet_lines(turn, character), *system_of(turn).remarks_on_new(turn, character)]
     return say(
         title, *lines, *remarks, tone=Tone.GOOD, to=sheet_audience(character), facts=sheet_facts(turn, character)
     )
