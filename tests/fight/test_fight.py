@@ -219,3 +219,14 @@ def test_a_condition_that_ends_for_a_whole_group_is_told_once(tristat):
     tristat("/fight next")
     ended = tristat("/fight next").public
     assert ended.count("dazzled ends") == 1 and ended.startswith("**Rat ×3**")
+
+
+def test_leaving_and_rejoining_gives_no_second_turn_in_a_round(tristat):
+    for name in ("Ash", "Birch"):
+        tristat(f"/char new {name} player:{name}")
+    tristat("/fight start Ash, Birch", dice="initiative=9,9 initiative.2=5,5")
+    assert [tristat("/fight next")["turn"] for _ in range(2)] == ["Ash", "Birch"]
+    tristat("/fight leave", "Ash")
+    tristat("/fight join", "Ash", "initiative=1,1")
+    turns = [tristat("/fight next").facts for _ in range(2)]
+    assert [(each["round"], each["turn"]) for each in turns] == [(2, "Birch"), (2, "Ash")]

@@ -31,6 +31,8 @@ class Fight(Document):
     turns_taken: int = 0
     """Unlike `turn`, it stays the same when someone joins ahead of whoever is up."""
     order: list[Slot] = []
+    left_after_acting: list[str] = []
+    """Those who left once their turn of this round had come. Rejoining does not give them another."""
 
     @property
     def fighters(self) -> list[str]:

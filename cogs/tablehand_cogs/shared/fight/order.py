@@ -118,6 +118,9 @@ def leave(turn: Turn, name: Annotated[list[Character], ActingTogether("Who leave
     fight = the_fight(turn)
     _require_fighting(fight, *name)
     after = sum((system_of(turn).leave_fight(turn, character) for character in name), Reply())
+    if fight.round:
+        had_a_turn = (each.id for each in name if fight.place_of(each.id) <= fight.turn)
+        fight.left_after_acting = list(dict.fromkeys([*fight.left_after_acting, *had_a_turn]))
     fight.take_out({character.id for character in name})
     reply = say(f"Out of the fight: {slot_name(name)}", facts=fight_facts(turn, fight)) + after
     return reply + pass_turn(turn, fight) if turn_is_vacant(turn, fight) else reply

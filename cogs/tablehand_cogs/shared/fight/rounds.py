@@ -36,9 +36,13 @@ def _tick(turn: Turn, characters: list[Character]) -> Reply:
     return sum(cards, Reply())
 
 
+def _due(turn: Turn, fight: Fight) -> list[Character]:
+    return [each for each in up_now(turn, fight) if each.id not in fight.left_after_acting]
+
+
 def _end_turn(turn: Turn, fight: Fight) -> Reply:
-    reply = sum((system_of(turn).end_turn(turn, character) for character in up_now(turn, fight)), Reply())
-    return reply + _tick(turn, up_now(turn, fight)) if system_of(turn).effects_tick == "turn" else reply
+    reply = sum((system_of(turn).end_turn(turn, character) for character in _due(turn, fight)), Reply())
+    return reply + _tick(turn, _due(turn, fight)) if system_of(turn).effects_tick == "turn" else reply
 
 
 def _turn_round(turn: Turn, fight: Fight) -> Reply:
@@ -48,7 +52,7 @@ def _turn_round(turn: Turn, fight: Fight) -> Reply:
         if system_of(turn).effects_tick == "round":
             reply += _tick(turn, everyone)
     fight.order = [slot for slot in fight.order if members(turn, slot)]
-    fight.round, fight.turn = fight.round + 1, 0
+    fight.round, fight.turn, fight.left_after_acting = fight.round + 1, 0, []
     return reply + system_of(turn).start_round(turn, everyone)
 
 
@@ -77,7 +81,7 @@ def pass_turn(turn: Turn, fight: Fight) -> Reply:
             fight.turn += 1
         else:
             reply += _turn_round(turn, fight)
-        if able := [each for each in up_now(turn, fight) if not system_of(turn).is_out(turn, each)]:
+        if able := [each for each in _due(turn, fight) if not system_of(turn).is_out(turn, each)]:
             reply = sum((system_of(turn).start_turn(turn, character) for character in able), reply)
             break
     return reply + card(turn, fight, new_turn=True)
