@@ -5,7 +5,7 @@ no command has to remember to escape a user's words. Entries store these codes, 
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 BOLD, END_BOLD, STRIKE, END_STRIKE, CODE, END_CODE, NAME, END_NAME = "\x01\x02\x03\x04\x05\x06\x07\x08"
 USER, CHANNEL, END_ID = "\x0e\x0f\x10"
@@ -65,6 +65,18 @@ def styled(source: str) -> str:
 
 def names_in(text: str) -> set[str]:
     return set(_NAMED.findall(text))
+
+
+def users_in(text: str) -> set[str]:
+    """The ids of the users that a text mentions."""
+    return {id for kind, id in _REFERENCE.findall(text) if kind == USER}
+
+
+def with_names(text: str, names: Mapping[str, str]) -> str:
+    """The text with each mentioned user's name beside the mention, where it is known."""
+    return _REFERENCE.sub(
+        lambda found: f"{found[0]} ({names[found[2]]})" if found[1] == USER and found[2] in names else found[0], text
+    )
 
 
 def with_references(text: str, user: Callable[[str], str] = str, channel: Callable[[str], str] = "#{}".format) -> str:

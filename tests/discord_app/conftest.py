@@ -1,6 +1,15 @@
+import asyncio
+
 import pytest
 
+from tablehand.discord_app import failures, response
+from tablehand.engine.dispatch import Engine
 from tests.support.server import Server
+
+
+@pytest.fixture(autouse=True)
+def no_pause_before_a_retry(monkeypatch):
+    monkeypatch.setattr(failures, "RETRY_PAUSES", (0,) * len(failures.RETRY_PAUSES))
 
 
 @pytest.fixture
@@ -25,3 +34,15 @@ async def server(empty_server, simcord_env):
 async def game(server):
     await server.seat_party()
     return server
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    run = Engine.run
+
+    async def slowly(*arguments):
+        await asyncio.sleep(0.03)
+        return await run(*arguments)
+
+    monkeypatch.setattr(response, "DEFER_AFTER_SECONDS", 0.001)
+    monkeypatch.setattr(Engine, "run", slowly)

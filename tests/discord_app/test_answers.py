@@ -8,29 +8,12 @@ import aiohttp
 import discord
 import pytest
 
-from tablehand.discord_app import exchange
+from tablehand.discord_app import response
 from tablehand.discord_app.throttle import USER_BURST
 from tablehand.engine.delivery.outcome import Card, Message, Outcome
 from tablehand.engine.dispatch import Engine
 from tablehand.store.database import AlreadyDone
 from tests.support.server import answers, words
-
-
-def entries(server):
-    with closing(sqlite3.connect(server.path)) as connection:
-        return connection.execute("SELECT count(*) FROM entries").fetchone()[0]
-
-
-@pytest.fixture
-def slow(monkeypatch):
-    run = Engine.run
-
-    async def slowly(*arguments):
-        await asyncio.sleep(0.03)
-        return await run(*arguments)
-
-    monkeypatch.setattr(exchange, "DEFER_AFTER_SECONDS", 0.001)
-    monkeypatch.setattr(Engine, "run", slowly)
 
 
 async def test_a_roll_is_public_and_rolls_again(server):
@@ -78,6 +61,15 @@ async def test_a_late_answer_defers_in_private_and_follows_up_in_public(server, 
     assert "rolls 73" in server.seen_by(server.ben)
 
 
+@pytest.mark.parametrize("may_post", [True, False])
+async def test_a_slow_public_answer_leaves_nothing_to_dismiss(server, slow, may_post):
+    await server.deny_bot(server.channel, embed_links=not may_post)
+    await server.slash(server.ana, "roll", expression="1d6+70", dice=[3])
+    (seen,) = server.channel.history(viewer=server.ana)
+    assert "rolls 73" in words(seen)
+    assert "rolls 73" in server.seen_by(server.ben)
+
+
 async def test_a_dropped_connection_while_deferring_does_not_disown_the_command(server, slow, monkeypatch):
     async def dropped(*_, **__):
         raise aiohttp.ServerDisconnectedError
@@ -93,7 +85,7 @@ async def test_a_late_redelivery_is_not_left_thinking(server, monkeypatch):
         await asyncio.sleep(0.03)
         raise AlreadyDone
 
-    monkeypatch.setattr(exchange, "DEFER_AFTER_SECONDS", 0.001)
+    monkeypatch.setattr(response, "DEFER_AFTER_SECONDS", 0.001)
     monkeypatch.setattr(Engine, "run", done_before)
     assert "/history" in words((await server.slash(server.ana, "roll", expression="1d6")).response)
 
@@ -119,7 +111,7 @@ async def test_a_database_locked_from_outside_gets_a_refusal_and_then_works(serv
         refused = await server.slash(server.ana, "roll", expression="1d6")
     assert "nothing has changed" in words(*answers(refused))
     assert "rolls" in words((await server.slash(server.ana, "roll", expression="1d6")).response)
-    assert entries(server) == 1
+    assert server.entries() == 1
 
 
 async def test_a_redelivered_interaction_does_nothing_twice_even_across_a_restart(server):
@@ -133,7 +125,7 @@ async def test_a_redelivered_interaction_does_nothing_twice_even_across_a_restar
         await server.env.settle()
         assert len(server.env.http_requests) == requests
         await server.restart()
-    assert entries(server) == 1
+    assert server.entries() == 1
 
 
 async def test_a_reply_that_fails_after_the_commit_stays_in_history(server):
@@ -159,7 +151,7 @@ async def test_one_users_flood_is_refused_and_others_play_on(server):
 async def test_a_stopping_bot_takes_no_more_commands(server):
     server.bot.answerer.stopping = True
     assert "restarting" in words((await server.slash(server.ana, "roll", expression="1d6")).response)
-    assert entries(server) == 0
+    assert server.entries() == 0
 
 
 async def test_paging_a_private_list_edits_it_in_place(server):

@@ -49,4 +49,4 @@ def test_any_message_fits_discord(cards, buttons):
     keys = [ShownButton(label="x" * 90, id=str(number)) for number in range(buttons)]
     message = Message(cards=cards, keys=keys, footer="#12")
     check_outcome(Outcome("1", public=[message]))
-    assert [key for page in pages(message) for key in page.keys] == keys
+    assert [key for page in pages(message) for key in page.buttons] == keys

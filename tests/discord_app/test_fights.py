@@ -44,4 +44,4 @@ async def test_an_npcs_again_button_is_the_gms_alone_in_runequest(server):
     await server.slash(server.ana, "char take", name="Berra")
     attack = await server.slash(server.gm, "rq attack", by="Troll", target="Berra", dice=[40])
     assert "Again" in labels(attack.response)
-    assert "Again" not in labels(*attack.followups)
+    assert "Again" not in labels(server.newest_public())

@@ -19,7 +19,8 @@ async def test_dr_marks_a_revealed_roll_as_superseded(game):
 
 async def test_a_player_cannot_roll_an_npcs_expression_again_to_read_it(game):
     await game.slash(game.gm, "char use", name="Guard")
-    private, public = answers(await game.slash(game.gm, "roll", expression="1d20+@soul+55", dice=[3]))
+    (private,) = answers(await game.slash(game.gm, "roll", expression="1d20+@soul+55", dice=[3]))
+    public = game.newest_public()
     assert "55" not in words(public)
     assert "Roll again" not in labels(public)
     assert "Roll again" in labels(private)

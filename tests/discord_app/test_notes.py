@@ -1,9 +1,12 @@
 """A note always arrives, once, and never in public."""
 
+import asyncio
+
 import discord
 import pytest
 from simcord.backend.errors import OptionError
 
+from tablehand.discord_app import courier, failures
 from tablehand.discord_app.courier import Courier
 from tests.support.server import answers, words
 
@@ -52,6 +55,45 @@ async def test_a_user_who_turned_dms_off_gets_none(game):
     assert SECRET in await next_command(game, game.gm)
 
 
+async def test_a_gm_who_never_acted_at_the_table_gets_no_dm_until_they_do(game):
+    gwen = game.guild.add_member(game.env.create_user("Gwen"))
+    await gwen.user.slash("roll", expression="1d6")
+    before = len(game.dms(gwen))
+    await game.slash(game.gm, "table gm-add", user=gwen)
+    await attack_the_guard(game)
+    assert len(game.dms(gwen)) == before
+    assert SECRET in await next_command(game, gwen)
+    await game.slash(game.ana, "roll", expression="1d20+700", visibility="blind", dice=[13])
+    assert "713" in words(*game.dms(gwen))
+
+
+async def blind_roll(game):
+    await game.slash(game.ana, "roll", expression="1d20+700", visibility="blind", dice=[13])
+
+
+async def test_closed_dms_are_tried_once_until_their_owner_turns_them_on(game):
+    game.close_dms(game.gm)
+    for _ in range(3):
+        await blind_roll(game)
+    assert game.requests("POST", f"/channels/{game.gm.user.dm_channel.id}") == 1
+    game.env.backend.faults.clear()
+    await game.slash(game.gm, "inbox", dms=True)
+    await blind_roll(game)
+    assert "713" in words(*game.dms(game.gm))
+
+
+@pytest.mark.parametrize("failures_in_a_row", [1, len(failures.RETRY_PAUSES) + 1])
+async def test_a_503_is_not_taken_for_closed_dms(game, monkeypatch, failures_in_a_row):
+    monkeypatch.setattr(courier, "AFTER_OUTAGE_SECONDS", 0)
+    path = f"/channels/{game.gm.user.dm_channel.id}/messages"
+    game.env.inject_error("POST", path, status=503, times=failures_in_a_row)
+    await blind_roll(game)
+    await asyncio.sleep(0)
+    await game.env.settle()
+    (note,) = game.dms(game.gm)
+    assert "713" in words(note)
+
+
 @pytest.fixture
 async def notes_channel(game):
     channel = game.private_channel("gm-notes")
@@ -83,6 +125,40 @@ async def test_a_notes_channel_that_is_opened_to_everyone_is_no_longer_used(game
     await attack_the_guard(game)
     assert notes_channel.history() == []
     assert SECRET in words(*game.dms(game.gm))
+
+
+async def test_a_notes_channel_that_is_unknown_during_a_reconnect_gets_no_secret(game, notes_channel, monkeypatch):
+    monkeypatch.setattr(game.bot, "get_channel", lambda _: None)
+    await attack_the_guard(game)
+    assert notes_channel.history() == []
+    assert SECRET in words(*game.dms(game.gm))
+
+
+async def test_an_archived_private_thread_still_gets_notes(game, monkeypatch):
+    channel = game.bot.get_channel(game.channel.id)
+    thread = await channel.create_thread(name="gm", type=discord.ChannelType.private_thread)
+    await thread.add_user(discord.Object(game.gm.id))
+    await game.env.settle()
+    await game.slash(game.gm, "table notes-channel", channel=game.channel.threads[0])
+    monkeypatch.setattr(game.bot, "get_channel", lambda _: None)
+    await attack_the_guard(game)
+    assert SECRET in words(*game.channel.threads[0].history())
+
+
+async def test_a_503_does_not_turn_a_note_away_from_its_channel(game, notes_channel):
+    game.env.inject_error("POST", f"/channels/{notes_channel.id}/messages", status=503)
+    await attack_the_guard(game)
+    assert SECRET in words(*notes_channel.history())
+    assert game.dms(game.gm) == []
+
+
+@pytest.mark.parametrize("lacking", ["View Channel", "Send Messages", "Embed Links"])
+async def test_a_channel_where_the_bot_cannot_post_is_refused_for_notes(game, lacking):
+    channel = game.private_channel("gm-notes")
+    await game.deny_bot(channel, **{lacking.lower().replace(" ", "_"): True})
+    refusal = words((await game.slash(game.gm, "table notes-channel", channel=channel)).response)
+    assert "I cannot post" in refusal
+    assert lacking in refusal
 
 
 async def test_a_channel_that_everyone_can_read_is_refused_for_notes(game):

@@ -7,6 +7,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from aiohttp import web
 
 from tablehand.discord_app.logs import Discreet
 from tests.support.stand_in import TOKEN, StandIn
@@ -35,27 +36,73 @@ async def test_a_rejected_token_gets_one_line(discord, token):
     assert "Reset it" in await last_words(discord)
 
 
-async def test_no_network_gets_one_line(discord):
+async def logged(discord, words):
+    async with asyncio.timeout(60):
+        while words not in discord.log.read_text():
+            await asyncio.sleep(0.05)
+    return discord.log.read_text()
+
+
+async def test_with_no_network_it_says_so_and_waits_longer_each_time_until_stopped(discord):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
         await discord.launch(port=not_listening.getsockname()[1])
-        assert "Cannot reach Discord" in await last_words(discord)
+        first, second, *_ = (await logged(discord, "again in 2 seconds")).splitlines()
+    assert "Cannot reach Discord" in first
+    assert "again in 2 seconds" in second
+    discord.process.terminate()
+    assert await asyncio.wait_for(discord.process.wait(), 60) == 0
+
+
+async def test_a_429_and_a_refused_sync_get_one_line_each_and_the_bot_starts(discord):
+    discord.fail("GET", "/users/@me", 429)
+    discord.fail("PUT", "/commands", 400)
+    await discord.start()
+    limited, refused, *rest = discord.log.read_text().splitlines()
+    assert "limiting this address" in limited
+    assert "did not take the list of commands" in refused
+    assert "Traceback" not in str(rest)
+    assert await discord.slash("help")
+
+
+def entries(discord):
+    with closing(sqlite3.connect(discord.folder / "bot.db")) as database:
+        return database.execute("SELECT count(*) FROM entries").fetchone()[0]
+
+
+async def test_sigterm_under_load_answers_every_command_that_it_committed(discord):
+    await discord.start()
+    rolls = [await discord.send("roll", user=user, expression="1d1+700") for user in range(100, 200)]
+    await asyncio.wait(rolls, return_when=asyncio.FIRST_COMPLETED)
+    discord.process.terminate()
+    assert await asyncio.wait_for(discord.process.wait(), 60) == 0
+    assert sum("rolls 701" in str(body) for body in discord.sent) == entries(discord)
+    assert "ERROR" not in discord.log.read_text()
 
 
 async def test_sigterm_answers_what_is_under_way_and_leaves_one_clean_file(discord):
+    committed, stopping = asyncio.Event(), asyncio.Event()
+
+    async def hold_and_drop_the_result(request):
+        if "swordfish" not in await request.text():
+            return None
+        committed.set()
+        await stopping.wait()
+        request.transport.abort()
+        return web.Response()
+
     await discord.start()
-    with closing(sqlite3.connect(discord.folder / "bot.db", isolation_level=None)) as outsider:
-        outsider.execute("BEGIN IMMEDIATE")
-        rolling = await discord.send("roll", expression="1d6 # the password is swordfish")
-        await discord.slash("help")
-        discord.process.terminate()
-        while "restarting" not in str(await discord.slash("help")):
-            pass
+    discord.faults.append(hold_and_drop_the_result)
+    await discord.send("roll", expression="1d6 # the password is swordfish")
+    await committed.wait()
+    discord.process.terminate()
+    while "restarting" not in str(await discord.slash("help")):
+        pass
+    stopping.set()
     assert await asyncio.wait_for(discord.process.wait(), 60) == 0
-    assert rolling.done()
+    assert "swordfish" in str(discord.sent)
     assert sorted(path.name for path in discord.folder.iterdir()) == ["bot.db", "bot.log"]
-    with closing(sqlite3.connect(discord.folder / "bot.db")) as database:
-        assert database.execute("SELECT count(*) FROM entries").fetchone() == (1,)
+    assert entries(discord) == 1
     log = discord.log.read_text()
     assert "oauth2/authorize?client_id=7" in log
     assert not any(secret in log for secret in (TOKEN, "interaction-secret", "swordfish", "Traceback", "ERROR"))

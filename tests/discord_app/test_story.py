@@ -57,7 +57,9 @@ async def test_a_gm_rates_a_task_by_button(game):
 async def test_what_a_gm_types_for_an_npc_is_behind_an_ephemeral_first_response(game):
     acted = await game.slash(game.gm, "mind control", by="Guard", target="Brick", control=2, dice=[1, 2])
     assert acted.response.ephemeral
-    assert [each.ephemeral for each in acted.followups] == [False]
+    assert acted.followups == []
+    assert "Defend" in labels(game.newest_public())
+    assert game.newest_public().interaction_metadata is None
     assert "Mind 6" in words(acted.response)
     assert "Mind 6" not in game.seen_by(game.ben)
     changed = await game.slash(game.gm, "char set", name="Guard", stats="body 13")
@@ -81,9 +83,22 @@ async def test_a_sheet_is_edited_in_a_form(game):
     assert "Mind **11**" in words(*answers(await game.slash(game.ana, "char show")))
 
 
+async def test_no_two_forms_share_an_id_so_a_phone_offers_no_old_text(game):
+    first, second = [(await game.slash(game.ana, "char edit")).modal["custom_id"] for _ in range(2)]
+    assert first != second
+
+
+async def test_a_mention_has_a_name_beside_it_even_after_a_restart(game):
+    gwen = game.guild.add_member(game.env.create_user("*Gwen*"))
+    added = await game.slash(game.gm, "table gm-add", user=gwen)
+    assert rf"{game.gm.mention} (Gil) made {gwen.mention} (\*Gwen\*) a GM" in words(added.response)
+    await game.restart()
+    assert f"{game.gm.mention} (Gil)" in words(*answers(await game.slash(game.ana, "table settings")))
+
+
 async def test_autocomplete_keeps_a_hidden_npc_from_players(game):
     async def offered(member):
         return [each["value"] for each in await member.autocomplete(game.channel, "mind control", "target", "")]
 
-    assert await offered(game.ana) == ["Brick", "Mesmer"]
-    assert await offered(game.gm) == ["Brick", "Mesmer", "Guard"]
+    assert await offered(game.ana) == ["Brick", "Mesmer", "party"]
+    assert set(await offered(game.gm)) == {"Brick", "Mesmer", "Guard", "party"}

@@ -40,6 +40,17 @@ async def test_every_listed_command_is_offered_with_all_its_options(server):
     assert offered == {name: set(command.options) for name, command in catalogue().listed.items()}
 
 
+def text_options(node):
+    for option in node.get("options", []):
+        yield from [option] if option["type"] == 3 and not option.get("choices") else text_options(option)
+
+
+async def test_every_text_option_declares_a_length_with_room_for_a_label(server):
+    options = [option for payload in payloads(server).values() for option in text_options(payload)]
+    assert options
+    assert all((100 if each.get("autocomplete") else 1) <= each["max_length"] <= 6000 for each in options)
+
+
 async def test_each_system_has_a_cog(server):
     assert set(server.bot.cogs) >= {"Shared", *map(str.title, SYSTEMS)}
 

@@ -1,8 +1,11 @@
 """The real bot in simcord's in-process Discord. Nothing here opens a socket."""
 
+import sqlite3
 from collections import deque
+from contextlib import closing
 
 import discord
+from simcord.backend.models import Overwrite
 
 from tablehand.discord_app.client import Tablehand
 from tablehand.engine.dispatch import Engine
@@ -82,6 +85,24 @@ class Server:
 
     def seen_by(self, member):
         return words(*self.channel.history(viewer=member))
+
+    def entries(self):
+        with closing(sqlite3.connect(self.path)) as connection:
+            return connection.execute("SELECT count(*) FROM entries").fetchone()[0]
+
+    def newest_public(self):
+        return self.channel.history(viewer=self.ben)[-1]
+
+    def requests(self, method, path=""):
+        """How many such requests the bot has made."""
+        return sum(each.method == method and path in each.path for each in self.env.http_requests)
+
+    async def deny_bot(self, channel, **permissions):
+        """Take permissions from the bot in a channel, as in `deny_bot(channel, view_channel=True)`."""
+        denied = discord.Permissions(**permissions).value
+        allowed = discord.Permissions(view_channel=True).value & ~denied
+        self.env.backend.set_overwrite(channel.id, Overwrite(self.bot.user.id, type=1, allow=allowed, deny=denied))
+        await self.env.settle()
 
     def dms(self, member):
         return member.user.dm_channel.history()

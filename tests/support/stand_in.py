@@ -8,11 +8,13 @@ import asyncio
 import json
 import os
 import sys
+import time
 from itertools import count
 
 from aiohttp import web
 
 TOKEN = "stand-in-token"
+_DISCORD_EPOCH_MS = 1_420_070_400_000
 _BOT = {"id": "7", "username": "Tablehand", "discriminator": "0", "avatar": None}
 # discord.py is pointed at the stand-in before the program is imported, so it never tries Discord's own hosts.
 _LAUNCHER = """
@@ -20,6 +22,8 @@ import sys, discord, yarl
 discord.http.Route.BASE = f"http://127.0.0.1:{sys.argv[1]}"
 discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{sys.argv[1]}/socket")
 from tablehand.cli import main
+from tablehand.discord_app import running
+running.FIRST_PAUSE_SECONDS = 1
 sys.exit(main(["run"]))
 """
 
@@ -32,10 +36,14 @@ class StandIn:
     def __init__(self, folder):
         self.folder, self.log = folder, folder / "bot.log"
         self.connected, self.process = asyncio.Event(), None
-        self._ids, self._answers, self._commands = count(1 << 40), {}, []
+        self._ids, self._answers, self._commands = count(1), {}, []
+        self.sent = []
+        """The body of every answer and message that was taken."""
+        self.faults = []
+        """Coroutines that see each request first. One that returns a response is used up."""
 
     async def __aenter__(self):
-        app = web.Application()
+        app = web.Application(middlewares=[self._inject])
         app.router.add_get("/socket", self._socket)
         app.router.add_post("/interactions/{id}/{token}/callback", self._callback)
         app.router.add_route("*", "/{path:.*}", self._rest)
@@ -69,7 +77,7 @@ class StandIn:
 
     async def send(self, command, user=1, channel=2, **options):
         """Deliver a command with text options. The future that this returns gives its first response."""
-        number = str(next(self._ids))
+        number = str((int(time.time() * 1000) - _DISCORD_EPOCH_MS) << 22 | next(self._ids) % (1 << 22))
         data = {"options": [{"name": name, "type": 3, "value": value} for name, value in options.items()]}
         top, *member = command.split()
         if member:
@@ -93,6 +101,24 @@ class StandIn:
     async def slash(self, command, **options):
         return await asyncio.wait_for(await self.send(command, **options), 60)
 
+    def fail(self, method, path, status):
+        """Answer the next such request with an error."""
+
+        async def fault(request):
+            if request.method == method and request.path.endswith(path):
+                return _json({"code": 0, "message": "failed as asked"}, status)
+            return None
+
+        self.faults.append(fault)
+
+    @web.middleware
+    async def _inject(self, request, handler):
+        for fault in list(self.faults):
+            if (answer := await fault(request)) is not None:
+                self.faults.remove(fault)
+                return answer
+        return await handler(request)
+
     async def _dispatch(self, name, data):
         await self._gateway.send_json({"op": 0, "t": name, "s": next(self._ids), "d": data})
 
@@ -112,6 +138,7 @@ class StandIn:
     async def _callback(self, request):
         has_files = request.content_type == "multipart/form-data"
         body = json.loads((await request.post())["payload_json"]) if has_files else await request.json()
+        self.sent.append(body)
         self._answers.pop(request.match_info["id"]).set_result(body)
         shown = {"id": request.match_info["id"], "type": 2, "response_message_id": str(next(self._ids))}
         return _json({"interaction": shown})
@@ -119,6 +146,7 @@ class StandIn:
     async def _rest(self, request):
         path = request.path
         if path.startswith(("/webhooks", "/channels")):
+            self.sent.append(await request.text() if request.content_type == "application/json" else "")
             blank = {"content": "", "embeds": [], "attachments": [], "edited_timestamp": None, "type": 0}
             return _json({"id": str(next(self._ids)), "channel_id": "2", "author": _BOT, **blank})
         if request.headers.get("Authorization") != f"Bot {TOKEN}":

@@ -8,14 +8,19 @@ from typing import Any
 import discord
 
 from tablehand.discord_app import forms
+from tablehand.discord_app.access import Chosen, Interaction, access_here, access_to
 from tablehand.discord_app.courier import Courier
-from tablehand.discord_app.embeds import notice
-from tablehand.discord_app.exchange import DEFER_AFTER_SECONDS, Exchange
-from tablehand.discord_app.requests import options_of, request_of
-from tablehand.discord_app.showing import Showing
+from tablehand.discord_app.embeds import notice, pages
+from tablehand.discord_app.failures import CANNOT_SEND
+from tablehand.discord_app.lateness import DOUBTFUL_AFTER_SECONDS, Lateness
+from tablehand.discord_app.messenger import Messenger
+from tablehand.discord_app.requests import name_of, options_of, request_of
+from tablehand.discord_app.response import DEFER_AFTER_SECONDS, Response
+from tablehand.discord_app.results import ResultSender
 from tablehand.discord_app.throttle import USER_BURST, USER_RATE, Allowance, Recent, Throttle
+from tablehand.discord_app.user_names import UserNames
 from tablehand.engine.command import Command
-from tablehand.engine.delivery.outcome import Outcome
+from tablehand.engine.delivery.outcome import Card, Message, Outcome
 from tablehand.engine.dispatch import Engine, refusal_for
 from tablehand.engine.options import Suggestion
 from tablehand.engine.reply import Tone
@@ -25,27 +30,44 @@ from tablehand.store.database import AlreadyDone
 from tablehand.store.rows import StoreError
 from tablehand.text import code
 
-Interaction = discord.Interaction[Any]
 Work = Callable[[Request], Awaitable[Outcome]]
 
 _BUG = "Something went wrong in Tablehand, and nothing has changed. Tell whoever hosts the bot."
 _RESTARTING = "Tablehand is restarting, so that was not run. Try again in a moment."
 _UNSHOWN = f"That was done, but I could not show all of it. {code('/history')} has the result."
+_GIVE_A_TABLE_A_CHANNEL = ("table setup", "table link", "table import")
 _log = logging.getLogger(__name__)
 
 
+def _access_warnings(interaction: Interaction, given: Mapping[str, Any]) -> list[Message]:
+    chosen = next((each for each in given.values() if isinstance(each, Chosen)), None)
+    access = access_to(interaction, chosen) if chosen else access_here(interaction)
+    if access.may_post:
+        return []
+    card = Card(title="A permission is missing", text=f"{access.remedy}\n{access.cost}", tone=Tone.WAITING)
+    return [Message(cards=[card])]
+
+
 class Answerer:
-    def __init__(self, engine: Engine, courier: Courier) -> None:
-        self._engine, self._courier = engine, courier
+    def __init__(self, engine: Engine, messenger: Messenger, courier: Courier, user_names: UserNames) -> None:
+        self._engine, self._messenger, self._courier, self._user_names = engine, messenger, courier, user_names
+        self._lateness = Lateness()
         self._throttle = Throttle()
         self._keystrokes = Allowance(2 * USER_BURST, 2 * USER_RATE)
         self._seen: Recent[int, bool] = Recent()
-        self.under_way: set[asyncio.Task[Any]] = set()
-        self.stopping = False
+        self._under_way: set[asyncio.Task[Any]] = set()
+        self.stopping = self._stopped = False
 
     async def command(self, interaction: Interaction, command: Command, given: Mapping[str, Any]) -> None:
         async def work(request: Request) -> Outcome:
-            return await self._engine.run(request, command.name, await options_of(interaction.client, command, given))
+            outcome = await self._engine.run(request, command.name, await options_of(interaction, command, given))
+            for user in (each for each in given.values() if isinstance(each, discord.User | discord.Member)):
+                self._user_names.learn(request.place.channel, str(user.id), name_of(user))
+            if command.name in _GIVE_A_TABLE_A_CHANNEL:
+                outcome.private += _access_warnings(interaction, given)
+            elif command.name == "inbox" and given.get("dms"):
+                self._messenger.try_dms_again(request.caller.id)
+            return outcome
 
         await self._answer(interaction, work)
 
@@ -54,8 +76,9 @@ class Answerer:
         data: Mapping[str, Any] = interaction.data or {}
 
         async def work(request: Request) -> Outcome:
-            is_form = interaction.type is discord.InteractionType.modal_submit
-            return await self._engine.press(request, data["custom_id"], forms.submitted(data) if is_form else None)
+            if interaction.type is discord.InteractionType.modal_submit:
+                return await self._engine.press(request, forms.button_id(data["custom_id"]), forms.submitted(data))
+            return await self._engine.press(request, data["custom_id"])
 
         await self._answer(interaction, work)
 
@@ -86,46 +109,77 @@ class Answerer:
         self._seen.put(interaction.id, True)
         return repeat
 
+    async def finish(self) -> None:
+        """Refuse new commands while those under way are answered. Then fall silent, once the refusals are sent too."""
+        self.stopping = True
+        if self._under_way:
+            await asyncio.wait(self._under_way)
+        self._stopped = True
+        if self._under_way:
+            await asyncio.wait(self._under_way)
+
     async def _answer(self, interaction: Interaction, work: Work) -> None:
+        if self._stopped:
+            return
         if task := asyncio.current_task():
-            self.under_way.add(task)
-            task.add_done_callback(self.under_way.discard)
-        exchange, request = Exchange(interaction), request_of(interaction)
+            self._under_way.add(task)
+            task.add_done_callback(self._under_way.discard)
+        response, request = Response(interaction), request_of(interaction)
+        self._user_names.learn(request.place.channel, request.caller.id, request.caller.name)
         try:
             if reason := _RESTARTING if self.stopping else self._throttle.objection(request):
-                await exchange.tell(notice(reason, Tone.BAD))
+                await self._tell_problem(response, reason)
                 return
-            outcome = await self._carry_out(exchange, work(request))
+            age = self._lateness.of(interaction)
+            if age > DOUBTFUL_AFTER_SECONDS and not await self._is_still_wanted(response, age):
+                return
+            outcome = await self._carry_out(response, work(request), age)
             if outcome:
-                await self._show(exchange, outcome)
-            if interaction.response.is_done() and not (outcome and outcome.form):
-                await self._courier.hand_over(exchange)
-        except AlreadyDone:
-            # If Discord took the deferral, the first delivery was never answered.
-            if exchange.thinking:
-                await exchange.tell(notice(_UNSHOWN, Tone.BAD))
+                await self._show(response, outcome)
+            if response.acknowledged and not (outcome and outcome.form):
+                await self._courier.hand_over(response)
+        except CANNOT_SEND as error:
+            _log.warning("An answer could not be sent (%s)", type(error).__name__)
         except Exception:
             _log.exception("An answer could not be sent")
 
-    async def _carry_out(self, exchange: Exchange, work: Awaitable[Outcome]) -> Outcome | None:
+    async def _is_still_wanted(self, response: Response, age: float) -> bool:
+        """A resume replays commands that Discord has reported as failed, and that their users have typed again."""
+        try:
+            is_unanswered = await response.defer()
+        except CANNOT_SEND:
+            _log.info("A command arrived %d seconds late, and was not run", age)
+            return False
+        if is_unanswered and response.interaction.response.is_done():
+            self._lateness.was_in_time(age)
+        return is_unanswered
+
+    async def _carry_out(self, response: Response, work: Awaitable[Outcome], age: float) -> Outcome | None:
         """The outcome, or None once the caller has been told why there is none."""
         try:
-            return await exchange.in_time(work)
+            return await response.in_time(work, age)
         except AlreadyDone:
-            raise
+            # If Discord is still showing a deferral, the first delivery was never answered.
+            if response.thinking:
+                await self._tell_problem(response, _UNSHOWN)
         except Exception as error:
             if (refusal := refusal_for(error)) is None:
                 _log.exception("A command failed")
-            await exchange.tell(notice(str(refusal or _BUG), Tone.BAD))
-            return None
+            await self._tell_problem(response, str(refusal or _BUG))
+        return None
 
-    async def _show(self, exchange: Exchange, outcome: Outcome) -> None:
+    async def _show(self, response: Response, outcome: Outcome) -> None:
         self._throttle.learn(outcome.channel, outcome.table)
         self._courier.wake(user for user, _ in outcome.notes)
         try:
-            await Showing(exchange, self._engine.database, outcome).show()
+            outcome.public = await self._user_names.added_to(outcome.public, outcome.channel)
+            outcome.private = await self._user_names.added_to(outcome.private, outcome.channel)
+            await ResultSender(response, self._messenger, self._engine.database, self._user_names, outcome).send()
         except Refusal as refusal:
-            await exchange.tell(notice(str(refusal), Tone.BAD))
+            await self._tell_problem(response, str(refusal))
         except Exception:
             _log.exception("A result could not be shown")
-            await exchange.tell(notice(_UNSHOWN, Tone.BAD))
+            await self._tell_problem(response, _UNSHOWN)
+
+    async def _tell_problem(self, response: Response, words: str) -> None:
+        await response.tell(pages(*await self._user_names.added_to([notice(words, Tone.BAD)], response.access.channel)))

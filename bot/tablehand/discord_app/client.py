@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -11,15 +12,17 @@ from discord.ext import commands
 from tablehand.discord_app.answerer import Answerer
 from tablehand.discord_app.courier import Courier
 from tablehand.discord_app.departures import Departures
+from tablehand.discord_app.messenger import Messenger
 from tablehand.discord_app.registration import sync_if_changed
 from tablehand.discord_app.slash import cogs
+from tablehand.discord_app.user_names import UserNames
 from tablehand.engine.dispatch import Engine
 
-# Replies need no permission. These are for notes, results of a note's button, and marking superseded messages.
+# Replies need no permission. These are for notes, an NPC's actions, and keeping older messages current.
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True
 )
-STOP_WITHIN_SECONDS = 10
+STOP_WITHIN_SECONDS = 20
 _log = logging.getLogger(__name__)
 
 
@@ -46,8 +49,9 @@ class Tablehand(commands.AutoShardedBot):
             **options,
         )
         self.engine = engine
-        self.courier = Courier(self, engine.database)
-        self.answerer = Answerer(engine, self.courier)
+        self.messenger, user_names = Messenger(self), UserNames(engine.database.reader)
+        self.courier = Courier(self.messenger, engine.database, user_names)
+        self.answerer = Answerer(engine, self.messenger, self.courier, user_names)
 
     @property
     def invite_link(self) -> str:
@@ -71,9 +75,10 @@ class Tablehand(commands.AutoShardedBot):
 
     async def finish(self) -> None:
         """Take no more commands, answer those under way, and disconnect."""
-        self.answerer.stopping = True
-        if busy := {*self.answerer.under_way, *self.courier.rounds.values()}:
-            await asyncio.wait(busy, timeout=STOP_WITHIN_SECONDS)
-        for delivery in list(self.courier.rounds.values()):
-            delivery.cancel()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(STOP_WITHIN_SECONDS):
+                await self.answerer.finish()
+                # Only now, because the last answers may have left notes.
+                await self.courier.finish()
+        self.courier.cancel()
         await self.close()

@@ -4,18 +4,19 @@ import asyncio
 import logging
 from collections.abc import Iterable
 
-import discord
-
-from tablehand.discord_app.channels import is_open_to_everyone
 from tablehand.discord_app.embeds import Page, pages
-from tablehand.discord_app.exchange import CANNOT_SEND, Exchange
+from tablehand.discord_app.failures import Outage
+from tablehand.discord_app.messenger import Messenger, Refused
+from tablehand.discord_app.response import Response
 from tablehand.discord_app.throttle import Recent
+from tablehand.discord_app.user_names import UserNames
 from tablehand.engine.delivery import notes
 from tablehand.engine.delivery.notes import Note
 from tablehand.engine.delivery.outcome import Message
 from tablehand.store.database import Database
 from tablehand.text import channel_link, code
 
+AFTER_OUTAGE_SECONDS = 30
 _MOST_WITH_ONE_COMMAND = 20
 _log = logging.getLogger(__name__)
 
@@ -28,33 +29,38 @@ def _signed(note: Note, remark: str = "") -> Message:
     return note.message.model_copy(update={"cards": [*cards, last.model_copy(update={"text": text})]})
 
 
-async def _send(to: discord.abc.Messageable, laid: Iterable[Page]) -> bool:
-    try:
-        for page in laid:
-            await to.send(**page.arguments())
-    except CANNOT_SEND:
-        return False
-    return True
-
-
 class Courier:
     """Each reader has a task of their own, so one who is slow to reach delays nobody else."""
 
-    def __init__(self, client: discord.Client, database: Database) -> None:
-        self._client, self._database = client, database
-        self.rounds: dict[str, asyncio.Task[None]] = {}
+    def __init__(self, messenger: Messenger, database: Database, user_names: UserNames) -> None:
+        self._messenger, self._database, self._user_names = messenger, database, user_names
+        self._rounds: dict[str, asyncio.Task[None]] = {}
+        self._retries: dict[str, asyncio.TimerHandle] = {}
         self._has_news: set[str] = set()
-        self._channel_posts: Recent[tuple[str, str], asyncio.Task[bool]] = Recent()
+        self._channel_posts: Recent[tuple[str, str], asyncio.Task[bool] | None] = Recent()
 
     def wake(self, users: Iterable[str]) -> None:
         for user in users:
             self._has_news.add(user)
-            if user not in self.rounds:
-                self.rounds[user] = asyncio.create_task(self._deliver_all(user))
+            if retry := self._retries.pop(user, None):
+                retry.cancel()
+            if user not in self._rounds:
+                self._rounds[user] = asyncio.create_task(self._deliver_all(user))
 
     async def resume(self) -> None:
         """Send what was still queued when the bot last stopped."""
         self.wake(await notes.readers_waiting(self._database))
+
+    async def finish(self) -> None:
+        while self._rounds:
+            await asyncio.wait(self._rounds.values())
+
+    def cancel(self) -> None:
+        """What has not been sent stays queued for the next start."""
+        for delivery in self._rounds.values():
+            delivery.cancel()
+        for retry in self._retries.values():
+            retry.cancel()
 
     async def _deliver_all(self, user: str) -> None:
         try:
@@ -64,44 +70,62 @@ class Courier:
                     self._has_news.add(user)
                     mark = notes.mark_delivered if await self._deliver(note) else notes.mark_held
                     await mark(self._database, [note])
+        except Outage as error:
+            _log.warning("Discord did not take a note (%s), so it stays queued", error)
+            self._retries[user] = asyncio.get_running_loop().call_later(AFTER_OUTAGE_SECONDS, self.wake, [user])
         except Exception:
             _log.exception("Notes stay queued until their reader's next one, or the next start")
         finally:
-            del self.rounds[user]
+            del self._rounds[user]
 
     async def _deliver(self, note: Note) -> bool:
         if not note.notes_channel:
             return await self._by_dm(note)
-        if await self._in_channel(note, note.notes_channel):
-            return True
-        problem = f"The notes channel is gone, closed to me or open to everyone. See {code('/table notes-channel')}."
-        return await self._by_dm(note, problem)
+        # Each GM has a copy of the note, and one post serves them all.
+        shared = (note.entry, note.notes_channel)
+        if (post := self._channel_posts.get(shared)) is None:
+            post = asyncio.create_task(self._in_channel(note, note.notes_channel))
+            self._channel_posts.put(shared, post)
+        try:
+            if await post:
+                return True
+        except Outage:
+            self._channel_posts.put(shared, None)
+            raise
+        problem = "The notes channel is gone, closed to me or not known to be private."
+        return await self._by_dm(note, f"{problem} See {code('/table notes-channel')}.")
 
     async def _in_channel(self, note: Note, channel: str) -> bool:
-        if not self._client.is_ready() and any(guild.unavailable for guild in self._client.guilds):
-            # Servers are still arriving, so it may not be known yet whether the channel is private.
-            await self._client.wait_until_ready()
-        if not channel.isdecimal() or is_open_to_everyone(self._client, int(channel)):
-            return False
-        # Each GM has a copy of the note, and one post serves them all.
-        if (post := self._channel_posts.get((note.entry, channel))) is None:
-            post = asyncio.create_task(_send(self._client.get_partial_messageable(int(channel)), pages(_signed(note))))
-            self._channel_posts.put((note.entry, channel), post)
-        return await post
-
-    async def _by_dm(self, note: Note, remark: str = "") -> bool:
-        if not (note.user.isdecimal() and await notes.accepts_dms(self._database, note.user)):
+        # A table imported from the terminal has channels and users that are not on Discord.
+        if not (channel.isdecimal() and await self._messenger.is_private(channel)):
             return False
         try:
-            dm = await self._client.create_dm(discord.Object(note.user))
-        except CANNOT_SEND:
+            for page in await self._pages([note]):
+                await self._messenger.post(channel, page)
+        except Refused:
             return False
-        return await _send(dm, pages(_signed(note, remark)))
+        return True
 
-    async def hand_over(self, exchange: Exchange) -> None:
+    async def _by_dm(self, note: Note, remark: str = "") -> bool:
+        if not (note.user.isdecimal() and await notes.may_go_by_dm(self._database, note)):
+            return False
+        try:
+            for page in await self._pages([note], remark):
+                await self._messenger.dm(note.user, page)
+        except Refused:
+            return False
+        return True
+
+    async def _pages(self, waiting: Iterable[Note], remark: str = "") -> list[Page]:
+        messages = []
+        for note in waiting:
+            messages += await self._user_names.added_to([_signed(note, remark)], note.message.channel or "")
+        return pages(*messages)
+
+    async def hand_over(self, response: Response) -> None:
         """Show a caller the notes that could not be sent to them."""
-        held = await notes.held(self._database, str(exchange.interaction.user.id), _MOST_WITH_ONE_COMMAND)
-        laid = pages(*map(_signed, held))
-        if exchange.has_room_for(laid):
-            await exchange.tell(laid)
+        held = await notes.held(self._database, str(response.interaction.user.id), _MOST_WITH_ONE_COMMAND)
+        laid = await self._pages(held)
+        if response.has_room_for(laid):
+            await response.tell(laid)
             await notes.mark_delivered(self._database, held)

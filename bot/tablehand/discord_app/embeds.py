@@ -34,22 +34,24 @@ class Page:
     """One Discord message."""
 
     embeds: list[discord.Embed] = field(default_factory=list)
-    keys: Sequence[ShownButton] = ()
+    buttons: Sequence[ShownButton] = ()
     pings: Sequence[str] = ()
     files: Sequence[File] = ()
     entry: str | None = None
+    remark: str = ""
+    """Shown above the embeds once the message is edited, such as why it no longer stands."""
 
     def has_room_for(self, embed: discord.Embed) -> bool:
         used = sum(map(len, self.embeds))
-        return not self.keys and len(self.embeds) < MAX_EMBEDS and used + len(embed) <= MAX_CHARACTERS
+        return not self.buttons and len(self.embeds) < MAX_EMBEDS and used + len(embed) <= MAX_CHARACTERS
 
     def view(self) -> discord.ui.View:
         """The buttons. The view is stopped so that discord.py does not hold it: a press is known by its id alone."""
         view = discord.ui.View(timeout=None)
-        for key in self.keys:
-            style = discord.ButtonStyle.primary if key.primary else discord.ButtonStyle.secondary
-            label = text.shorten(text.plain(key.label), MAX_LABEL)
-            view.add_item(discord.ui.Button(label=label, style=style, custom_id=key.id))
+        for button in self.buttons:
+            style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
+            label = text.shorten(text.plain(button.label), MAX_LABEL)
+            view.add_item(discord.ui.Button(label=label, style=style, custom_id=button.id))
         view.stop()
         return view
 
@@ -59,7 +61,7 @@ class Page:
     def arguments(self) -> dict[str, Any]:
         """What any of discord.py's `send` methods needs."""
         arguments: dict[str, Any] = {"embeds": self.embeds}
-        if self.keys:
+        if self.buttons:
             arguments["view"] = self.view()
         if self.files:
             arguments["files"] = self.attachments()
@@ -69,6 +71,16 @@ class Page:
             asked = [discord.Object(user) for user in self.pings]
             arguments["allowed_mentions"] = discord.AllowedMentions(everyone=False, users=asked, roles=False)
         return arguments
+
+    def edit_arguments(self) -> dict[str, Any]:
+        """What any of its `edit` methods needs. The message keeps its files, unless the page has its own."""
+        arguments: dict[str, Any] = {
+            "content": text.markdown(self.remark) or None,
+            "embeds": self.embeds,
+            "view": self.view(),
+            "allowed_mentions": discord.AllowedMentions.none(),
+        }
+        return arguments | ({"attachments": self.attachments()} if self.files else {})
 
 
 def _pieces(line: str) -> Iterator[str]:
@@ -116,12 +128,12 @@ def pages(*messages: Message, files: Sequence[File] = (), withdrawn: bool = Fals
             if not (laid and laid[-1].has_room_for(embed)):
                 laid.append(Page())
             laid[-1].embeds.append(embed)
-        keys = list({key.id: key for key in message.keys}.values())
-        laid[-1].keys, laid[-1].entry = keys[:MAX_BUTTONS], message.entry
+        buttons = list({button.id: button for button in message.keys}.values())
+        laid[-1].buttons, laid[-1].entry = buttons[:MAX_BUTTONS], message.entry
         # A table imported from the terminal has users who are not on Discord.
         laid[-1].pings = [user for user in message.pings if user.isdecimal()][:MAX_PINGS]
-        for start in range(MAX_BUTTONS, len(keys), MAX_BUTTONS):
-            laid.append(Page([discord.Embed(description="More choices")], keys[start : start + MAX_BUTTONS]))
+        for start in range(MAX_BUTTONS, len(buttons), MAX_BUTTONS):
+            laid.append(Page([discord.Embed(description="More choices")], buttons[start : start + MAX_BUTTONS]))
     if files:
         laid = laid or [Page()]
         laid[-1].files = files
@@ -131,6 +143,6 @@ def pages(*messages: Message, files: Sequence[File] = (), withdrawn: bool = Fals
     return laid
 
 
-def notice(words: str, tone: Tone = Tone.NEUTRAL) -> list[Page]:
+def notice(words: str, tone: Tone = Tone.NEUTRAL) -> Message:
     """A few words from the bot itself, such as a refusal."""
-    return pages(Message(cards=[Card(title="", text=words, tone=tone)]))
+    return Message(cards=[Card(title="", text=words, tone=tone)])

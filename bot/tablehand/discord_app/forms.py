@@ -1,5 +1,7 @@
-"""Forms as modals. A modal's id is that of the button behind it, so one that is open across a restart still works."""
+"""Forms as modals. A modal's id holds that of its button, so one that is open across a restart still works."""
 
+import re
+import secrets
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,11 +11,21 @@ from tablehand.engine.reply import Form
 from tablehand.refusal import Refusal
 from tablehand.text import plain, shorten
 
-MAX_HEADING, MAX_HINT, MAX_VALUE = 45, 100, 4_000
+MAX_HEADING, MAX_HINT, MAX_VALUE, MAX_ID = 45, 100, 4_000, 100
+
+
+def _fresh_id(key: str) -> str:
+    """A phone fills a modal with whatever was last typed under its id, so no id is used twice."""
+    return f"{key}~{secrets.token_hex(4)}"[:MAX_ID]
+
+
+def button_id(modal_id: str) -> str:
+    """The id of the button behind a modal."""
+    return re.sub(r"~[0-9a-f]*$", "", modal_id)
 
 
 def modal(key: str, form: Form) -> discord.ui.Modal:
-    shown = discord.ui.Modal(title=shorten(plain(form.title), MAX_HEADING), custom_id=key)
+    shown = discord.ui.Modal(title=shorten(plain(form.title), MAX_HEADING), custom_id=_fresh_id(key))
     for field in form.fields:
         if len(field.value) > MAX_VALUE:
             raise Refusal(f"A form holds at most {MAX_VALUE:,} characters, and this needs more. Use a command instead.")

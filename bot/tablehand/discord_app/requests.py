@@ -5,8 +5,9 @@ from typing import Any
 
 import discord
 
-from tablehand.discord_app.channels import Chosen, refuse_unfit
-from tablehand.discord_app.exchange import CANNOT_SEND
+from tablehand.discord_app.access import Chosen, Interaction
+from tablehand.discord_app.channels import refuse_unfit
+from tablehand.discord_app.failures import CANNOT_SEND, retrying
 from tablehand.engine.command import Command
 from tablehand.engine.options import Attachment, Channel, Kind
 from tablehand.engine.request import Caller, Place, Request, Upload
@@ -14,23 +15,26 @@ from tablehand.refusal import Refusal
 from tablehand.text import clean
 
 
-def request_of(interaction: discord.Interaction[Any]) -> Request:
+def name_of(user: discord.User | discord.Member) -> str:
+    return " ".join(clean(user.display_name).split()) or user.name
+
+
+def request_of(interaction: Interaction) -> Request:
     user, channel = interaction.user, interaction.channel
-    name = " ".join(clean(user.display_name).split()) or user.name
     server = str(interaction.guild_id) if interaction.guild_id else None
     parent = str(channel.parent_id) if isinstance(channel, discord.Thread) else None
     return Request(
-        Caller(str(user.id), name, interaction.permissions.manage_channels),
+        Caller(str(user.id), name_of(user), interaction.permissions.manage_channels),
         Place(str(interaction.channel_id), server, parent),
         str(interaction.id),
     )
 
 
-async def _value(client: discord.Client, kind: Kind, given: Any) -> Any:
+async def _value(interaction: Interaction, kind: Kind, given: Any) -> Any:
     if isinstance(given, discord.Attachment) and isinstance(kind, Attachment):
         kind.refuse_size(given.size)
         try:
-            return Upload(given.filename, await given.read())
+            return Upload(given.filename, await retrying(given.read))
         except CANNOT_SEND:
             raise Refusal("Discord would not give me that file. Attach it again.") from None
     if isinstance(given, discord.User | discord.Member):
@@ -38,10 +42,10 @@ async def _value(client: discord.Client, kind: Kind, given: Any) -> Any:
             raise Refusal("That is a bot. Choose a person.")
         return str(given.id)
     if isinstance(given, Chosen) and isinstance(kind, Channel):
-        refuse_unfit(client, kind, given)
+        refuse_unfit(interaction, kind, given)
         return str(given.id)
     return given
 
 
-async def options_of(client: discord.Client, command: Command, given: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: await _value(client, command.options[name].kind, value) for name, value in given.items()}
+async def options_of(interaction: Interaction, command: Command, given: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: await _value(interaction, command.options[name].kind, value) for name, value in given.items()}

@@ -20,7 +20,8 @@ from tablehand.engine.options import Suggestion
 Interaction = discord.Interaction[Any]
 Slash = app_commands.Command[Any, ..., None] | app_commands.Group
 
-MAX_CHOICES = 25
+MAX_CHOICES, MAX_TEXT = 25, 6_000
+_LONGEST_LIST_OF_NAMES = 1_200
 _TYPES = {
     options.User: OptionType.user,
     options.Channel: OptionType.channel,
@@ -58,7 +59,14 @@ class _Shape(app_commands.Transformer[Any]):
 
     @property
     def max_value(self) -> int | None:
-        return self._kind.high if isinstance(self._kind, options.Whole) else None
+        """discord.py sends this as a text option's `max_length`."""
+        if isinstance(self._kind, options.Whole):
+            return self._kind.high
+        if self.type is not OptionType.string or self.choices:
+            return None
+        longest = self._kind.longest if isinstance(self._kind, options.Text) else _LONGEST_LIST_OF_NAMES
+        # A phone may send a suggestion's label, which can be longer than any value.
+        return min(max(longest, options.LONGEST_LABEL if self.completes else 1), MAX_TEXT)
 
     @property
     def choices(self) -> list[app_commands.Choice[int | float | str]] | None:

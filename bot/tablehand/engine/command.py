@@ -17,7 +17,7 @@ from typing import Any, Literal, TypedDict, Unpack, get_args, get_type_hints
 
 from tablehand import names
 from tablehand.engine.context import Context, View
-from tablehand.engine.options import Choice, Kind
+from tablehand.engine.options import Choice, Kind, Typing
 from tablehand.engine.reply import Visibility
 from tablehand.refusal import Refusal, Unknown
 from tablehand.text import code
@@ -63,7 +63,8 @@ class Signature:
                 raise Unknown(str(names.not_found(name, self.options, "option")))
         stored: Options = {}
         for name, option in self.options.items():
-            value = typed.get(name)
+            if isinstance(value := typed.get(name), str):
+                value = option.kind.without_labels(context, Typing(value, typed))
             if value is not None and (not isinstance(value, str) or value.strip()):
                 value = option.kind.parse(context, name, value)
             else:

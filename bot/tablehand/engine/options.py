@@ -15,11 +15,17 @@ from tablehand import names
 from tablehand.engine.context import Context
 from tablehand.engine.request import Upload
 from tablehand.refusal import Refusal
-from tablehand.text import clean, code, listing, shorten
-from tablehand_grammar.reading import fold
+from tablehand.text import clean, code, listing, plain, shorten
+from tablehand_grammar.reading import ReadError, fold
+
+LONGEST_LABEL = 100
+_AFTER_VALUE = re.compile(r" \(|: | · ")
+_MOST_LABELS = 6
 
 
 class Suggestion(NamedTuple):
+    """A label is its value, and then " (", ": " or " · " before anything more. So it can be read back as the value."""
+
     label: str
     value: str
 
@@ -73,6 +79,28 @@ class Kind:
 
     def suggestions(self, context: Context, typing: Typing) -> Iterable[str | Suggestion]:
         return self.suggest(context, typing) if self.suggest else ()
+
+    def without_labels(self, context: Context, typing: Typing) -> str:
+        """The text with each suggestion's label turned into its value. A phone may send the one for the other."""
+        text, start = typing.text, 0
+        for _ in range(_MOST_LABELS if self.suggests else 0):
+            if not (found := _AFTER_VALUE.search(text, start, LONGEST_LABEL)):
+                break
+            start = found.end()
+            for label, value in self._labelled(context, Typing(clean(text[: found.start()]).strip(), typing.options)):
+                if text.lstrip().startswith(label):
+                    text, start = value + text.lstrip().removeprefix(label), len(value)
+                    break
+        return text
+
+    def _labelled(self, context: Context, typing: Typing) -> list[Suggestion]:
+        # A context of its own, so that what autocomplete looks at does not count as read by the command.
+        aside = Context(context.games, context.workspace.state, context.caller, context.place)
+        try:
+            offers = [each for each in self.suggestions(aside, typing) if isinstance(each, Suggestion)]
+        except (Refusal, ReadError):
+            return []
+        return [Suggestion(shorten(plain(label), LONGEST_LABEL), value) for label, value in offers if label != value]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Every query, on any connection."""
 
+import json
 import sqlite3
 from collections.abc import Sequence
 from typing import Any
@@ -18,6 +19,7 @@ _DOCUMENTS = (
     " FROM documents WHERE scope = ?1"
 )
 _NEWEST = 2**63 - 1
+_NAMES_LOOK_BACK = 2_000
 
 
 def _within_limit(rows: list[Any]) -> list[Any]:
@@ -88,6 +90,23 @@ class Reader:
     async def users_with_notes(self, state: NoteState) -> list[str]:
         sql = "SELECT DISTINCT user FROM notes WHERE state <> 'delivered' AND state = ?"
         return [user for (user,) in await self._fetch(sql, (state.value,))]
+
+    async def has_acted_at_table_of(self, entry: str, user: str) -> bool:
+        """Whether a user used the state of an entry's table, or did anything at that table in the entry's channel."""
+        own = "SELECT 1 FROM entries WHERE user = ?2 AND"
+        sql = f"""SELECT 1 FROM entries AS source WHERE id = ?1 AND coalesce(
+            ({own} channel = source.channel AND +scope = source.scope ORDER BY position DESC LIMIT 1),
+            ({own} scope = source.scope AND touch > 0 ORDER BY position DESC LIMIT 1))"""
+        return bool(await self._fetch(sql, (entry, user)))
+
+    async def user_names(self, channel: str, users: Sequence[str]) -> dict[str, str]:
+        """The names under which these users last began an action, among a channel's newer entries."""
+        sql = """SELECT user, json_extract(body, '$.origin.user_name') FROM entries WHERE position IN (
+            SELECT max(position) FROM (
+                SELECT position, user, id, action FROM entries WHERE channel = ? ORDER BY position DESC LIMIT ?
+            ) WHERE action = id AND user IN (SELECT value FROM json_each(?)) GROUP BY user
+        ) AND json_extract(body, '$.origin.user') = user"""
+        return dict(await self._fetch(sql, (channel, _NAMES_LOOK_BACK, json.dumps(users))))
 
     async def message(self, entry: str) -> tuple[str, str] | None:
         """The channel and message that show an entry."""

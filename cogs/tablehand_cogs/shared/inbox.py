@@ -21,7 +21,8 @@ async def inbox(
 ) -> None:
     """Read your private notes, or turn their DMs on or off.
 
-    With DMs off or closed, a note comes with the reply to your next command.
+    With DMs off or closed, or from a table where you have not yet acted, a note comes with the reply to your next
+    command. After opening your DMs, turn them on here.
     """
     turn = desk.turn()
     if dms is not None:

@@ -41,9 +41,11 @@ async def held(database: Database, user: str, most: int = _MOST_AT_ONCE) -> list
     return [Note.of(row) for row in await database.reader.undelivered(NoteState.HELD, most, user)]
 
 
-async def accepts_dms(database: Database, user: str) -> bool:
-    documents = await database.reader.documents(f"user:{user}")
-    return Preferences.model_validate(documents.get(key_of(Preferences), {})).dms
+async def may_go_by_dm(database: Database, note: Note) -> bool:
+    """Anyone can name any user as a GM or a player, so only someone who has acted at the table gets its DMs."""
+    documents = await database.reader.documents(f"user:{note.user}")
+    wants_dms = Preferences.model_validate(documents.get(key_of(Preferences), {})).dms
+    return wants_dms and await database.reader.has_acted_at_table_of(note.entry, note.user)
 
 
 async def _mark(database: Database, notes: Sequence[Note], state: NoteState) -> None:

@@ -1,0 +1,98 @@
+"""What the bot may do in a channel with its own token. Answering an interaction needs none of this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from tablehand.text import bold, channel_link, listing
+
+Interaction = discord.Interaction[Any]
+Chosen = app_commands.AppCommandChannel | app_commands.AppCommandThread
+
+
+@dataclass(frozen=True)
+class Access:
+    channel: str
+    permissions: discord.Permissions | None
+    """None where the bot is not a member: a server that has only its commands, or other people's DM."""
+    is_thread: bool = False
+
+    @property
+    def missing(self) -> list[str]:
+        """The permissions that posting needs and the bot lacks, as Discord's settings name them."""
+        may = self.permissions or discord.Permissions.none()
+        if not may.view_channel:
+            # Without this one Discord reports none of the others, whether or not they are granted.
+            return ["View Channel"]
+        sending = {"Send Messages in Threads": may.send_messages_in_threads}
+        needed = (sending if self.is_thread else {"Send Messages": may.send_messages}) | {
+            "Embed Links": may.embed_links
+        }
+        return [name for name, granted in needed.items() if not granted]
+
+    @property
+    def may_edit(self) -> bool:
+        return self.permissions is not None and self.permissions.view_channel
+
+    @property
+    def may_post(self) -> bool:
+        return not self.missing
+
+    @property
+    def remedy(self) -> str:
+        if self.permissions is None:
+            return (
+                f"This server has my commands but not my bot user, so I lack {bold('View Channel')}. "
+                "Someone with Manage Server can add it with the invite link from whoever hosts me."
+            )
+        lacking = listing(map(bold, self.missing))
+        return f"I lack {lacking} in {channel_link(self.channel)}. Grant that in the channel's permissions."
+
+    @property
+    def cost(self) -> str:
+        """What a table in this channel does without."""
+        no_edits = (
+            "Older messages may keep spent buttons, and may not be marked when DR or undo replaces them. "
+            if not self.may_edit
+            else ""
+        )
+        return (
+            f"Commands work all the same. {no_edits}"
+            "A button on a GM's note cannot post its result there, and an NPC's action is posted as a reply to the "
+            "GM's command, where Discord may let players read what was typed."
+        )
+
+
+def is_user_install(interaction: Interaction) -> bool:
+    """The command came with its user, and not with the server."""
+    return interaction.is_user_integration() and not interaction.is_guild_integration()
+
+
+def _is_member(interaction: Interaction) -> bool:
+    # Even during a reconnect the bot's servers are listed, though their channels are not.
+    return interaction.client.get_guild(interaction.guild_id or 0) is not None and not is_user_install(interaction)
+
+
+def access_here(interaction: Interaction) -> Access:
+    """In the channel that an interaction came from."""
+    channel = str(interaction.channel_id)
+    if interaction.guild_id is None:
+        return Access(channel, None if interaction.context.private_channel else discord.Permissions.all())
+    permissions = interaction.app_permissions if _is_member(interaction) else None
+    return Access(channel, permissions, isinstance(interaction.channel, discord.Thread))
+
+
+def access_to(interaction: Interaction, chosen: Chosen) -> Access:
+    """In a channel that one of its options names."""
+    channel, is_thread = str(chosen.id), isinstance(chosen, app_commands.AppCommandThread)
+    if not _is_member(interaction):
+        return Access(channel, None)
+    # discord.py drops this field.
+    data: Mapping[str, Any] = interaction.data or {}
+    if (bits := data["resolved"]["channels"][channel].get("app_permissions")) is not None:
+        return Access(channel, discord.Permissions(int(bits)), is_thread)
+    known = chosen.resolve()
+    return Access(channel, known.permissions_for(known.guild.me) if known else discord.Permissions.none(), is_thread)

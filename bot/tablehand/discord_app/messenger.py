@@ -1,0 +1,98 @@
+"""Posts and edits outside an interaction's own answer, and does not repeat a request that Discord has refused."""
+
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from http import HTTPStatus
+from typing import TypeVar
+
+import discord
+
+from tablehand.discord_app.channels import is_private
+from tablehand.discord_app.embeds import Page
+from tablehand.discord_app.failures import CANNOT_SEND, retrying
+from tablehand.discord_app.throttle import Recent
+
+T = TypeVar("T")
+
+CHANNEL_CLOSED_SECONDS, DMS_CLOSED_SECONDS = 5 * 60, 6 * 60 * 60
+_TOKEN_SECONDS = 14 * 60
+_UNKNOWN_CHANNEL, _UNKNOWN_USER, _INVALID_RECIPIENT, _DMS_CLOSED = 10003, 10013, 50033, 50007
+
+
+class Refused(Exception):
+    """Discord will not have it, and asking again soon would not help."""
+
+
+class Messenger:
+    """Its methods raise `Refused`, or `Outage` once their retries are spent."""
+
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        # Refused requests count toward a ban of the host's address.
+        self._closed_until: Recent[tuple[str, str], float] = Recent()
+        self._tokens: Recent[int, tuple[discord.Webhook, float]] = Recent()
+
+    async def post(self, channel: str, page: Page) -> int:
+        """Send a plain message, and return its id."""
+        return await self._unless_closed(("post", channel), self._sending(int(channel), page))
+
+    async def dm(self, user: str, page: Page) -> None:
+        route = ("dm", user)
+        dm = await self._unless_closed(route, lambda: self._client.create_dm(discord.Object(user)))
+        await self._unless_closed(route, self._sending(dm.id, page))
+
+    def try_dms_again(self, user: str) -> None:
+        self._closed_until.put(("dm", user), 0)
+
+    def keep_token(self, message: int, interaction: discord.Interaction[discord.Client]) -> None:
+        """An interaction's token can edit its answers for a while, even where the bot's own cannot."""
+        self._tokens.put(message, (interaction.followup, time.monotonic() + _TOKEN_SECONDS))
+
+    async def edit(self, channel: str, message: int, page: Page, *, may_edit: bool = True) -> bool:
+        """Show a page in place of a message, if that can be done. It may have been deleted."""
+        webhook, expiry = self._tokens.get(message) or (None, 0)
+        with suppress(Refused, *CANNOT_SEND):
+            if webhook and time.monotonic() < expiry:
+                await retrying(lambda: webhook.edit_message(message, **page.edit_arguments()))
+                return True
+            if may_edit:
+                shown = self._client.get_partial_messageable(int(channel)).get_partial_message(message)
+                await self._unless_closed(("edit", channel), lambda: shown.edit(**page.edit_arguments()))
+                return True
+        return False
+
+    async def is_private(self, channel: str) -> bool:
+        """Whether secrets may go to a channel now."""
+        client = self._client
+        if not client.is_ready() and any(guild.unavailable for guild in client.guilds):
+            await client.wait_until_ready()
+        if known := client.get_channel(int(channel)):
+            return is_private(known)
+        # discord.py forgets a thread once it is archived. A private one can never be made public.
+        with suppress(Refused):
+            found = await self._unless_closed(("fetch", channel), lambda: client.fetch_channel(int(channel)))
+            return isinstance(found, discord.Thread) and is_private(found)
+        return False
+
+    def _sending(self, channel: int, page: Page) -> Callable[[], Awaitable[int]]:
+        # With the same nonce, Discord takes a retry for the message that it already has.
+        to, nonce = self._client.get_partial_messageable(channel), secrets.randbits(64)
+
+        async def send() -> int:
+            return int((await to.send(**page.arguments(), nonce=nonce)).id)
+
+        return send
+
+    async def _unless_closed(self, route: tuple[str, str], request: Callable[[], Awaitable[T]]) -> T:
+        if time.monotonic() < (self._closed_until.get(route) or 0):
+            raise Refused
+        try:
+            return await retrying(request)
+        except discord.HTTPException as error:
+            is_gone = error.code in (_UNKNOWN_CHANNEL, _UNKNOWN_USER, _INVALID_RECIPIENT, _DMS_CLOSED)
+            if is_gone or error.status == HTTPStatus.FORBIDDEN:
+                seconds = DMS_CLOSED_SECONDS if route[0] == "dm" else CHANNEL_CLOSED_SECONDS
+                self._closed_until.put(route, time.monotonic() + seconds)
+            raise Refused from error
