@@ -1,16 +1,17 @@
 """Parse, roll and render, beside Avrae's d20. d20 pins an old lark, so it runs in a venv of its own."""
 
-import json
 import os
 import subprocess
 import sys
 import time
 import venv
+from contextlib import ExitStack
 from pathlib import Path
+from statistics import median
+from subprocess import PIPE
 
 D20_VERSION = "1.1.2"
 D20_VENV = Path(__file__).resolve().parent.parent / ".venv-d20"
-ROUNDS = 5
 BATCHES = 60
 
 # Each means the same to both libraries. {} is a bonus, which changes when a text must be new to the parser's cache.
@@ -26,7 +27,7 @@ EVERYDAY = [
     "2d6ro<3+{}",
     "1d10[fire]+{}",
 ]
-TARGETS = {"Ten everyday rolls, repeated": 3, "Ten everyday rolls, first seen": 1.5, "`1000d6`": 10, "`100d6kh50`": 10}
+TARGETS = {"Ten everyday rolls, repeated": 3, "Ten everyday rolls, first seen": 1.2, "`1000d6`": 50, "`100d6kh50`": 50}
 
 
 def _batch(work: str, number: int) -> list[str]:
@@ -36,19 +37,23 @@ def _batch(work: str, number: int) -> list[str]:
     return [text.format(bonus) for bonus in bonuses for text in EVERYDAY]
 
 
-def _measure(library: str) -> dict[str, float]:
-    """The least CPU time for one roll, in microseconds."""
+def _serve(library: str) -> None:
+    """Answers each line that names a batch with the CPU time of one of its rolls, in microseconds."""
     roll = __import__(library).roll
     roll("1d4")
-    best = dict.fromkeys(TARGETS, float("inf"))
-    for work in TARGETS:
-        for number in range(BATCHES):
-            texts = _batch(work, number)
-            start = time.process_time()
-            for text in texts:
-                str(roll(text))
-            best[work] = min(best[work], (time.process_time() - start) / len(texts) * 1e6)
-    return best
+    for line in sys.stdin:
+        number, work = line.strip().split(" ", 1)
+        texts = _batch(work, int(number))
+        start = time.process_time()
+        for text in texts:
+            str(roll(text))
+        print((time.process_time() - start) / len(texts) * 1e6, flush=True)
+
+
+def _time(server: subprocess.Popen[str], work: str, number: int) -> float:
+    assert server.stdin and server.stdout
+    print(number, work, file=server.stdin, flush=True)
+    return float(server.stdout.readline())
 
 
 def _d20_python() -> Path:
@@ -63,15 +68,19 @@ def _d20_python() -> Path:
 
 def main() -> None:
     pythons = {"tablehand": sys.executable, "d20": _d20_python()}
-    runs: dict[str, list[dict[str, float]]] = {library: [] for library in pythons}
-    for _ in range(ROUNDS):
-        for library, python in pythons.items():
-            runs[library].append(json.loads(subprocess.check_output([python, "-P", __file__, library])))
     print(f"| Parse, roll and render | Tablehand | d20 {D20_VERSION} | Ratio | Target |\n|---|--:|--:|--:|--:|")
-    for work, target in TARGETS.items():
-        ours, theirs = (min(run[work] for run in runs[library]) for library in pythons)
-        print(f"| {work} | {ours:,.1f} µs | {theirs:,.1f} µs | {theirs / ours:.1f}× | {target}× |")
+    with ExitStack() as stack:
+        servers = [
+            stack.enter_context(subprocess.Popen([python, "-P", __file__, library], stdin=PIPE, stdout=PIPE, text=True))
+            for library, python in pythons.items()
+        ]
+        for work, target in TARGETS.items():
+            # The two take turns, so that a change in the machine's speed falls on both.
+            pairs = [[_time(server, work, number) for server in servers] for number in range(BATCHES)]
+            ours, theirs = map(median, zip(*pairs, strict=True))
+            ratio = median(other / own for own, other in pairs)
+            print(f"| {work} | {ours:,.1f} µs | {theirs:,.1f} µs | {ratio:.2f}× | {target}× |")
 
 
 if __name__ == "__main__":
-    print(json.dumps(_measure(sys.argv[1]))) if sys.argv[1:] else main()
+    _serve(sys.argv[1]) if sys.argv[1:] else main()

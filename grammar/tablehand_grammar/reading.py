@@ -1,5 +1,6 @@
 """What every grammar shares: its parser, its error, and the folding of look-alike characters."""
 
+from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
@@ -18,6 +19,18 @@ class ReadError(ValueError):
 def fold(text: str) -> str:
     """Replace full-width and typographic characters with the ones on a keyboard."""
     return text if text.isascii() else text.translate(_LOOK_ALIKES)
+
+
+class Inline(Transformer[Any, Any]):
+    """Gives a builder's methods each rule's parts as arguments, as lark's `v_args` does in three times the calls."""
+
+    def __init__(self, builder: object) -> None:
+        super().__init__()
+        self._builder = builder
+
+    def __getattr__(self, rule: str) -> Callable[[list[Any]], Any]:
+        build = getattr(self._builder, rule)
+        return lambda parts: build(*parts)
 
 
 def parser(grammar: str, builder: Transformer[Any, Any], **fragments: str) -> Lark:

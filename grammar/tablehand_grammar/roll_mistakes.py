@@ -1,12 +1,21 @@
-"""Says what is wrong with a roll, and offers each reading of an ambiguous one."""
+"""Says what is wrong with the text of a roll, and how to put it right."""
 
 import re
 
-from tablehand_grammar.reading import ReadError, point_at
+from tablehand_grammar.reading import ReadError, fold, point_at
 from tablehand_grammar.roll_modifiers import MODIFIER
+from tablehand_grammar.roll_tree import FUNCTIONS
 
 EXAMPLES = "Try 2d6+1, 4d6kh3 or 1d20+5 vs 15."
-_DIE = r"d(?:[0-9]+|%|f\b)"
+_DIE = r"d(?:[0-9]+|%|f\b|(?=[(@]))"
+_HOW_TO_HIDE = "To hide a roll, use the option visibility:me, visibility:gm or visibility:blind."
+_PRIVATE = r"p|priv|private(?:ly)?|secret(?:ly)?|whisper|gm|gmroll"
+# How other bots are asked for a hidden roll: a word in front, S touching the dice, or a flag behind.
+_ASKS_FOR_PRIVACY = re.compile(
+    rf"(?:^|;)\s*(?:(?:s|nr|ul)\s+)*[-/!]*(?:{_PRIVATE}|hid(?:e|den)|blind(?:roll)?|self(?:roll)?|[hw]|[bgps]r)"
+    rf"(?:\s+roll)?(?::\s*|\s+)(?:[\w({{@]|[-+]d)|^[psh][0-9]*{_DIE}|\s(?:--?(?:h|hide|hidden|{_PRIVATE})|{_PRIVATE})\s*$",
+    re.IGNORECASE,
+)
 
 # What stands before and after the place where reading stopped, and what to say. {0}, {1}… are the groups of both.
 _KNOWN = [
@@ -15,9 +24,11 @@ _KNOWN = [
     (r"^(adv|dis)(?:adv)?(?:antage)?\s*", r"", "{0} comes after the roll, as in 1d20+5 {0}."),
     (
         r"^(?!d[0-9%f])([^\W0-9]\w*):?\s*",
-        rf":?\s*([0-9]*{_DIE})",
-        "Put the roll first and its comment after, as in {1} # {0}. To add to a macro, use {0} + {1}.",
+        rf":?\s*([0-9]*{_DIE}[^;#]{{0,60}}?)\s*(?:[;#]|$)",
+        "If {0} is a comment, put it after the roll, as in {1} # {0}. To add to a macro, use {0} + {1}.",
     ),
+    (r"([^\W0-9]\w*)", r"\(", f"{{0}} is not a function. Those are {', '.join(FUNCTIONS)}."),
+    (r"\s", r"mod(?:ifier|ulo)?\s*([0-9]+)", "Use +{0} to add, %{0} for a remainder, or # before a comment."),
     (r"", rf",\s*[0-9]*{_DIE}", "Use ; between separate rolls, or brackets for a group, as in (d12, d10)kh1."),
     (
         r"(?:^|[^\w%])([0-9]+)\s+",
@@ -62,6 +73,12 @@ _NOTATION_IN_WORDS = re.compile(
     r"|\b(?:keep|drop)\s+(?:the\s+)?(?:high|low|best|worst)"
     r"|\b(?:k[hlm]?|[dp][hl]|r[or]|m[ia])[0-9]+\b|^[a-z]{1,3}[0-9]"
     r"|^(?:k[hlm]?|[dp][hl]|r[or]|explod(?:e|es|ing))$|^(?:k[hlm]?|[dp][hl]?|r[or]?|m[ia]|[etf])\s+[0-9]"
+    # A modifier after a word, whether ours or another bot's.
+    r"|\b(?:(?:[etfrk]|[dp][hl]|k[hlm]|tl|i[er]|i?rg|[ex]o|ds|c[sf]|adv|dis)[0-9]+|[bi]1)(?:[a-z]{1,3}[0-9]+)*\b"
+    r"|\b(?:k[hl]|[dp]l|sort)$|\s(?:k[hlm]?|[dp][hl]|r[or]|tl|i[er]|[etf])\s+[0-9]+$|\s!(?:[!po]$|[0-9])"
+    r"|^(?:[beirtx]|c[sf]?)$|^ie\s|[\^%]\s*[0-9]|[^\W0-9w]/[0-9]"
+    r"|\b(?:mod|modulo|modifier|div|(?:divided?|multipl(?:y|ied))(?:\s+by)?|add|subtract)\s*[0-9]"
+    r"|^(?:target|diff|difficulty|bonus|penalty|less)\s*[0-9]+$"
     # Signs and digits that only look like the ones on a keyboard.
     r"|^[^\w\s\"']\ufe0f?\s*[0-9]|^[²³¹\u2070-\u209f¼-¾]|^\d",
     re.IGNORECASE,
@@ -87,11 +104,21 @@ def syntax_error(text: str, position: int) -> ReadError:
     return ReadError(f"{advice}\n{point_at(text, position)}")
 
 
-def check_bare_comment(text: str, start: int, end: int) -> None:
-    """Words after a roll are a comment only when none of them could be meant as notation."""
-    if found := _NOTATION_IN_WORDS.search(text[start:end]):
-        advice = _known_mistake(text, start) or (
-            "Part of the comment looks like notation. Move it into the roll, as in 1d20+5 adv vs 15, "
-            "or put # before the comment."
-        )
-        raise ReadError(f"{advice}\n{point_at(text, start + found.start())}")
+def notation_in_comment(text: str, start: int, end: int) -> str | None:
+    """Words around a roll are a comment only when none of them could be meant as notation. This says which could."""
+    words = text[start:end].rstrip()
+    if re.fullmatch(_PRIVATE, words, re.IGNORECASE):
+        return f"{_HOW_TO_HIDE} If {words} is only a comment, put it after a #."
+    if not (found := _NOTATION_IN_WORDS.search(words)):
+        return None
+    advice = _known_mistake(text, start) or (
+        "Part of the comment looks like notation. Move it into the roll, as in 6d10t8 stealth or 1d20+5 adv vs 15, "
+        "or put # before the comment."
+    )
+    return f"{advice}\n{point_at(text, start + found.start())}"
+
+
+def refuse_if_private(typed: str) -> None:
+    """For a roll that is being refused: any other advice would lead someone who wants a secret to roll in public."""
+    if _ASKS_FOR_PRIVACY.search(fold(typed)):
+        raise ReadError(f"That looks like a private roll, so nothing was rolled. {_HOW_TO_HIDE}") from None

@@ -5,21 +5,39 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, cast
 
-from tablehand_grammar.modifier_tree import Clamp, Condition, Count, Explode, Modifier, Reroll, Select
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.roll_limits import MAX_SIDES, whole
-from tablehand_grammar.roll_tree import Group, Pool
+from tablehand_grammar.roll_tree import (
+    Clamp,
+    ComputedDice,
+    Condition,
+    Count,
+    Explode,
+    Group,
+    Modifier,
+    Pool,
+    Reroll,
+    Select,
+)
 
 _COMPARISON = r"(?:<=|>=|[<>=≤≥])\s*-?"
+RESERVED_MODIFIER = rf"(?:k[hlm]?|[dp][hl])[0-9]*|d[0-9]+|m[ia][0-9]+|(?:r[or]?|[etf])(?:{_COMPARISON})?[0-9]+"
+"""No macro can have such a name. The list never grows, because tables have saved macros under all other names."""
 MODIFIER = (
-    r"(?:k[hlm]?|[dp][hl])[0-9]*|d[0-9]+|m[ia][0-9]+"
-    rf"|(?:r[or]?|[etf])(?:{_COMPARISON})?[0-9]+"
-    rf"|!(?:!|p(?![hl]))?(?:(?:{_COMPARISON})?[0-9]+)?(?![<>=≤≥])"
+    rf"{RESERVED_MODIFIER}|(?:!(?:!|p(?![hl])|o)?|[ex]o)(?:(?:{_COMPARISON})?[0-9]+)?(?![<>=≤≥])"
+    # Words that follow may show that "ie" or "sort" begins a comment.
+    r"|(?:tl|i[er])[0-9]+|ie(?![.,]|\s+[^\W0-9]+\b)|sort(?:ed)?(?!\s+(?:of|out|the|through)\b)"
+    r"|(?<!\s)s(?:a|d(?![hl0-9]))?"
 )
 _EACH = re.compile(MODIFIER)
 _PARTS = re.compile(r"([a-z!]+)([<>=≤≥]*)\s*(-?[0-9]*)")
 _SELECTIONS: dict[str, Literal["kh", "kl", "km", "dh", "dl"]] = {
     "k": "kh", "kh": "kh", "kl": "kl", "km": "km", "d": "dl", "dl": "dl", "pl": "dl", "dh": "dh", "ph": "dh",
+}  # fmt: skip
+# Other bots' names, each with ours and the comparison that it implies.
+_SYNONYMS = {"tl": ("t", "<="), "ie": ("!", ">="), "ir": ("rr", "<="), "eo": ("!o", ""), "xo": ("!o", "")}
+_ORDERS: dict[str, Literal["rising", "falling"]] = {
+    "sort": "rising", "sorted": "rising", "s": "rising", "sa": "rising", "sd": "falling",
 }  # fmt: skip
 
 
@@ -28,7 +46,16 @@ def comparison(typed: str) -> str:
 
 
 def _split(runs: Sequence[str]) -> list[tuple[str, str, str]]:
-    return [_PARTS.findall(typed)[0] for run in runs for typed in _EACH.findall(run.lower())]
+    """The name, comparison and number of each modifier."""
+    pieces = []
+    for run in map(str.lower, runs):
+        if left_over := _EACH.sub("", run).strip():
+            raise ReadError(f"I cannot read the {left_over} in {run}. Try that modifier last.")
+        for typed in _EACH.findall(run):
+            name, compared, digits = _PARTS.findall(typed)[0]
+            name, implied = _SYNONYMS.get(name, (name, ""))
+            pieces.append((name, compared or (implied if digits else ""), digits))
+    return pieces
 
 
 def read_selections(runs: Sequence[str]) -> tuple[Select, ...]:
@@ -49,7 +76,22 @@ def read_pool(size: int | Group, typed_sides: str, runs: Sequence[str]) -> Pool:
     for name, _, digits in modifiers:
         if name == "d" and isinstance(size, int) and 0 < size <= whole(digits):
             raise ReadError(f"d{digits} there has two readings. Use +d{digits} to add a die, or dl{digits} to drop.")
-    return Pool(size, sides, lowest, *_read_modifiers(modifiers, lowest, lowest + sides - 1))
+    order = next((_ORDERS[name] for name, _, _ in modifiers if name in _ORDERS), None)
+    acting = [each for each in modifiers if each[0] not in _ORDERS]
+    return Pool(size, sides, lowest, *_read_modifiers(acting, lowest, lowest + sides - 1), order or "")
+
+
+def read_computed_dice(size: int | Group, sides: Group, runs: Sequence[str]) -> ComputedDice:
+    dice = ComputedDice(size, sides, " ".join(runs).lower())
+    # Modifiers that would be wrong on any die are refused before anything is rolled.
+    with_sides(dice, MAX_SIDES)
+    return dice
+
+
+def with_sides(dice: ComputedDice, sides: int) -> Pool:
+    if not 1 <= sides <= MAX_SIDES:
+        raise ReadError(f"{dice.sides} can come to {sides:,}, and a die has from 1 to {MAX_SIDES:,} sides.")
+    return read_pool(dice.size, str(sides), [dice.modifiers])
 
 
 def _read_modifiers(
@@ -71,7 +113,7 @@ def _read_modifiers(
             modifiers[-1] = Reroll(previous.conditions + modifier.conditions, once=False)
         elif isinstance(modifier, Explode) and isinstance(previous, Explode):
             if modifier.condition == previous.condition:
-                raise ReadError("That explodes twice on the same faces. Use one of !, !! and !p.")
+                raise ReadError("That explodes twice on the same faces. Use one of !, !!, !p and !o.")
             # Written in full, because ! and then !=5 would read back as !!=5.
             modifiers[-1:] = replace(previous, on_top_face=False), modifier
         else:
@@ -94,7 +136,7 @@ def _modifier(name: str, compared: str, digits: str, highest: int) -> Modifier:
         )
     if name in ("ro", "rr"):
         return Reroll((Condition(compared or "=", whole(digits)),), once=name == "ro")
-    how = cast('Literal["!", "!!", "!p"]', "!" if name == "e" else name)
+    how = cast('Literal["!", "!!", "!p", "!o"]', "!" if name == "e" else name)
     if compared:
         return Explode(how, Condition(compared, whole(digits)), on_top_face=False)
     if digits and whole(digits) != highest:
@@ -106,7 +148,7 @@ def _modifier(name: str, compared: str, digits: str, highest: int) -> Modifier:
 
 
 def _refuse_endless(modifiers: list[Modifier], lowest: int, highest: int) -> None:
-    conditions = [each.condition for each in modifiers if isinstance(each, Explode)]
+    conditions = [each.condition for each in modifiers if isinstance(each, Explode) and each.how != "!o"]
     conditions += [one for each in modifiers if isinstance(each, Reroll) and not each.once for one in each.conditions]
     if not conditions:
         return

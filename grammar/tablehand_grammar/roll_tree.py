@@ -2,10 +2,135 @@
 
 from __future__ import annotations
 
+import math
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
 
-from tablehand_grammar.modifier_tree import Count, Modifier, Select
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "=": operator.eq,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Function(NamedTuple):
+    apply: Callable[..., Any]
+    takes_several: bool = False
+    """It takes two or more values, and can be applied to them a pair at a time. Any other takes one."""
+
+
+FUNCTIONS = {
+    "min": Function(min, takes_several=True),
+    "max": Function(max, takes_several=True),
+    "abs": Function(abs),
+    "ceil": Function(math.ceil),
+    "floor": Function(math.floor),
+    # Python's own round would send 2.5 down and 3.5 up.
+    "round": Function(lambda value: math.floor(value + Fraction(1, 2))),
+}
+
+
+@dataclass(frozen=True)
+class Condition:
+    comparison: str
+    number: int
+
+    def matches(self, value: int) -> bool:
+        return COMPARISONS[self.comparison](value, self.number)
+
+    def span(self, lowest: int, highest: int) -> range:
+        """The faces between lowest and highest that match."""
+        start = {"=": self.number, ">=": self.number, ">": self.number + 1}.get(self.comparison, lowest)
+        end = {"=": self.number, "<=": self.number, "<": self.number - 1}.get(self.comparison, highest)
+        return range(max(start, lowest), min(end, highest) + 1)
+
+    def written(self, implied: str = "") -> str:
+        return f"{'' if self.comparison == implied and self.number >= 0 else self.comparison}{self.number}"
+
+
+@dataclass(frozen=True)
+class Select:
+    """Keep or drop the highest, lowest or middle few."""
+
+    how: Literal["kh", "kl", "km", "dh", "dl"]
+    count: int
+
+    def kept(self, size: int) -> range:
+        """The places that stay, among `size` values in rising order."""
+        count = min(self.count, size)
+        match self.how:
+            case "kh":
+                return range(size - count, size)
+            case "kl":
+                return range(count)
+            case "km":
+                return range((size - count) // 2, (size + count) // 2)
+            case "dh":
+                return range(size - count)
+            case "dl":
+                return range(count, size)
+
+    def __str__(self) -> str:
+        return f"{self.how}{self.count}"
+
+
+@dataclass(frozen=True)
+class Reroll:
+    conditions: tuple[Condition, ...]
+    once: bool
+
+    def matches(self, value: int) -> bool:
+        return any(condition.matches(value) for condition in self.conditions)
+
+    def __str__(self) -> str:
+        return "".join(f"{'ro' if self.once else 'rr'}{condition.written('=')}" for condition in self.conditions)
+
+
+@dataclass(frozen=True)
+class Explode:
+    """`!` adds a die, `!!` adds to the same die, `!p` adds a die less one, and `!o` a die that never explodes."""
+
+    how: Literal["!", "!!", "!p", "!o"]
+    condition: Condition
+    on_top_face: bool
+
+    def __str__(self) -> str:
+        return self.how + ("" if self.on_top_face else self.condition.written())
+
+
+@dataclass(frozen=True)
+class Clamp:
+    how: Literal["mi", "ma"]
+    limit: int
+
+    def apply(self, value: int) -> int:
+        return max(value, self.limit) if self.how == "mi" else min(value, self.limit)
+
+    def __str__(self) -> str:
+        return f"{self.how}{self.limit}"
+
+
+@dataclass(frozen=True)
+class Count:
+    """Score one for each success and lose one for each failure, in place of a sum."""
+
+    success: Condition
+    failure: Condition | None = None
+
+    def score(self, value: int) -> int:
+        return self.success.matches(value) - (self.failure is not None and self.failure.matches(value))
+
+    def __str__(self) -> str:
+        return f"t{self.success.written('>=')}" + (f"f{self.failure.written('<=')}" if self.failure else "")
+
+
+Modifier = Select | Reroll | Explode | Clamp
+"""What acts on the dice of a pool."""
 
 
 @dataclass(frozen=True)
@@ -35,12 +160,15 @@ class Pool:
     lowest: int = 1
     modifiers: tuple[Modifier, ...] = ()
     count: Count | None = None
+    order: Literal["", "rising", "falling"] = ""
+    """How the faces are listed. It never changes the total."""
     suffix: str = field(init=False, compare=False, repr=False)
     """All its notation but the number of dice."""
 
     def __post_init__(self) -> None:
         die = f"d{self.sides}" if self.lowest == 1 else "dF"
-        object.__setattr__(self, "suffix", f"{die}{''.join(map(str, self.modifiers))}{self.count or ''}")
+        order = {"": "", "rising": " sort", "falling": "sd"}[self.order]
+        object.__setattr__(self, "suffix", f"{die}{''.join(map(str, self.modifiers))}{self.count or ''}{order}")
 
     @property
     def highest(self) -> int:
@@ -48,6 +176,30 @@ class Pool:
 
     def __str__(self) -> str:
         return f"{self.size}{self.suffix}"
+
+
+@dataclass(frozen=True)
+class ComputedDice:
+    """Dice whose sides are worked out first, as in 2d(1d4*2). `roll_modifiers.with_sides` then makes them a Pool."""
+
+    size: int | Group
+    sides: Group
+    modifiers: str = ""
+    """As typed, since what `!` means depends on the sides."""
+
+    def __str__(self) -> str:
+        return f"{self.size}d{self.sides}{self.modifiers}"
+
+
+@dataclass(frozen=True)
+class Call:
+    """One of `FUNCTIONS`."""
+
+    name: str
+    arguments: tuple[Expression, ...]
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(map(str, self.arguments))})"
 
 
 @dataclass(frozen=True)
@@ -108,7 +260,7 @@ class Advantage:
         return f"{self.operand} {self.word}"
 
 
-Expression = Number | Stat | Pool | Group | Negative | Tagged | Chain | Macro | Advantage
+Expression = Number | Stat | Pool | ComputedDice | Call | Group | Negative | Tagged | Chain | Macro | Advantage
 """What `parse_roll` returns never holds a Macro or an Advantage."""
 
 
@@ -139,13 +291,19 @@ class Line:
 
 def parts(node: Expression) -> tuple[Expression, ...]:
     """The expressions directly inside a node."""
-    if isinstance(node, Chain):
-        return (node.first, *(operand for _, operand in node.rest))
-    if isinstance(node, Group):
+    if type(node) is Number:
+        return ()
+    if type(node) is Pool:
+        return (node.size,) if type(node.size) is Group else ()
+    if type(node) is Chain:
+        return (node.first, *[operand for _, operand in node.rest])
+    if type(node) is Group:
         return node.members
     if isinstance(node, Negative | Tagged | Advantage):
         return (node.operand,)
-    return (node.size,) if isinstance(node, Pool) and isinstance(node.size, Group) else ()
+    if isinstance(node, ComputedDice):
+        return (node.size, node.sides) if isinstance(node.size, Group) else (node.sides,)
+    return node.arguments if isinstance(node, Call) else ()
 
 
 def nodes(node: Expression) -> list[Expression]:
@@ -160,6 +318,14 @@ def pools(node: Expression) -> list[Pool]:
     return [each for each in nodes(node) if isinstance(each, Pool)]
 
 
+def has_dice(node: Expression) -> bool:
+    return any(isinstance(each, Pool | ComputedDice) for each in nodes(node))
+
+
+def untagged(node: Expression) -> Expression:
+    return untagged(node.operand) if isinstance(node, Tagged) else node
+
+
 def rewritten(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
     """The expression with each node put through `change`, innermost first."""
     inner = [rewritten(part, change) for part in parts(node)]
@@ -169,6 +335,12 @@ def rewritten(node: Expression, change: Callable[[Expression], Expression]) -> E
         node = replace(node, members=tuple(inner))
     elif isinstance(node, Negative | Tagged | Advantage):
         node = replace(node, operand=inner[0])
-    elif isinstance(node, Pool) and inner and isinstance(inner[0], Group):
-        node = replace(node, size=inner[0])
+    elif isinstance(node, Call):
+        node = replace(node, arguments=tuple(inner))
+    elif isinstance(node, Pool | ComputedDice):
+        groups = [each for each in inner if isinstance(each, Group)]
+        if isinstance(node.size, Group):
+            node = replace(node, size=groups[0])
+        if isinstance(node, ComputedDice):
+            node = replace(node, sides=groups[-1])
     return change(node)

@@ -66,13 +66,13 @@ def _one_of(words):
     return st.sampled_from(words.split("|"))
 
 
-FINITE = "kh|kh2|kl1|km1|km2|dh1|dl1|ph|pl1|kh0|ro1|ro<3|ro=-1|ro>=2|mi2|ma2"
-ENDLESS = "rr1|rr>=3|!|!!|!p|!=2|!>=3|!!=1|!p=1|e3"
+FINITE = "kh|kh2|kl1|km1|km2|dh1|dl1|ph|pl1|kh0|ro1|ro<3|ro=-1|ro>=2|mi2|ma2|!o|xo<=2|tl2|sort"
+ENDLESS = "rr1|rr>=3|!|!!|!p|!=2|!>=3|!!=1|!p=1|e3|ie3|ir1"
 
 
 def pools(modifiers, most=3):
     runs = st.lists(_one_of(modifiers), max_size=most).map("".join)
-    return _joined(_one_of("|2|3|0|2|(1d2)"), _one_of("d3|d3|dF|d4"), runs, _one_of("||||t2|t<=1|t3f1|t>=-1"))
+    return _joined(_one_of("|2|3|0|2|(1d2)"), _one_of("d3|d3|dF|d4|d(1d2+1)"), runs, _one_of("||||t2|t<=1|t3f1|t>=-1"))
 
 
 def sums(modifiers, most_terms):
@@ -80,6 +80,8 @@ def sums(modifiers, most_terms):
         return st.one_of(
             _joined(inner, _one_of("+| - |*|/| // |%| + -"), inner),
             inner.map("({})".format),
+            _joined(_one_of("abs|ceil|floor|round"), inner.map("({})".format)),
+            _joined(_one_of("min|max"), st.lists(inner, min_size=2, max_size=3).map(", ".join).map("({})".format)),
             inner.map("({})[a tag]".format),
             _joined(st.lists(inner, min_size=2, max_size=3).map(", ".join).map("({})".format), _one_of("|kh1|km1|dl1")),
         )

@@ -11,6 +11,8 @@ MACROS = {
     "attack": "1d20+level vs 15 # longsword",
     "round": "attack; sword",
     "sword_dance": "2d6",
+    "fear": "2d10<=@soul",
+    "sneak": "6d10 quietly t8",
 }
 
 
@@ -29,6 +31,13 @@ MACROS = {
         ("attack dis", "1d20 + 3[level] dis vs 15 # attack: longsword"),
         ("round", "1d20 + 3[level] vs 15 # round: attack: longsword; 1d8 + 2 # sword"),
         ("d6[sword] # sword", "d6[sword] # sword"),
+        ("attack +2", "1d20 + 3[level] + 2 vs 15 # attack: longsword"),
+        ("attack - bless adv", "1d20 + 3[level] - 1d4[bless] adv vs 15 # attack: longsword"),
+        ("attack dis +1", "1d20 + 3[level] + 1 dis vs 15 # attack: longsword"),
+        ("fear +2", "2d10 <= @soul + 2 # fear, +2 to the target"),
+        ("sword + 1", "(1d8 + 2)[sword] + 1"),
+        ("max(sword, level)", "max((1d8 + 2)[sword], 3[level])"),
+        ("2d(level)", "2d(3[level])"),
     ],
 )
 def test_a_macro_goes_in_whole(typed, expanded):
@@ -39,7 +48,12 @@ def test_a_macro_goes_in_whole(typed, expanded):
 @pytest.mark.parametrize(
     ("typed", "words"),
     [
-        ("attack+1", "cannot be part of another"),
+        ("1+attack", "cannot be part of another"),
+        ("attack*2", "cannot be part of another"),
+        ("round +1", "several rolls"),
+        ("(level) d6", r"\(level\)d6"),
+        ("sneak", "In the macro sneak"),
+        ("p sword", "visibility:me"),
         ("round adv", "several rolls"),
         ("d20 bless", r"Use \+ bless"),
         ("3 sword", "3# sword"),
@@ -62,7 +76,9 @@ def test_a_name_cannot_be_notation(name):
         macro_name(name)
 
 
-@pytest.mark.parametrize("name", ["dagger", "disarm", "kick", "advance", "vsword", "xbow", "épée", "a" * 32])
+@pytest.mark.parametrize(
+    "name", ["dagger", "disarm", "kick", "advance", "vsword", "xbow", "max", "sort", "ie", "s", "tl2", "épée", "a" * 32]
+)
 def test_a_name_may_start_like_notation(name):
     assert expand_macros(f"d20 + {macro_name(name)}", {name: "d4"}.get) == f"1d20 + 1d4[{name}]"
 

@@ -67,6 +67,31 @@ from tests.dice.support import rolled
         ("1d20+5 dis", [4, 17], 9),
         ("1d4+1d20 advantage", [2, 4, 17], 19),
         ("2d6[fire]+1[magic]", [3, 4], 8),
+        ("max(1d6, 1d8) + 1", [2, 7], 8),
+        ("MIN (1d6, 1d8, 3)", [5, 7], 3),
+        ("abs(1d6-1d6)", [1, 5], 4),
+        ("ceil(1d6/2)", [5], 3),
+        ("floor(7/2)*2", [], 6),
+        ("round(5/2) + round(7/3)", [], 5),
+        ("round(-5/2)", [], -2),
+        ("ceil(3/2)d6", [1, 2], 3),
+        ("max(d20, 5) adv", [7, 9], 9),
+        ("2d(1d4*2)", [3, 6, 5], 11),
+        ("(1d2)d(1d6)kh1", [2, 4, 4, 1], 4),
+        ("d(2+2)!", [4, 1], 5),
+        ("d(9/2)!", [4, 1], 5),
+        ("1d6!o", [6, 6], 12),
+        ("1d6!o", [5], 5),
+        ("2d6xo>=5", [5, 4, 6], 15),
+        ("1d1eo", [1, 1], 2),
+        ("1d10 ie8", [8, 9, 7], 24),
+        ("1d6 ie", [6, 5], 11),
+        ("3d10 ie10 t8", [10, 3, 8, 9], 3),
+        ("2d20 tl12", [12, 13], 1),
+        ("1d6 ir2", [2, 1, 3], 3),
+        ("(Attack) 1d20+5", [11], 16),
+        ("{1d4}d6", [1, 5], 5),
+        ("1d8+2d6kh1", [8, 1, 2], 10),
     ],
 )
 def test_totals(text, faces, total):
@@ -114,7 +139,20 @@ def test_a_contest_gives_both_sides_the_winner_and_the_margin(face, winner, word
     assert str(result) == f"2d6 (3, 4) = **7** against 1d10 ({face}) + 1 = **{face + 1}**: {words}"
 
 
-@pytest.mark.parametrize("text", ["3# 1d6", "3#d6", "3x 1d6", "3X1d6", "3 1d6", "1d6; 1d6;1d6;", "2# d6 # a; d6"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3# 1d6",
+        "3#d6",
+        "3x 1d6",
+        "3X1d6",
+        "3 1d6",
+        "1d6; 1d6;1d6;",
+        "2# d6 # a; d6",
+        "(Stats) 3 1d6",
+        "2# d6 # a; max(d6, 1)",
+    ],
+)
 def test_repeats(text):
     assert rolled(text, 1, 2, 3).totals == [1, 2, 3]
 
@@ -135,7 +173,22 @@ def test_case_spacing_and_look_alikes_change_nothing(text):
 
 
 @pytest.mark.parametrize(
-    "comment", ["sneak past", "disarm", "kick", "dispel magic", "d'oh", "for 3 rounds", "🎲 go", "hit; then run"]
+    "comment",
+    [
+        "sneak past",
+        "disarm",
+        "kick",
+        "dispel magic",
+        "d'oh",
+        "for 3 rounds",
+        "🎲 go",
+        "hit; then run",
+        "sort of sly",
+        "goblin 2",
+        "w/2 swords",
+        "ask the gm",
+        "secret door",
+    ],
 )
 def test_bare_words_are_a_comment(comment):
     assert str(rolled(f"1d20 {comment}", 13)) == f"{comment}\n1d20 (13) = **13**"
@@ -158,6 +211,11 @@ def test_a_marked_comment_may_look_like_notation(mark):
         ("(d8, 2d4kh1)kh1", [5, 1, 2], "(1d8 (5), ~~2d4kh1 (1, 2)~~)kh1 = **5**"),
         ("d20 adv", [3, 9], "2d20kh1 (~~3~~, 9) = **9**"),
         ("2d6=7", [3, 4], "2d6 (3, 4) = **7** vs exactly **7**: success"),
+        ("4d6 sort", [5, 1, 6, 2], "4d6 sort (1, 2, 5, 6) = **14**"),
+        ("3d6!kh2sd", [5, 6, 1, 2], "3d6!kh2sd (6!, 5, ~~2~~, ~~1~~) = **11**"),
+        ("max(d6, 2)", [1], "max(1d6 (1), 2) = **2**"),
+        ("d(d4)kh1", [3, 2], "1d(1d4 (3))kh1 (2) = **2**"),
+        ("(Fire bolt) d20 at the orc", [3], "Fire bolt: at the orc\n1d20 (3) = **3**"),
         ("d6[*hot*]", [3], r"1d6 (3) [\*hot\*] = **3**"),
     ],
 )

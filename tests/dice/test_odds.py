@@ -14,7 +14,8 @@ from tablehand.dice.budget import Budget, TooLarge
 from tablehand.dice.odds import distribution, odds
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.roll import parse_roll
-from tablehand_grammar.roll_tree import pools
+from tablehand_grammar.roll_modifiers import with_sides
+from tablehand_grammar.roll_tree import ComputedDice, Pool
 from tests.dice.support import FINITE, brute_force, sums
 from tests.dice.support import pools as any_pool
 
@@ -29,8 +30,10 @@ def figures(text, stats=None):
 
 
 def most_paths(text):
-    dice = [(pool, pool.size if isinstance(pool.size, int) else 2) for pool in pools(parse_roll(text)[0].left)]
-    return prod(pool.sides ** (size * (1 + len(re.findall("ro", pool.suffix)))) for pool, size in dice)
+    found = [node for node in parse_roll(text)[0].nodes if isinstance(node, Pool | ComputedDice)]
+    every = [with_sides(each, 3) if isinstance(each, ComputedDice) else each for each in found]
+    dice = [(pool, pool.size if isinstance(pool.size, int) else 2) for pool in every]
+    return prod(pool.sides ** (size * 2 ** len(re.findall("ro|!o", pool.suffix))) for pool, size in dice)
 
 
 @given(sums(FINITE, 3) | any_pool(FINITE, 4))
@@ -51,9 +54,31 @@ def test_any_finite_roll_matches_brute_force(text):
 @pytest.mark.parametrize(
     "text",
     [
+        *["max(d4, d6, 3)", "min(2d3, d6/2)*2", "abs(d4-d6)", "ceil(d6/4)", "floor(d6/4)*3", "round((d6-4)/2)"],
+        *[
+            "2d(d4)",
+            "(d2)d(d3)kh1",
+            "ceil(d3/2)d4",
+            "2d(d3)!o",
+            "2d4!okh2",
+            "2d4kh1!o",
+            "2d3!ot3",
+            "3d4 sort",
+            "2d4 tl2",
+        ],
+    ],
+)
+def test_functions_computed_sides_and_single_explosions_match_brute_force(text):
+    assert chances(text) == brute_force(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
         *["2d4!", "2d4!!", "2d4!p", "2d4!t3f1", "2d4!!t5", "2d4rr1", "2d4rr1kh1", "2d4mi4!", "2d4!ma3", "2dF!"],
         *["2d4!kh2", "2d4!kl1", "2d4!dl1", "2d4!dh1", "2d4!km1", "2d4!pdl1", "2d4!!kh1", "2d4kh1!", "2dF!dl1"],
         *["1d4!ro1", "2d4ro1!", "2d4!dl1t3", "2d4kh1!kl1", "2d4!kh1!!", "1d4!=1!=2", "2d4!dl1dh1", "1d4!!ro<3"],
+        *["1d(1d2+3)!", "2d4 ie4 tl2", "2d4 ir1", "max(1d4!, 1d6)"],
     ],
 )
 def test_endless_rolls_match_brute_force_as_far_as_it_goes(text):
@@ -119,6 +144,8 @@ def test_explosions_go_ten_deep_and_deeper_when_they_are_likely():
     assert figures("d6!").maximum == 66
     assert figures("d6! + d2!").cut_off[0] == 20
     assert figures("d6!>6").cut_off is None
+    assert figures("d6!o").cut_off is None
+    assert figures("d(6)!").cut_off == figures("d6!").cut_off
 
 
 @pytest.mark.parametrize("text", ["10000d6", "5000d6", "d1000000", "1000d100kh500", "d1000/d1000", "(d10000)d20"])
@@ -137,7 +164,14 @@ def test_too_much_work_is_refused_before_it_is_done(text, monkeypatch):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("6/(d4-1)", "divide by zero"), ("(d4-2)d6", "negative"), ("999999999999999+d2", "15 digits"), ("@body", "none")],
+    [
+        ("6/(d4-1)", "divide by zero"),
+        ("(d4-2)d6", "negative"),
+        ("999999999999999+d2", "15 digits"),
+        ("@body", "none"),
+        ("d(d4-1)", "from 1 to"),
+        ("d(d2)!", "never end"),
+    ],
 )
 def test_a_roll_that_can_be_refused_has_no_odds(text, words):
     with pytest.raises(Refusal, match=words):

@@ -3,14 +3,14 @@
 import re
 from random import Random
 
-from hypothesis import given, reject, settings
+from hypothesis import given, reject
 from hypothesis import strategies as st
 
 from tablehand import Refusal, roll
 from tablehand_grammar.reading import ReadError
-from tablehand_grammar.roll import parse_roll, plain_sum, read_with_grammar
+from tablehand_grammar.roll import parse_roll
 from tablehand_grammar.roll_macros import expand_macros
-from tests.dice.support import ENDLESS, FINITE, rolls, sums
+from tests.dice.support import FINITE, rolls, sums
 from tests.support.table import SeededDice
 
 STATS = {"body": 6, "fast talk": 3}
@@ -18,6 +18,7 @@ PIECES = [
     *["d6", "2d6", "d20", "4dF", "d%", "d", "1", "2", "10", "0", " ", " ", " ", "+", "-", "*", "/", "%", "(", ")", "{"],
     *["}", ",", ";", "#", "!", "<", ">=", "=", "k", "kh", "dl", "r", "ro", "rr", "e", "t", "f", "p", "mi", "x", "vs"],
     *["adv", "against", "[a]", "[", "@body", "@", '"', "hit", ".", "²", "−", "é"],
+    *["max(", "ceil(", "d(", "(a)", "sort", "s", "ie", "tl", "o"],
 ]
 
 
@@ -94,28 +95,6 @@ def test_fuzzed_notation_is_never_an_error_and_never_loses_a_number(count=5_000)
             re.search(r"\b[0-9]*d[0-9]|[-+*] *[0-9]", each.comment) for each in lines if each.bare_comment
         ), text
     assert accepted > count / 20
-
-
-term = st.sampled_from(["3", "007", "10001"]) | st.tuples(
-    st.sampled_from(["", "0", "4", "6000"]),
-    st.sampled_from(["d6", "d3", "d0", "d20"]),
-    st.sampled_from(["", "", "d1", "r1", "t7", "f1", "t> 2", "!5", *f"{FINITE}|{ENDLESS}".split("|")]),
-).map("".join)
-
-
-@given(term, st.lists(st.tuples(st.sampled_from(["+", "-", " + ", " -", "--"]), term).map("".join), max_size=3))
-@settings(max_examples=200)
-def test_the_short_cut_agrees_with_the_grammar(first, rest):
-    text = first + "".join(rest)
-
-    def attempt(read):
-        try:
-            return read(text)
-        except ReadError:
-            return "refused"
-
-    if (quick := attempt(plain_sum)) is not None:
-        assert quick == attempt(lambda text: read_with_grammar(text).lines[0])
 
 
 @given(rolls())

@@ -48,6 +48,23 @@ def refusal(text, **options):
         ("4d6 kh 3", ["4d6kh3"]),
         ("1d20 (stealth)", ["# stealth", "[stealth]"]),
         ("1d6!!!", ["!!", "!p"]),
+        ("stealth 1d20+5", ["1d20+5 # stealth"]),
+        ("2d6 mod 2", ["+2", "%2"]),
+        ("3 spto", ["3d6", "#"]),
+        ("1d6+1d8+1d12 k2", ["(1d6, 1d8, 1d12)kh2"]),
+        ("2d6+3+1d8 dl1", ["(1d6, 1d6, 1d8)dl1 + 3"]),
+        ("{4d6}d1", ["4d6dl1"]),
+        ("(4d6)d1", ["4d6dl1"]),
+        ("{4d6}d3", ["4d6dl3", "(4d6)d3"]),
+        ("6d10<=5", ["6d10t<=5", "(6d10)<=5"]),
+        ("6d10<6", ["6d10t<6"]),
+        ("6d10kh4=3", ["6d10kh4t=3"]),
+        ("max(4d6)", ["4d6kh1"]),
+        ("abs(1, 2)", ["one value"]),
+        ("sqrt(4)", ["ceil, floor"]),
+        ("d(1-1)", ["from 1 to"]),
+        ("2d(6)!6", ["!=6", "!>=6"]),
+        ("(adv) 1d20", ["1d20+5 adv"]),
     ],
 )
 def test_a_refusal_offers_what_was_meant(text, offers):
@@ -72,6 +89,8 @@ def test_a_refusal_offers_what_was_meant(text, offers):
         "➕ 5",
         "²",
         "٣",
+        *["stealth t8", "damage e6", "hit IE10", "hit tl3", "hit t7f1", "hit r1", "hit t 7", "stats kh", "hit b1"],
+        *["hit rg5", "hit adv1", "fire/2", "fire ^2", "divided by 2", "target 8", "e", "sort", "hit !!"],
     ],
 )
 def test_words_that_may_be_notation_are_never_a_comment(words):
@@ -111,6 +130,21 @@ def test_a_syntax_error_points_at_the_place_and_gives_an_example(text, place):
 def test_both_sides_of_each_limit(within, past, limit):
     assert roll(within, dice=Lowest()).totals
     assert limit in refusal(past, dice=Lowest())
+
+
+@pytest.mark.parametrize("text", ["6d10<=6", "6d10<7", "6d10=6", "6d10kh3<=3", "(6d10)<=4", "6d10ma0<=4", "3 # spto"])
+def test_the_other_side_of_a_misreading_is_rolled(text):
+    assert roll(text).totals
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["p 3d6", "P d20+5", "p 6 4d6", "p3d6", "S2d6", "/gmroll 1d20", "secret 1d20", "3d6 p", "d20 -h", "(private) d20"],
+)
+def test_whoever_asks_for_a_private_roll_is_never_told_to_write_a_public_one(text, bot):
+    for said in refusal(text), bot.refuses(f"/roll {text}"):
+        assert "visibility:me" in said
+        assert "d6" not in said and "d20" not in said
 
 
 def test_explosions_count_towards_the_dice():

@@ -2,6 +2,9 @@
 
 import pytest
 
+from tablehand_grammar.roll import parse_roll
+from tablehand_grammar.roll_doubts import remarks
+
 
 @pytest.fixture
 def table(tristat):
@@ -74,3 +77,65 @@ def test_a_test_of_an_npcs_number_shows_the_table_no_total(tristat):
     answer = tristat("/roll 2d10<=@soul; 1d6+@soul against 12", dice="roll=4,7,5")
     assert answer.public == "**Ghost rolls a failure, a win**"
     assert "soul **9**" in answer.private["GM"]
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "total", "label", "other_faces", "other_total"),
+    [
+        ("-d20+5", "4", 1, "Roll with disadvantage", "4,17", 9),
+        ("+d20 sneak", "4", 4, "Roll with advantage", "4,17", 17),
+        ("+d%", "40", 40, "Roll with advantage", "8,3,5", 25),
+        ("-d%", "40", -40, "Roll with disadvantage", "8,3,5", 75),
+        ("1d6+2d8 k1", "6,1,2", 8, "Apply to all the dice", "6,1,2", 6),
+        ("1d6+1+1d8 t5", "6,5", 8, "Apply to all the dice", "6,5", 3),
+        ("3d10=10", "10,10,1", 21, "Count the dice", "10,10,1", 2),
+        ("3d10 vs 3", "2,3,4", 9, "Count the dice", "2,3,4", 2),
+    ],
+)
+def test_a_fair_reading_is_kept_and_the_other_offered(bot, text, faces, total, label, other_faces, other_total):
+    assert bot(f"/roll {text}", dice=f"roll={faces}")["total"] == total
+    assert bot(f"press {label}", dice=f"roll={other_faces}")["total"] == other_total
+
+
+@pytest.mark.parametrize("text", ["5-d20", "2d10<=9", "3d6<=10", "3d10 vs 4", "1d8+2d6ro1", "d6 # -d20"])
+def test_an_ordinary_roll_gets_no_remark(text):
+    assert remarks(text, parse_roll(text)) == []
+
+
+def test_the_other_reading_of_a_hidden_roll_is_hidden_too(table):
+    table("/roll -d20 visibility:gm", user="Ana")
+    assert table("press Roll with disadvantage", user="Ana").public == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "mark"),
+    [
+        ("d20+4", "20", "A **natural 20**"),
+        ("d20+d4 vs 5", "1,4", "A **natural 1**"),
+        ("d20 adv", "1,20", "A **natural 20**"),
+        ("3# d20", "20,5,20", "A **natural 20** on rolls 1 and 3"),
+        ("d20 against d20", "5,1", "A **natural 1** for the second side"),
+        *[("d20", "19", None), ("d20", "2", None), ("d20 dis", "20,5", None), ("2d20", "20,1", None)],
+        *[("d20+d20", "20,5", None), ("d20mi20", "5", None), ("d100", "20", None)],
+    ],
+)
+def test_a_natural_20_or_1_of_a_lone_d20_is_marked(bot, text, faces, mark):
+    lines = bot(f"/roll {text}", dice=f"roll={faces}").public.splitlines()
+    assert [line for line in lines if "natural" in line] == ([mark] if mark else [])
+
+
+def test_by_rolls_for_a_character_that_the_caller_plays(table):
+    assert table("/roll d6+@body by:Alex", dice="roll=2").public.startswith("**Alex rolls 8**\n1d6 (2) + body 6")
+    assert "Only their player" in table.refuses("/roll d6 by:Alex", user="Ben")
+
+
+def test_by_keeps_an_npcs_numbers_from_the_players(table):
+    table("/char new name:Guard stats:body 7, mind 4, soul 4")
+    for command in "/roll @body by:Guard", "/odds 2d10<=@body by:Guard", "/odds d20+7 by:Guard":
+        answer = table(command)
+        assert not answer.seen_by("Ana")
+        assert answer.seen_by("GM")
+    assert table("/roll +d20+7 by:Guard", dice="roll=20").seen_by("Ana") == "**Guard rolls 27**"
+    assert table("press Roll again", dice="roll=2").seen_by("Ana") == "**Guard rolls 9**"
+    assert "+ 7" not in table("/history", user="Ana").seen_by("Ana")
+    assert table.refuses("/odds @body by:Guard", user="Ana")

@@ -6,7 +6,7 @@ from math import comb, lcm
 
 from tablehand.dice.budget import product_steps
 from tablehand.dice.distribution import Distribution
-from tablehand_grammar.modifier_tree import Select
+from tablehand_grammar.roll_tree import Select
 
 Hand = tuple[int, ...]
 """The values in play, in rising order."""

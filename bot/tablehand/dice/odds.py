@@ -17,11 +17,28 @@ from tablehand.dice.pool_odds import PoolOdds, cut_off
 from tablehand.dice.rolling import operate, stat_value
 from tablehand.refusal import Refusal
 from tablehand_grammar import roll_limits as limits
-from tablehand_grammar.modifier_tree import COMPARISONS, Explode
-from tablehand_grammar.roll_tree import Chain, Expression, Group, Line, Negative, Number, Pool, Stat, Tagged
+from tablehand_grammar.reading import ReadError
+from tablehand_grammar.roll_modifiers import with_sides
+from tablehand_grammar.roll_tree import (
+    COMPARISONS,
+    FUNCTIONS,
+    Call,
+    Chain,
+    ComputedDice,
+    Explode,
+    Expression,
+    Group,
+    Line,
+    Negative,
+    Number,
+    Pool,
+    Stat,
+    Tagged,
+)
 
 _STEPS_TO_OPERATE = 4
 _STEPS_TO_DIVIDE = 25
+_STEPS_TO_READ = 100
 
 
 @dataclass(frozen=True)
@@ -56,15 +73,12 @@ def distribution(
     node: Expression, stats: Mapping[str, int] | None = None, budget: Budget | None = None
 ) -> Distribution[int]:
     """The exact distribution of a total."""
-    totals: Distribution[int] = _Reckoner(stats, budget or Budget()).value(node).map(floor)
-    for extreme in min(totals.weights), max(totals.weights):
-        operate(extreme, "+", 0)
-    return totals
+    return _Calculator(stats, budget or Budget()).total(node)
 
 
 def odds(line: Line, stats: Mapping[str, int] | None = None, budget: Budget | None = None) -> tuple[Odds, Spread]:
-    budget = budget or Budget()
-    left = distribution(line.left, stats, budget)
+    calculator = _Calculator(stats, budget or Budget())
+    left = calculator.total(line.left)
     totals = sorted(left.weights)
     weights = [left.weights[total] for total in totals]
     chances = [weight / left.total for weight in weights]
@@ -78,13 +92,13 @@ def odds(line: Line, stats: Mapping[str, int] | None = None, budget: Budget | No
 
     chance, tie, failure, successes, ties = None, 0.0, 0.0, [0.0] * len(totals), [0.0] * len(totals)
     if line.right:
-        right = distribution(line.right, stats, budget)
+        right = calculator.total(line.right)
         both = left.total * right.total
         passing = _passing(totals, ">" if line.relation == "against" else line.relation, right)
         level = [right.weights.get(total, 0) * (line.relation == "against") for total in totals]
         (successes, won), (ties, tied) = (_joint(weights, each, both) for each in (passing, level))
         chance, tie, failure = (_as_float(each, both) for each in (won, tied, both - won - tied))
-    pools = [node for node in line.nodes if isinstance(node, Pool)]
+    pools = calculator.pools
     cut_offs = [cut_off(pool, each) for pool in pools for each in pool.modifiers if isinstance(each, Explode)]
     loosest = max((each for each in cut_offs if each[1]), key=lambda each: each[1], default=None)
     figures = Odds(float(mean), sqrt(variance), totals[0], totals[-1], usual, chance, tie, failure, loosest)
@@ -115,9 +129,23 @@ def _as_float(weight: int, total: int) -> float:
     return weight / total if weight in (0, total) else min(max(weight / total, 5e-324), 1 - 2**-53)
 
 
-class _Reckoner:
+def _largest_first(numbers: Distribution[int]) -> Distribution[int]:
+    """So that a pool which is too large is refused before any work is spent on the others."""
+    return Distribution(dict(sorted(numbers.weights.items(), reverse=True)), numbers.total, numbers.budget)
+
+
+class _Calculator:
+    """Works out the distribution of each node from those of its parts, within one budget."""
+
     def __init__(self, stats: Mapping[str, int] | None, budget: Budget) -> None:
         self._stats, self._budget = stats, budget
+        self.pools: list[Pool] = []
+
+    def total(self, node: Expression) -> Distribution[int]:
+        totals: Distribution[int] = self.value(node).map(floor)
+        for extreme in min(totals.weights), max(totals.weights):
+            operate(extreme, "+", 0)
+        return totals
 
     def value(self, node: Expression) -> Distribution[Any]:
         if isinstance(node, Pool):
@@ -133,6 +161,10 @@ class _Reckoner:
             return self.value(node.operand).map(neg)
         if isinstance(node, Tagged):
             return self.value(node.operand)
+        if isinstance(node, Call):
+            return self._call(node)
+        if isinstance(node, ComputedDice):
+            return _largest_first(self._group(node.sides).map(floor)).then(partial(self._computed_dice, node))
         assert isinstance(node, Number | Stat)
         return Distribution.even(
             [stat_value(node, self._stats) if isinstance(node, Stat) else node.value], self._budget
@@ -146,7 +178,21 @@ class _Reckoner:
         steps = _STEPS_TO_DIVIDE if sign == "/" else _STEPS_TO_OPERATE
         return left.combine(right, lambda one, other: operate(one, sign, other), steps=steps)
 
+    def _call(self, call: Call) -> Distribution[Any]:
+        function, arguments = FUNCTIONS[call.name], map(self.value, call.arguments)
+        if function.takes_several:
+            return reduce(lambda left, right: left.combine(right, function.apply), arguments)
+        return next(arguments).map(function.apply)
+
+    def _computed_dice(self, dice: ComputedDice, sides: int) -> Distribution[int]:
+        self._budget.spend(_STEPS_TO_READ * (1 + len(dice.modifiers)))
+        try:
+            return self._pool(with_sides(dice, sides))
+        except ReadError as error:
+            raise Refusal(str(error)) from None
+
     def _pool(self, pool: Pool) -> Distribution[int]:
+        self.pools.append(pool)
         total = PoolOdds(pool, self._budget).total
         if isinstance(pool.size, int):
             return total(pool.size)
@@ -155,8 +201,7 @@ class _Reckoner:
             raise Refusal(f"{pool.size} can come to {min(sizes.weights)}, and a number of dice cannot be negative.")
         if max(sizes.weights) > limits.MAX_DICE:
             raise Refusal(limits.TOO_MANY_DICE)
-        # The largest first, so that a pool which is too large is refused before any work is spent on the others.
-        return Distribution(dict(sorted(sizes.weights.items(), reverse=True)), sizes.total, self._budget).then(total)
+        return _largest_first(sizes).then(total)
 
     def _group(self, group: Group) -> Distribution[Any]:
         members = map(self.value, group.members)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from tablehand.dice.source import Dice
 from tablehand.text import END_STRIKE, STRIKE, bold
-from tablehand_grammar.modifier_tree import Clamp, Explode, Reroll, Select
-from tablehand_grammar.roll_tree import Pool
+from tablehand_grammar.roll_tree import Clamp, Explode, Pool, Reroll, Select
 
 _NUMERALS = {number: str(number) for number in range(-1, 101)}
 
@@ -17,7 +16,7 @@ def selected(places: Sequence[int], values: Sequence[float], selection: Select) 
 
 
 class RolledPool:
-    """Every die in the order rolled, and which of them are still in play."""
+    """Every die, in the order rolled unless the pool is sorted, and which of them are still in play."""
 
     __slots__ = ("in_play", "pool", "shown_as", "total", "values")
 
@@ -38,6 +37,8 @@ class RolledPool:
                     self._clamp(modifier)
             kept = [self.values[place] for place in self.in_play]
         self.total = sum(map(pool.count.score, kept)) if pool.count else sum(kept)
+        if pool.order:
+            self._sort()
 
     def _another(self, dice: Dice) -> int:
         return dice.roll(1, self.pool.sides, self.pool.lowest)[0]
@@ -69,6 +70,8 @@ class RolledPool:
                     self.shown_as[place] = f"{before}!"
                     place = self._add(face - (explode.how == "!p"))
                     added.append(place)
+                if explode.how == "!o":
+                    break
         self.in_play = [*self.in_play, *added]
 
     def _clamp(self, clamp: Clamp) -> None:
@@ -79,6 +82,20 @@ class RolledPool:
 
     def _written(self, place: int) -> str:
         return self.shown_as.get(place) or str(self.values[place])
+
+    def _sort(self) -> None:
+        order = sorted(range(len(self.values)), key=self.values.__getitem__, reverse=self.pool.order == "falling")
+        moved = {place: new_place for new_place, place in enumerate(order)}
+        self.values = [self.values[place] for place in order]
+        self.in_play = sorted(moved[place] for place in self.in_play)
+        self.shown_as = {moved[place]: text for place, text in self.shown_as.items()}
+
+    @property
+    def lone_face(self) -> int | None:
+        """The face of the one die that counts, unless a modifier has changed it."""
+        if len(self.in_play) != 1 or self.pool.count or self.in_play[0] in self.shown_as:
+            return None
+        return self.values[self.in_play[0]]
 
     def faces(self, most: int) -> str:
         """The first `most` dice in brackets, with dropped ones struck out and successes in bold."""

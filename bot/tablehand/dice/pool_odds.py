@@ -9,8 +9,7 @@ from typing import Any
 from tablehand.dice.budget import Budget, TooLarge
 from tablehand.dice.distribution import Distribution
 from tablehand.dice.keeping_odds import Hand, kept_of, kept_places, kept_total, merger
-from tablehand_grammar.modifier_tree import Clamp, Explode, Modifier, Reroll, Select
-from tablehand_grammar.roll_tree import Pool
+from tablehand_grammar.roll_tree import Clamp, Explode, Modifier, Pool, Reroll, Select
 
 LEAST_DEPTH, MOST_DEPTH = 10, 100
 _NEGLIGIBLE = 1e-6
@@ -23,6 +22,8 @@ Joining = Callable[[Distribution[Any], Distribution[Any]], Distribution[Any]]
 
 def cut_off(pool: Pool, explode: Explode) -> tuple[int, float]:
     """How many explosions of one die are followed, and the chance that a fair die would have gone on."""
+    if explode.how == "!o":
+        return 1, 0.0
     chance = len(explode.condition.span(pool.lowest, pool.highest)) / pool.sides
     needed = ceil(log(_NEGLIGIBLE, chance)) if chance else 0
     depth = min(max(LEAST_DEPTH, needed), MOST_DEPTH)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from tablehand.dice.pool import RolledPool
 from tablehand.text import BOLD, END_BOLD, bold, markdown, shorten, strike
-from tablehand_grammar.modifier_tree import COMPARISONS
-from tablehand_grammar.roll_tree import Line
+from tablehand_grammar.roll_tree import COMPARISONS, Line
 
 # A Discord message holds 2,000 characters. Lists of dice are cut, step by step, until the text fits.
 _ROOM = 1_900
@@ -43,6 +42,12 @@ class Side:
     working: Working
     is_stat: bool = False
     """It is one number from a sheet, so its working ends in its total."""
+
+    @property
+    def natural(self) -> int | None:
+        """20 or 1, when that is the face of the only d20 that counts."""
+        d20s = [each for each in self.working if isinstance(each, RolledPool) and each.pool.sides == 20]
+        return d20s[0].lone_face if len(d20s) == 1 and d20s[0].lone_face in (1, 20) else None
 
     def written(self, most: int) -> str:
         """The total with its working, or the total alone when `most` is 0."""

@@ -15,7 +15,21 @@ from tablehand.text import clean
 from tablehand_grammar import roll_limits as limits
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.roll import parse_roll
-from tablehand_grammar.roll_tree import Chain, Expression, Group, Line, Negative, Number, Pool, Stat, Tagged
+from tablehand_grammar.roll_modifiers import with_sides
+from tablehand_grammar.roll_tree import (
+    FUNCTIONS,
+    Call,
+    Chain,
+    ComputedDice,
+    Expression,
+    Group,
+    Line,
+    Negative,
+    Number,
+    Pool,
+    Stat,
+    Tagged,
+)
 
 Exact = int | Fraction
 
@@ -112,25 +126,52 @@ class _Roller:
         if isinstance(node, Negative):
             working.append("-")
             return -self._value(node.operand, working)
+        if isinstance(node, Call):
+            return self._call(node, working)
+        if isinstance(node, ComputedDice):
+            return self._computed_dice(node, working)
         assert isinstance(node, Tagged)
         value = self._value(node.operand, working)
         working.append(f" [{node.tag}]")
         return value
 
     def _pool(self, pool: Pool, working: Working) -> int:
-        if isinstance(pool.size, int):
-            size = pool.size
+        if isinstance(size := pool.size, int):
             working.append(f"{size}{pool.suffix}")
         else:
-            size = floor(self._group(pool.size, working))
-            if size < 0:
-                raise Refusal(f"{pool.size} came to {size}, and a number of dice cannot be negative.")
+            size = self._size(size, working)
             working.append(pool.suffix)
+        return self._total(pool, size, working)
+
+    def _computed_dice(self, dice: ComputedDice, working: Working) -> int:
+        if isinstance(size := dice.size, int):
+            working.append(str(size))
+        else:
+            size = self._size(size, working)
+        working.append("d")
+        pool = with_sides(dice, floor(self._group(dice.sides, working)))
+        working.append(pool.suffix.removeprefix(f"d{pool.sides}"))
+        return self._total(pool, size, working)
+
+    def _size(self, size: Group, working: Working) -> int:
+        if (number := floor(self._group(size, working))) < 0:
+            raise Refusal(f"{size} came to {number}, and a number of dice cannot be negative.")
+        return number
+
+    def _total(self, pool: Pool, size: int, working: Working) -> int:
         rolled = RolledPool(pool, size, self)
         working.append(rolled)
         if not -_TOO_LARGE < rolled.total < _TOO_LARGE:
             raise Refusal(limits.TOO_MANY_DIGITS)
         return rolled.total
+
+    def _call(self, call: Call, working: Working) -> Exact:
+        values = []
+        for place, argument in enumerate(call.arguments):
+            working.append(", " if place else f"{call.name}(")
+            values.append(self._value(argument, working))
+        working.append(")")
+        return operate(0, "+", FUNCTIONS[call.name].apply(*values))
 
     def _group(self, group: Group, working: Working) -> Exact:
         if len(group.members) == 1:

@@ -19,7 +19,8 @@ from tablehand_cogs.shared.saved_rolls import (
     usable_macros,
     written_out,
 )
-from tablehand_grammar.roll import parse_roll
+from tablehand_grammar.roll import parse_roll, read_roll
+from tablehand_grammar.roll_doubts import remarks
 from tablehand_grammar.roll_macros import check_comments, macro_name
 
 MAX_MACROS = 100
@@ -69,6 +70,7 @@ def set_macro(
     return say(
         f"{'Table macro' if scope == 'table' else 'Macro'} {name} saved",
         f"{code(f'/roll {name}')} rolls {expression}",
+        *(remark.text for remark in remarks(expression, read_roll(expression).lines)[:1]),
         f"It was {earlier}" if earlier not in (None, expression) else None,
         f"For you it takes the place of the table's {name}." if hides_another else None,
         to=TABLE if scope == "table" else CALLER,

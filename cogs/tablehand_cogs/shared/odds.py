@@ -12,9 +12,10 @@ from tablehand.engine.context import View
 from tablehand.engine.reply import CALLER, TABLE, File, Reply, say
 from tablehand.refusal import Refusal
 from tablehand.text import bold, shorten
-from tablehand_cogs.shared.roll import roller_and_numbers
+from tablehand_cogs.shared.roll import By, roller_and_numbers
 from tablehand_cogs.shared.saved_rolls import RollText
 from tablehand_grammar.roll import parse_roll
+from tablehand_grammar.roll_doubts import remarks
 from tablehand_grammar.roll_tree import Line
 
 MAX_ROLLS = 6
@@ -23,7 +24,7 @@ _RARE = 0.01
 
 
 @command("odds", needs="nothing", example="2d10<=9")
-async def odds(view: View, expression: Annotated[str, RollText()]) -> Reply:
+async def odds(view: View, expression: Annotated[str, RollText()], by: By = None) -> Reply:
     """Show the exact odds of a roll, with a chart.
 
     It takes anything that `/roll` does. A test or a contest gives its chance, and `;` puts rolls side by side.
@@ -31,7 +32,7 @@ async def odds(view: View, expression: Annotated[str, RollText()]) -> Reply:
     lines = parse_roll(expression)
     if len(lines) > MAX_ROLLS:
         raise Refusal(f"One chart compares at most {MAX_ROLLS} rolls. Ask for fewer at a time.")
-    roller, stats = roller_and_numbers(view, lines)
+    roller, stats = roller_and_numbers(view, lines, by)
     figures, chart = await WORKER.run(view.caller.id, partial(odds_with_chart, expression, stats))
     # Odds that rest on an NPC's sheet would give its numbers away.
     audience = CALLER if roller and roller.is_npc else TABLE
@@ -41,6 +42,7 @@ async def odds(view: View, expression: Annotated[str, RollText()]) -> Reply:
         title, text = f"Odds of {len(lines)} rolls", []
         for line, found in zip(lines, figures, strict=True):
             text += [f"{_notation(line)}: {bold(_headline(line, found))}", *_details(line, found)]
+    text += [remark.text for remark in remarks(expression, lines)[:1]]
     each = [_facts(found) for found in figures]
     facts = each[0] | ({"rolls": each} if len(each) > 1 else {})
     return say(title, *text, to=audience, facts=facts, files=[File("odds.png", chart, audience)])

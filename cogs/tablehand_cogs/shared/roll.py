@@ -1,59 +1,93 @@
 """/roll."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
 from tablehand.dice.result import RollResult, Throw
 from tablehand.dice.rolling import roll_lines
+from tablehand.engine.character_options import Someone
 from tablehand.engine.command import command
 from tablehand.engine.context import Context
-from tablehand.engine.reply import GMS, TABLE, Button, Reply, Tone, Veiled, say
+from tablehand.engine.reply import GMS, TABLE, Button, Reply, Tone, Veiled, ref, say
 from tablehand.engine.sheets import sheet_values
 from tablehand.engine.turn import Turn
 from tablehand.rules.character import Character
-from tablehand.text import shorten
+from tablehand.text import bold, listing, shorten
 from tablehand_cogs.shared.common import good_if
 from tablehand_cogs.shared.saved_rolls import RollText
 from tablehand_grammar.roll import parse_roll
-from tablehand_grammar.roll_tree import Line, Stat
+from tablehand_grammar.roll_doubts import remarks
+from tablehand_grammar.roll_tree import Line, Stat, has_dice
 
 _TOTALS_IN_TITLE = 80
 
+# Not `Acting`: left out, a GM's roll is their own, even on an NPC's turn.
+By = Annotated[Character | None, Someone("Whose roll it is, if not yours", "played")]
 
-def roller_and_numbers(context: Context, lines: Sequence[Line]) -> tuple[Character | None, dict[str, int] | None]:
+
+def roller_and_numbers(
+    context: Context, lines: Sequence[Line], by: Character | None = None
+) -> tuple[Character | None, dict[str, int] | None]:
     """Whose roll it is, and the numbers that `@name` reads if the roll has any."""
     if not context.has_table:
         return None, None
     roster = context.roster(Character)
     if not any(isinstance(node, Stat) for line in lines for node in line.nodes):
+        if by:
+            return by, None
         roller = roster.active_identity()
         # A GM's plain roll is their own, whichever NPC they happen to be playing.
         return roller if roller and not roller.is_npc else None, None
-    if not (character := roster.active()):
+    if not (character := by or roster.active()):
         return None, None
     values = sheet_values(context, character)
     return character, {name.replace("_", " "): value for name, value in values.items() if type(value) is int}
 
 
 @command("roll", needs="nothing", hideable=True, example="4d6kh3")
-def roll(turn: Turn, expression: Annotated[str, RollText()]) -> Reply:
+def roll(turn: Turn, expression: Annotated[str, RollText()], by: By = None) -> Reply:
     """Roll dice.
 
     `visibility:` hides the roll: `me` shows only you, `gm` you and the GMs, and `blind` only the GMs.
+    With an NPC in `by:`, only the GMs see the working.
     """
     lines = parse_roll(expression)
-    owner, stats = roller_and_numbers(turn, lines)
+    owner, stats = roller_and_numbers(turn, lines, by)
     result = roll_lines(lines, turn.dice("roll", owner), stats)
-    again = {"expression": expression, "visibility": turn.visibility.value}
     is_secret = owner is not None and owner.is_npc
+    # One remark is enough to teach the notation, however many rolls share the doubt.
+    said = remarks(expression, lines)[:1]
+    working = [result.text, *_naturals(result), *(remark.text for remark in said)]
+    options: dict[str, Any] = {"visibility": turn.visibility.value} | ({"by": ref(by)} if by else {})
+    rolls = {"Roll again": expression} | {remark.label: remark.notation for remark in said}
+    # With no dice in it, an NPC's total would be the very number on its sheet.
+    bares_a_number = is_secret and any(not (line.right or has_dice(line.left)) for line in lines)
     return say(
         f"{owner or turn.caller.name} rolls {_outcomes(result) if is_secret else _headline(result)}",
-        Veiled("", result.text) if is_secret else result.text,
+        *(Veiled("", line) if is_secret else line for line in working),
+        to=GMS if bares_a_number else TABLE,
         tone=Tone.NEUTRAL if result.success is None else good_if(result.success),
         facts=_facts(result),
         # Whoever presses it reads the expression.
-        buttons=[Button("Roll again", "roll", again, GMS if is_secret else TABLE)],
+        buttons=[
+            Button(label, "roll", {"expression": notation} | options, GMS if is_secret else TABLE)
+            for label, notation in rolls.items()
+        ],
     )
+
+
+def _naturals(result: RollResult) -> Iterator[str]:
+    throws = result.throws
+    for face in 20, 1:
+        mark = bold(f"natural {face}")
+        if len(throws) > 1:
+            if places := [place for place, throw in enumerate(throws, 1) if throw.left.natural == face]:
+                yield f"A {mark} on {'roll' if len(places) == 1 else 'rolls'} {listing(places)}"
+        elif throws[0].right and throws[0].is_contest:
+            sides = {"first": throws[0].left, "second": throws[0].right}
+            yield from (f"A {mark} for the {name} side" for name, side in sides.items() if side.natural == face)
+        elif throws[0].left.natural == face:
+            yield f"A {mark}"
 
 
 def _headline(result: RollResult) -> str:
