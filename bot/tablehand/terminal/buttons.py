@@ -18,7 +18,7 @@ _LOOK_BACK = 200
 
 
 @dataclass(frozen=True)
-class Shown:
+class PastReply:
     """A reply from this run. A view's buttons are in no entry, so they can be found only here."""
 
     user: str
@@ -35,7 +35,7 @@ def _matches(label: str, typed: str) -> bool:
     return names.key(typed) == names.key(label) or (typed.isdigit() and label.split()[-1] == typed)
 
 
-def _of_views(request: Request, shown: Sequence[Shown]) -> list[ShownButton]:
+def _of_views(request: Request, shown: Sequence[PastReply]) -> list[ShownButton]:
     """The buttons of this run's views, newest first, unless a newer recorded message has the same label."""
     newest: dict[str, ShownButton] = {}
     for reply in reversed(shown):
@@ -44,7 +44,9 @@ def _of_views(request: Request, shown: Sequence[Shown]) -> list[ShownButton]:
     return [key for key in newest.values() if key.id.startswith("c:")]
 
 
-async def _buttons(engine: Engine, request: Request, shown: Sequence[Shown]) -> AsyncIterator[tuple[ShownButton, bool]]:
+async def _buttons(
+    engine: Engine, request: Request, shown: Sequence[PastReply]
+) -> AsyncIterator[tuple[ShownButton, bool]]:
     """Each button that the user can see here, newest first, and whether it is still alive."""
     for key in _of_views(request, shown):
         yield key, True
@@ -59,11 +61,11 @@ async def _buttons(engine: Engine, request: Request, shown: Sequence[Shown]) -> 
             yield key, found.stands and (button.command != ANSWER or button.options["entry"] in asking)
 
 
-async def live_labels(engine: Engine, request: Request, shown: Sequence[Shown]) -> list[str]:
+async def live_labels(engine: Engine, request: Request, shown: Sequence[PastReply]) -> list[str]:
     return list(dict.fromkeys([key.label async for key, alive in _buttons(engine, request, shown) if alive]))
 
 
-async def find_button(engine: Engine, request: Request, label: str, shown: Sequence[Shown]) -> str:
+async def find_button(engine: Engine, request: Request, label: str, shown: Sequence[PastReply]) -> str:
     """The id on the newest message that still has the button. Failing that, a dead one, which will say why it is."""
     if not label:
         raise Refusal(f"Say which button, as in {code('press Defend')}.")

@@ -15,7 +15,7 @@ from tablehand.engine.request import Caller, Place, Request, Upload
 from tablehand.refusal import Refusal, Unknown
 from tablehand.store.transaction import Transaction
 from tablehand.terminal import lines
-from tablehand.terminal.buttons import Shown, find_button
+from tablehand.terminal.buttons import PastReply, find_button
 from tablehand.text import clean, code
 
 SERVER = "terminal"
@@ -38,7 +38,7 @@ class Session:
         self._spoiled: Refusal | None = None
         self._form: str | None = None
         self._form_options: list[str] = []
-        self.shown: deque[Shown] = deque(maxlen=_REMEMBERED_REPLIES)
+        self.shown: deque[PastReply] = deque(maxlen=_REMEMBERED_REPLIES)
 
     @property
     def request(self) -> Request:
@@ -109,7 +109,7 @@ class Session:
         self._form, self._form_options = None, []
         if outcome.form:
             self._form, self._form_options = outcome.form[0], [field.option for field in outcome.form[1].fields]
-        self.shown.append(Shown(self.user, self.channel, outcome))
+        self.shown.append(PastReply(self.user, self.channel, outcome))
         return outcome
 
     async def _converted(self, command: Command, typed: dict[str, str]) -> dict[str, Any]:
