@@ -127,6 +127,10 @@ class System(ABC, Generic[C]):
                 conditions.require_able(sheet)
         return Reply()
 
+    def after_action(self, turn: Turn, command: str, reply: Reply) -> Reply:
+        """What follows from any step of any command, in the same action. See `turn.changed`."""
+        return Reply()
+
     def remarks_on_new(self, context: Context, sheet: C) -> list[str]:
         """What to point out about a character who has just been made or imported, such as an overspent budget."""
         return []

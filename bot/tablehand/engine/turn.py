@@ -14,6 +14,7 @@ from tablehand.engine.documents.state import State
 from tablehand.engine.journal.rolls import RollBook
 from tablehand.engine.reply import Visibility
 from tablehand.engine.request import Caller, Place, new_id
+from tablehand.engine.roster import C
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import code
@@ -61,6 +62,10 @@ class Turn(Context):
         """Start a roll. DR re-rolls all that these dice give. A `secret` roll is one that players are not told of."""
         whose, npc = (owner.id, owner.is_npc) if owner else (None, False)
         return self.book.open(self._path, label, whose, secret=secret, npc=npc)
+
+    def changed(self, sheet: type[C]) -> list[C]:
+        """The characters whom this step of the action has changed so far."""
+        return self.workspace.changed(sheet)
 
     def new_character_id(self) -> str:
         """The same in every run of the action, so that DR knows a newcomer's rolls for theirs."""

@@ -1,6 +1,9 @@
 """What lasting powers do as characters act, take turns and leave: the rite, summoned creatures and exorcised ones."""
 
-from tablehand.engine.reply import Reply
+from collections.abc import Sequence
+
+from tablehand.engine.context import Context
+from tablehand.engine.reply import Line, Reply
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
@@ -42,6 +45,22 @@ def end_turn(turn: Turn, sheet: Sheet) -> Reply:
 def leave_fight(turn: Turn, sheet: Sheet) -> Reply:
     shelter.settle_turn(turn, sheet)
     return creatures.lose_if_down(turn, sheet) + creatures.bring_the_rest(turn, sheet, at_once=True)
+
+
+def after_action(turn: Turn, command: str, reply: Reply) -> Reply:
+    return Reply()
+
+
+def card(context: Context, sheet: Sheet) -> list[str]:
+    return []
+
+
+def fight_lines(context: Context, fighters: Sequence[Sheet]) -> list[Line]:
+    return shelter.fight_lines(context)
+
+
+def followers(context: Context, sheet: Sheet) -> Sequence[Sheet]:
+    return creatures.creatures_of(context, sheet)
 
 
 def before_deleting(turn: Turn, sheet: Sheet) -> None:

@@ -17,7 +17,7 @@ from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.stat_block import LAYOUT
 from tablehand.rules.tristat.summoning import Bestiary
-from tablehand_cogs.tristat import creatures, powers, shelter
+from tablehand_cogs.tristat import powers
 from tablehand_cogs.tristat.combat import rounds
 from tablehand_cogs.tristat.combat.figures import combat_figures
 from tablehand_cogs.tristat.combat.wording import health_words
@@ -64,13 +64,19 @@ class TriStat(System[Sheet]):
         return rounds.tick(sheet, effect)
 
     def fight_lines(self, context: Context, fighters: Sequence[Sheet]) -> list[Line]:
-        return shelter.fight_lines(context)
+        return powers.fight_lines(context, fighters)
 
     def before_acting(self, turn: Turn, sheet: Sheet, command: str) -> Reply:
         return powers.before_acting(turn, sheet, command)
 
+    def after_action(self, turn: Turn, command: str, reply: Reply) -> Reply:
+        return powers.after_action(turn, command, reply)
+
+    def card(self, context: Context, sheet: Sheet) -> list[str]:
+        return powers.card(context, sheet)
+
     def followers(self, context: Context, sheet: Sheet) -> Sequence[Sheet]:
-        return creatures.creatures_of(context, sheet)
+        return powers.followers(context, sheet)
 
     def before_deleting(self, turn: Turn, sheet: Sheet) -> None:
         powers.before_deleting(turn, sheet)

@@ -149,6 +149,10 @@ def difference(before: Body, after: Body) -> Change:
     )
 
 
+def _body(document: Document) -> Body:
+    return document.model_dump(mode="json", exclude_defaults=True)
+
+
 def _refuse_what_needs_players(key: str, new: Body) -> None:
     """A fight or a question in the notes channel would wait for people who cannot see it."""
     kind = key.partition("/")[0]
@@ -215,6 +219,11 @@ class Workspace:
     def opened(self) -> Iterator[Document]:
         return (document for document in self._open.values() if document is not None)
 
+    def changed(self, kind: type[D]) -> list[D]:
+        """The documents of a kind that differ from what is stored."""
+        opened = ((key, each) for key, each in self._open.items() if isinstance(each, kind))
+        return [each for key, each in opened if _body(each) != self.state.body(key)]
+
     @property
     def reads(self) -> dict[str, list[str]]:
         return {key: sorted(fields) for key, fields in self._reads.items() if fields and belongs_to_table(key)}
@@ -224,7 +233,7 @@ class Workspace:
         changes: Changes = {}
         for key, document in self._open.items():
             before = self.state.body(key)
-            after = document.model_dump(mode="json", exclude_defaults=True) if document else {}
+            after = _body(document) if document else {}
             if after != before:
                 if self.state.in_notes_channel and not before:
                     _refuse_what_needs_players(key, after)
