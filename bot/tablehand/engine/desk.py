@@ -13,6 +13,7 @@ from tablehand.engine.delivery.outcome import Card, Outcome
 from tablehand.engine.delivery.posting import entry_row, post
 from tablehand.engine.documents import masks
 from tablehand.engine.documents.state import Changes, State, belongs_to_table
+from tablehand.engine.follow_up import follow_up
 from tablehand.engine.journal.entry import Entry, EntryKind, Logged, Origin, StoredButton, entry_number
 from tablehand.engine.journal.rolls import Roll, RollBook
 from tablehand.engine.locked import LockedRequest, Services
@@ -45,7 +46,7 @@ def perform(turn: Turn, command: Command, options: Options) -> Reply:
         actors = acting if isinstance(acting, list) else [acting]
         reply = sum((system_of(turn).before_acting(turn, actor, command.name) for actor in actors), Reply())
     result: Reply = command.function(turn, **arguments)
-    return reply + result if reply else result
+    return follow_up(turn, command.name, reply + result if reply else result)
 
 
 class Desk(LockedRequest):

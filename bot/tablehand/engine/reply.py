@@ -97,6 +97,8 @@ class Part:
     lines: Sequence[Line]
     tone: Tone
     audience: Audience
+    picture: str = ""
+    """An https link, shown small beside the text."""
 
 
 class FormField(Stored):
@@ -190,9 +192,10 @@ def say(
     buttons: Iterable[Button] = (),
     files: Iterable[File] = (),
     pings: Iterable[str] = (),
+    picture: str = "",
 ) -> Reply:
     """A reply of one part: the outcome as its title, then the working. Empty lines are left out."""
-    return Reply((Part(title, lines, tone, to),), tuple(buttons), tuple(files), facts or {}, tuple(pings))
+    return Reply((Part(title, lines, tone, to, picture),), tuple(buttons), tuple(files), facts or {}, tuple(pings))
 
 
 def per_target(replies: Sequence[tuple[Character, Reply]]) -> Reply:

@@ -20,7 +20,7 @@ def resolve_audience(audience: Audience, visibility: Visibility, caller: str) ->
 
 def _card(part: Part, *, full: bool = False, user: str = "") -> Card:
     lines = (form_of(line, full=full, user=user) for line in part.lines)
-    return Card(title=part.title, text="\n".join(filter(None, lines)), tone=part.tone)
+    return Card(title=part.title, text="\n".join(filter(None, lines)), tone=part.tone, picture=part.picture)
 
 
 @dataclass(slots=True)

@@ -11,6 +11,7 @@ class Card(Stored):
     title: str
     text: str = ""
     tone: Tone = Tone.NEUTRAL
+    picture: str = ""
 
     def __str__(self) -> str:
         return "\n".join(filter(None, (self.title, self.text)))

@@ -9,6 +9,7 @@ from tablehand.engine.command import Options
 from tablehand.engine.context import Context
 from tablehand.engine.delivery.buttons import show_live_buttons
 from tablehand.engine.desk import Desk
+from tablehand.engine.follow_up import follow_up
 from tablehand.engine.journal.entry import Entry, standing_stages
 from tablehand.engine.reply import GMS, TABLE, Reply, per_target, say
 from tablehand.engine.table import Question
@@ -92,7 +93,7 @@ def resume(turn: Turn, stages: Sequence[Entry], answers: Answered) -> Reply:
         replies.append((character, reply))
     asking = next((stage for stage in stages if stage.id == answers[0][0].entry), stages[-1])
     settled = {name: value for name, value in asking.facts.items() if name not in ("outcome", "targets", "dr_left")}
-    return Reply(facts=settled) + per_target(replies)
+    return follow_up(turn, asking.origin.command, Reply(facts=settled) + per_target(replies))
 
 
 def retire_answer_buttons(desk: Desk, entry: Entry) -> None:
