@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from tablehand.dice import worker
+from tablehand.dice.charts import luck_chart
 from tablehand.dice.luck import FALSE_ALARMS, judge
-from tablehand.dice.pictures import luck_chart
 from tablehand_cogs.shared import luck
 from tests.support.table import SeededDice
 

@@ -14,15 +14,15 @@ from PIL import Image
 
 from tablehand import Refusal
 from tablehand.dice import worker
+from tablehand.dice.charts import odds_chart, odds_with_chart
 from tablehand.dice.figures import one_in, percent
 from tablehand.dice.odds import odds
-from tablehand.dice.pictures import odds_panel, odds_with_chart
 from tablehand_grammar.roll import parse_roll
 
 
-def panel(text):
+def chart(text):
     (line,) = parse_roll(text)
-    return odds_panel(line, *odds(line))
+    return odds_chart(line, *odds(line))
 
 
 def test_odds_reply_in_public_with_a_chart_and_record_nothing(bot):
@@ -58,7 +58,7 @@ def test_odds_from_an_npcs_sheet_reach_only_the_gm(tristat):
 
 
 def test_bars_are_split_by_outcome():
-    assert [(each.name, each.heights) for each in panel("d4 vs 4").series] == [
+    assert [(each.name, each.heights) for each in chart("d4 vs 4").series] == [
         ("success", [0, 0, 0, 0.25]),
         ("failure", [0.25, 0.25, 0.25, 0]),
     ]
@@ -66,7 +66,7 @@ def test_bars_are_split_by_outcome():
 
 @pytest.mark.parametrize("text", ["1000d6", "100d6*3", "d100*d100", "d6!", "d2*999999999"])
 def test_a_wide_roll_gets_few_bars_that_hold_nearly_all_of_it(text):
-    (series,) = panel(text).series
+    (series,) = chart(text).series
     assert len(series.heights) <= 100
     assert sum(series.heights) == pytest.approx(1, abs=0.001)
 

@@ -12,8 +12,7 @@ from typing import Any
 
 from tablehand.dice.budget import Budget
 from tablehand.dice.distribution import Distribution
-from tablehand.dice.keeping_odds import kept_of, merger
-from tablehand.dice.pool_odds import PoolOdds, cut_off
+from tablehand.dice.pool_odds import PoolOdds, cut_off, kept_of, merger
 from tablehand.dice.rolling import operate, stat_value
 from tablehand.refusal import Refusal
 from tablehand_grammar import roll_limits as limits

@@ -5,9 +5,9 @@ from collections.abc import AsyncIterator
 from functools import partial
 from typing import Annotated
 
+from tablehand.dice.charts import luck_chart
 from tablehand.dice.figures import decimal
 from tablehand.dice.luck import FALSE_ALARMS, FEWEST_DICE, Die, Luck, average, expected, judge, most_rolled
-from tablehand.dice.pictures import luck_chart
 from tablehand.dice.worker import WORKER
 from tablehand.engine.command import command
 from tablehand.engine.context import View

@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Annotated, Any
 
+from tablehand.dice.charts import odds_with_chart
 from tablehand.dice.figures import decimal, one_in, percent
 from tablehand.dice.odds import Odds
-from tablehand.dice.pictures import odds_with_chart
 from tablehand.dice.worker import WORKER
 from tablehand.engine.command import command
 from tablehand.engine.context import View

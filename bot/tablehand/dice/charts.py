@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from math import gcd
 
+from tablehand.dice.bar_chart import BLUE, GREY, ORANGE, BarChart, Series, round_step
 from tablehand.dice.budget import Budget
 from tablehand.dice.figures import decimal, percent
 from tablehand.dice.luck import Die, average, expected
 from tablehand.dice.odds import Odds, Spread, odds
-from tablehand.dice.panel import BLUE, GREY, ORANGE, Panel, Series, round_step
 from tablehand_grammar.roll import parse_roll
 from tablehand_grammar.roll_tree import Line
 
@@ -20,15 +20,15 @@ _TAIL = 0.0005
 
 
 def odds_with_chart(expression: str, stats: Mapping[str, int] | None) -> tuple[list[Odds], bytes]:
-    budget, figures, panels = Budget(), [], []
+    budget, figures, charts = Budget(), [], []
     for line in parse_roll(expression):
         found, spread = odds(line, stats, budget)
         figures.append(found)
-        panels.append(odds_panel(line, found, spread))
-    return figures, _drawn(panels)
+        charts.append(odds_chart(line, found, spread))
+    return figures, _drawn(charts)
 
 
-def odds_panel(line: Line, found: Odds, spread: Spread) -> Panel:
+def odds_chart(line: Line, found: Odds, spread: Spread) -> BarChart:
     low, high = found.minimum, found.maximum
     if high - low > _ALWAYS_WHOLE or found.cut_off:
         # Tails too thin to see would squeeze all the rest into a spike.
@@ -55,7 +55,7 @@ def odds_panel(line: Line, found: Odds, spread: Spread) -> Panel:
         series = [Series(good, BLUE, bars(spread.successes)), *ties, Series(bad, ORANGE, bars(failures))]
     notation = str(line.left if line.relation == "against" else line).replace("×", "*")
     caption = [f"bars of {step:,}"] * (step > 1) + [notation] * notation.isascii()
-    return Panel(heading, ", ".join(reversed(caption) if len(notation) < 16 else caption), low, step, series, True)
+    return BarChart(heading, ", ".join(reversed(caption) if len(notation) < 16 else caption), low, step, series, True)
 
 
 def luck_chart(die: Die, name: str, faces: Counter[int]) -> bytes:
@@ -66,14 +66,14 @@ def luck_chart(die: Die, name: str, faces: Counter[int]) -> bytes:
     heading = f"{name} average {decimal(average(faces))}, expected {decimal(expected(die))}"
     caption = f"{faces.total():,} rolled{f', in bars of {step:,}' * (step > 1)}. The line is an even share."
     series = Series("", BLUE, _gathered(faces.items(), lowest, lowest + sides - 1, step))
-    return _drawn([Panel(heading, caption, lowest, step, [series], False, faces.total() * step / sides)])
+    return _drawn([BarChart(heading, caption, lowest, step, [series], False, faces.total() * step / sides)])
 
 
-def _drawn(panels: list[Panel]) -> bytes:
+def _drawn(charts: list[BarChart]) -> bytes:
     # Imported here, so that only the worker's process ever loads Pillow.
-    from tablehand.dice.chart import draw
+    from tablehand.dice.drawing import draw
 
-    return draw(panels)
+    return draw(charts)
 
 
 def _gathered(heights: Iterable[tuple[int, float]], low: int, high: int, step: int) -> list[float]:

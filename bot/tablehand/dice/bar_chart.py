@@ -16,7 +16,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Panel:
+class BarChart:
     """Stacked bars. The first starts at the value `start`, and each covers `step` values. The font has only ASCII."""
 
     heading: str
