@@ -219,7 +219,7 @@ class Builder:
         return Tagged(operand, " ".join(tag[1:-1].split()))
 
     def number(self, digits: Token) -> Number:
-        return Number(limits.whole(digits))
+        return Number(limits.whole(digits.value))
 
     def stat(self, name: Token) -> Stat:
         return Stat(" ".join(name.strip('@"').replace("_", " ").lower().split()))

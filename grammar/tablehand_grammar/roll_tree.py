@@ -85,6 +85,8 @@ class Reroll:
     once: bool
 
     def matches(self, value: int) -> bool:
+        if len(self.conditions) == 1:
+            return self.conditions[0].matches(value)
         return any(condition.matches(value) for condition in self.conditions)
 
     def __str__(self) -> str:

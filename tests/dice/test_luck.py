@@ -16,7 +16,7 @@ D6, D20 = (6, 1), (20, 1)
 
 @pytest.fixture
 def table(tristat, monkeypatch):
-    monkeypatch.setattr(worker, "_in_a_process", lambda job: job())
+    monkeypatch.setattr(worker.Worker, "_in_a_process", lambda _, job: (job(), 0))
     tristat("/char new name:Alex stats:body 6, mind 5, soul 4, dr 2", user="Ana")
     return tristat
 

@@ -114,11 +114,15 @@ class _Roller:
                     working.append(f" {sign} ")
                     value = operate(value, sign, self._value(operand, working))
             return value
+        if type(node) is Group:
+            return self._group(node, working)
+        if type(node) is Tagged:
+            value = self._value(node.operand, working)
+            working.append(f" [{node.tag}]")
+            return value
         if isinstance(node, Number):
             working.append(str(node.value))
             return node.value
-        if isinstance(node, Group):
-            return self._group(node, working)
         if isinstance(node, Stat):
             value = stat_value(node, self.stats)
             working.append(f"{node.name} {value}")
@@ -128,12 +132,8 @@ class _Roller:
             return -self._value(node.operand, working)
         if isinstance(node, Call):
             return self._call(node, working)
-        if isinstance(node, ComputedDice):
-            return self._computed_dice(node, working)
-        assert isinstance(node, Tagged)
-        value = self._value(node.operand, working)
-        working.append(f" [{node.tag}]")
-        return value
+        assert isinstance(node, ComputedDice)
+        return self._computed_dice(node, working)
 
     def _pool(self, pool: Pool, working: Working) -> int:
         if isinstance(size := pool.size, int):
