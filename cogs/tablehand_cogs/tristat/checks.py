@@ -10,22 +10,21 @@ from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
-from tablehand.rules.tristat.checks import Check, Modifier, given, opposed_winner, roll_check
-from tablehand.rules.tristat.combat.conditions import hindrances
+from tablehand.rules.tristat.checks import (
+    Check,
+    Modifier,
+    given,
+    opposed_winner,
+    roll_check,
+    skill_bonus,
+    stat_check,
+    value_name,
+)
+from tablehand.rules.tristat.combat.conditions import condition_modifiers
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import CheckValue, Sheet
 from tablehand.text import code, signed
-from tablehand_cogs.tristat.common import (
-    DEFENCES,
-    TONES,
-    Actor,
-    Skill,
-    check_line,
-    skill_bonus,
-    tristat,
-    value_name,
-    working,
-)
+from tablehand_cogs.tristat.common import DEFENCES, TONES, Actor, Skill, check_line, tristat, working
 
 Specialised = Annotated[bool, Flag("The skill's specialisation applies")]
 
@@ -33,8 +32,7 @@ _VERDICTS = {"critical": "gets a critical", "success": "succeeds", "failure": "f
 
 
 def _stat_check(turn: Turn, label: str, sheet: Sheet, stat: CheckValue, modifiers: list[Modifier]) -> Check:
-    die, modifiers = turn.document(TriStatSettings).die, [*hindrances(sheet), *modifiers]
-    return roll_check(turn.dice(label, sheet), die, sheet.check_value(stat), value_name(stat), modifiers)
+    return stat_check(turn.dice(label, sheet), turn.document(TriStatSettings), sheet, stat, modifiers)
 
 
 @tristat.command("check", needs="nothing", hideable=True, acts=True, example="stat:mind skill:occult")
@@ -57,11 +55,12 @@ def check(
     if by and stat:
         rolled = _stat_check(turn, "check", by, stat, modifiers)
     else:
+        modifiers += condition_modifiers(by) if by else []
         rolled = roll_check(turn.dice("check", by), turn.document(TriStatSettings).die, value or 0, "", modifiers)
     detail = f"{working(rolled)}, margin {signed(rolled.margin)}"
     return say(
         f"{by or turn.caller.name} {_VERDICTS[rolled.outcome]}{f' ({rolled.against})' if rolled.against else ''}",
-        Veiled("", detail) if by and by.is_npc else detail,
+        Veiled("", detail) if by and by.has_secrets else detail,
         tone=TONES[rolled.outcome],
         facts={"outcome": rolled.outcome, "margin": rolled.margin},
     )

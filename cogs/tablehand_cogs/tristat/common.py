@@ -8,7 +8,7 @@ from tablehand.engine.command import Group
 from tablehand.engine.context import Context
 from tablehand.engine.options import Text, Typing
 from tablehand.engine.reply import Line, Tone, Veiled
-from tablehand.rules.tristat.checks import Check, Modifier
+from tablehand.rules.tristat.checks import Check
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import added, figure
 
@@ -27,17 +27,6 @@ Actor = Annotated[Sheet, Acting()]
 Skill = Annotated[str | None, Text("A skill on the sheet that helps", 40, suggest=_suggest_skill)]
 
 
-def skill_bonus(sheet: Sheet, skill: str | None) -> list[Modifier]:
-    if skill is None:
-        return []
-    name = names.spelling(skill, sheet.skill_levels, f"skill of {sheet.name}'s")
-    return [(name, -sheet.skill_levels[name])]
-
-
-def value_name(stat: str) -> str:
-    return stat.upper() if stat in ("acv", "dcv") else stat.capitalize()
-
-
 def dice_text(check: Check) -> str:
     return f"2d{check.die} ({', '.join(map(str, check.faces))})"
 
@@ -52,8 +41,8 @@ def working(check: Check, *, total: bool = True) -> str:
 def check_line(label: str, check: Check, roller: Sheet | None, *modified_by: Sheet) -> Line:
     """A check as the table may see it: of an NPC's only the outcome, and no totals where an NPC's number is in them."""
     full = f"{label} {working(check)}: {check.outcome}"
-    if roller and roller.is_npc:
+    if roller and roller.has_secrets:
         return Veiled(f"{label}: {check.outcome}", full)
-    if any(sheet.is_npc for sheet in modified_by):
+    if any(sheet.has_secrets for sheet in modified_by):
         return Veiled(f"{label} {dice_text(check)}: {check.outcome}", full)
     return full

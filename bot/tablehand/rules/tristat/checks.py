@@ -3,8 +3,12 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from tablehand import names
 from tablehand.dice.source import Dice
 from tablehand.rules.document import Stored
+from tablehand.rules.tristat.combat.conditions import condition_modifiers, hindrances
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import CheckValue, Sheet
 
 Outcome = Literal["critical", "success", "failure", "botch"]
 Modifier = tuple[str, int]
@@ -48,6 +52,31 @@ class Check(Stored):
 def roll_check(dice: Dice, die: int, value: int, against: str = "", modifiers: Iterable[Modifier] = ()) -> Check:
     counted = [(reason, amount) for reason, amount in modifiers if amount]
     return Check(die=die, faces=dice.roll(2, die), modifiers=counted, value=value, against=against)
+
+
+def value_name(stat: str) -> str:
+    return stat.upper() if stat in ("acv", "dcv") else stat.capitalize()
+
+
+def stat_check(
+    dice: Dice,
+    settings: TriStatSettings,
+    sheet: Sheet,
+    stat: CheckValue,
+    modifiers: Iterable[Modifier] = (),
+    *,
+    passive: bool = False,
+) -> Check:
+    """A character's check, with what their conditions add. A tangle does not hinder a `passive` one, such as a save."""
+    standing = condition_modifiers(sheet) if passive else hindrances(sheet)
+    return roll_check(dice, settings.die, sheet.check_value(stat), value_name(stat), [*modifiers, *standing])
+
+
+def skill_bonus(sheet: Sheet, skill: str | None) -> list[Modifier]:
+    if skill is None:
+        return []
+    name = names.spelling(skill, sheet.skill_levels, f"skill of {sheet.name}'s")
+    return [(name, -sheet.skill_levels[name])]
 
 
 def given(bonus: int, penalty: int) -> list[Modifier]:

@@ -7,10 +7,11 @@ from typing import cast
 from tablehand.engine.reply import Line, joined, veil
 from tablehand.engine.turn import Turn
 from tablehand.rules.character import Effect
+from tablehand.rules.conditions import inflict, strength
 from tablehand.rules.tristat.checks import roll_check
 from tablehand.rules.tristat.combat import conditions, wounds
 from tablehand.rules.tristat.combat.burning import DOSES, fire_from
-from tablehand.rules.tristat.combat.conditions import STUNNED, TANGLED, inflict
+from tablehand.rules.tristat.combat.conditions import STUNNED, TANGLED
 from tablehand.rules.tristat.combat.damage import Blow, Impact, breakage
 from tablehand.rules.tristat.combat.fighter import Pool
 from tablehand.rules.tristat.combat.strike import roll_save
@@ -108,8 +109,8 @@ class Landing:
     def _tangle(self, amount: int) -> Iterator[Line]:
         if amount:
             self._inflict("tangle", Effect(name=TANGLED, kind=TANGLED, amount=amount))
-            [(_, penalty)] = conditions.hindrances(self.target)
-            held = f"{conditions.strength(self.target, TANGLED)} points, a penalty of {penalty}"
+            penalty = conditions.tangle_penalty(self.target)
+            held = f"{strength(self.target, TANGLED)} points, a penalty of {penalty}"
             stuck = f"{self.target} is tangled until {code('/tristat escape')}"
             yield joined(stuck, veil("", held, self.attacker, self.target), between=": ")
 

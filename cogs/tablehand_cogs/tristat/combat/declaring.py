@@ -9,7 +9,7 @@ from tablehand.engine.character_options import typed_actor
 from tablehand.engine.context import Context
 from tablehand.engine.options import Choice, Text, Typing, Whole
 from tablehand.refusal import Refusal
-from tablehand.rules.tristat.checks import Modifier
+from tablehand.rules.tristat.checks import Modifier, skill_bonus
 from tablehand.rules.tristat.combat.arsenal import choose_weapon, openers
 from tablehand.rules.tristat.combat.fighter import MAX_POINTS, Swing
 from tablehand.rules.tristat.combat.modes import Mode, in_mode
@@ -21,7 +21,6 @@ from tablehand.rules.tristat.specials.items import UNARMED
 from tablehand.text import code
 from tablehand_cogs.tristat.combat.clock import round_now
 from tablehand_cogs.tristat.combat.exchange import suggest_situations
-from tablehand_cogs.tristat.common import skill_bonus
 
 
 def suggest_weapon(context: Context, typing: Typing) -> list[str]:

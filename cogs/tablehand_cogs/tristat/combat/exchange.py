@@ -12,7 +12,7 @@ from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.kit.wording import sheet_audience, slot_name
 from tablehand.refusal import Refusal
-from tablehand.rules.tristat.checks import given
+from tablehand.rules.tristat.checks import given, skill_bonus
 from tablehand.rules.tristat.combat import readiness
 from tablehand.rules.tristat.combat import strike as rules
 from tablehand.rules.tristat.combat.conditions import helpless, is_unconscious
@@ -35,7 +35,7 @@ from tablehand_cogs.tristat.combat.wording import (
     with_lines,
     with_weapon,
 )
-from tablehand_cogs.tristat.common import DEFENCES, Skill, skill_bonus
+from tablehand_cogs.tristat.common import DEFENCES, Skill
 
 _MOST_CARDS = 3
 

@@ -7,6 +7,7 @@ from tablehand.engine.options import Choice, Flag, Whole
 from tablehand.engine.reply import Line, Reply, Tone, joined, per_target, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
+from tablehand.rules.conditions import strength
 from tablehand.rules.tristat.combat import conditions, wounds
 from tablehand.rules.tristat.combat.damage import barriers
 from tablehand.rules.tristat.combat.fighter import MAX_POINTS, Pool
@@ -31,7 +32,7 @@ def one_card(turn: Turn, title: str, results: list[tuple[Sheet, Line, dict[str, 
 
 
 def _cut_free(sheet: Sheet, amount: int) -> tuple[Sheet, Line, dict[str, int]]:
-    if not (before := conditions.strength(sheet, conditions.TANGLED)):
+    if not (before := strength(sheet, conditions.TANGLED)):
         raise Refusal(f"{sheet.name} is not tangled.")
     conditions.cut_tangle(sheet, amount)
     line = f"{sheet} is {'still tangled' if before > amount else 'free'}"

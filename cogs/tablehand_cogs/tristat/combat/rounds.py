@@ -3,8 +3,9 @@
 from tablehand.engine.reply import Line, Reply, joined, say
 from tablehand.engine.turn import Turn
 from tablehand.rules.character import Effect
+from tablehand.rules.conditions import lift
 from tablehand.rules.tristat.combat.burning import burn
-from tablehand.rules.tristat.combat.conditions import BURNING, ROOTED, SHIELDS_DOWN, STUNNED, lift
+from tablehand.rules.tristat.combat.conditions import BURNING, ROOTED, SHIELDS_DOWN, STUNNED
 from tablehand.rules.tristat.combat.fighter import Round, Swing
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand_cogs.tristat.combat.clock import round_now

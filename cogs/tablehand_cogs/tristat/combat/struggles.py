@@ -8,14 +8,15 @@ from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
-from tablehand.rules.tristat.checks import given, roll_check
+from tablehand.rules.conditions import lift
+from tablehand.rules.tristat.checks import given, roll_check, skill_bonus
 from tablehand.rules.tristat.combat.arsenal import weapon_named
-from tablehand.rules.tristat.combat.conditions import TANGLED, helpless, hindrances, lift
+from tablehand.rules.tristat.combat.conditions import TANGLED, helpless, hindrances
 from tablehand.rules.tristat.combat.techniques import concealment_penalty
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand_cogs.tristat.combat.wording import roll_line
-from tablehand_cogs.tristat.common import Actor, Skill, skill_bonus, tristat
+from tablehand_cogs.tristat.common import Actor, Skill, tristat
 
 
 @tristat.command("escape", hideable=True, acts=True, example="bonus:1")

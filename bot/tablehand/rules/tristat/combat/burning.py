@@ -7,10 +7,11 @@ from pydantic import Field, NonNegativeInt
 
 from tablehand.dice.source import Dice
 from tablehand.rules.character import Effect
+from tablehand.rules.conditions import lift
 from tablehand.rules.document import Stored
 from tablehand.rules.tristat.checks import Check, roll_check
 from tablehand.rules.tristat.combat import wounds
-from tablehand.rules.tristat.combat.conditions import BURNING, SLOW_BURN, lift
+from tablehand.rules.tristat.combat.conditions import BURNING, SLOW_BURN
 from tablehand.rules.tristat.combat.strike import resistance
 from tablehand.rules.tristat.combat.weapon import COMBAT, Weapon
 from tablehand.rules.tristat.sheet import Sheet

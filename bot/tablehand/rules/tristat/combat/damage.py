@@ -4,7 +4,8 @@ from bisect import bisect_left
 from dataclasses import dataclass
 
 from tablehand import names
-from tablehand.rules.tristat.combat.conditions import SHIELDS_DOWN, strength
+from tablehand.rules.conditions import strength
+from tablehand.rules.tristat.combat.conditions import SHIELDS_DOWN
 from tablehand.rules.tristat.combat.strike import Strike
 from tablehand.rules.tristat.combat.weapon import COMBAT, Weapon
 from tablehand.rules.tristat.sheet import Sheet

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, NonNegativeInt
 
-from tablehand.rules.character import Character
+from tablehand.rules.character import UNCONSCIOUS, Character, Stops
 from tablehand.rules.document import Stored
 from tablehand.rules.fields import InPlay, Number, Row, Switch
-from tablehand.rules.tristat.checks import Modifier
 from tablehand.rules.tristat.combat.weapon import Weapon
 
 Pool = Literal["hp", "energy", "body", "mind", "soul", "armor", "force_field"]
 """What can be lost and regained. The sheet counts each loss in a field such as `hp_lost`."""
 Way = Literal["points", "slots"]
+Modifiers = list[tuple[str, int]]
 
 MAX_SPECIALS = 30
 MAX_SIZE = 2_000
@@ -102,10 +104,10 @@ class Swing(Stored):
 
     attacker: str
     weapon: Weapon
-    skill: list[Modifier] = []
-    modifiers: list[Modifier] = []
+    skill: Modifiers = []
+    modifiers: Modifiers = []
     situation_penalty: int = 0
-    imposed: list[Modifier] = []
+    imposed: Modifiers = []
     earlier_links: int = 0
     returned: int = 0
 
@@ -129,6 +131,14 @@ class Area(Stored):
 
 
 class Fighter(Character):
+    # These also bar a defence against a blow, but leave the mind its own.
+    stops: ClassVar[Mapping[str, Stops]] = {
+        **Character.stops,
+        "exorcised": Stops.TURN | Stops.ACTION,
+        "incapacitated": Stops.TURN | Stops.ACTION,
+        "stunned": Stops.ACTION,
+    }
+
     damage: Points = 0
     extra_attacks: Annotated[int, replace(LEVEL, aliases=["extra attack"])] = 0
     extra_defences: Annotated[int, replace(LEVEL, aliases=["extra defence", "extra defense", "extra defenses"])] = 0
@@ -152,6 +162,18 @@ class Fighter(Character):
     attacks_made: Annotated[Tally, InPlay()] = Tally()
     two_weapon_attacks_made: Annotated[Tally, InPlay()] = Tally()
     defences_made: Annotated[Tally, InPlay()] = Tally()
+
+    @property
+    @abstractmethod
+    def hp(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def max_hp(self) -> int: ...
+
+    def implied(self) -> Sequence[str]:
+        """A blank sheet has no Health, but is on its feet until something hurts it."""
+        return (UNCONSCIOUS,) if self.hp <= 0 and self.hp < self.max_hp else ()
 
     def technique(self, name: str, attack: int = 0) -> int:
         levels = self.techniques[name].levels if name in self.techniques else []

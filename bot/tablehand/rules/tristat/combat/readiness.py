@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from tablehand.rules.character import Effect
+from tablehand.rules.conditions import inflict
 from tablehand.rules.tristat.combat import wounds
-from tablehand.rules.tristat.combat.conditions import ROOTED, SHIELDS_DOWN, helpless, inflict
+from tablehand.rules.tristat.combat.conditions import ROOTED, SHIELDS_DOWN, helpless
 from tablehand.rules.tristat.combat.fighter import Pool, Readiness, Round
 from tablehand.rules.tristat.combat.weapon import COMBAT, Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
