@@ -2,12 +2,14 @@
 
 import tempfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from itertools import count
 from pathlib import Path
 
 from tablehand.engine.delivery.outcome import Outcome
 from tablehand.engine.dispatch import Engine
+from tablehand.engine.fairness.shared_engine import SharedEngine
+from tablehand.engine.fairness.stopwatch import ticking
 from tablehand.engine.request import Caller, Place, Request
 from tablehand.store.database import Database
 from tablehand_cogs import catalogue
@@ -25,10 +27,12 @@ def scratch_folder() -> Iterator[Path]:
 
 
 @asynccontextmanager
-async def open_engine(path: Path) -> AsyncIterator[Engine]:
+async def open_engine(path: Path, *, shared: bool = True) -> AsyncIterator[Engine]:
+    """The bot's engine, or one with no limits for filling a database."""
     database = await Database.open(path)
     try:
-        yield Engine(catalogue(), database)
+        with ticking() if shared else nullcontext():
+            yield SharedEngine(catalogue, database) if shared else Engine(catalogue(), database)
     finally:
         await database.close()
 
@@ -38,10 +42,10 @@ async def run(engine: Engine, channel: str, user: str, command: str, /, **option
     return await engine.run(request, command, options)
 
 
-async def seat_table(engine: Engine, channel: str, characters: int = 2) -> None:
-    """A Tri-Stat table where Ana plays Hero, and the GM has Foe and any others."""
+async def seat_table(engine: Engine, channel: str, characters: int = 2, player: str = "Ana") -> None:
+    """A Tri-Stat table where the player has Hero, and the GM has Foe and any others."""
     await run(engine, channel, "GM", "table setup", system="tristat")
-    await run(engine, channel, "Ana", "char new", name="Hero", stats=HERO)
+    await run(engine, channel, player, "char new", name="Hero", stats=HERO)
     for name in (*(f"Extra {number}" for number in range(characters - 2)), "Foe"):
         await run(engine, channel, "GM", "char new", name=name, stats=FOE)
 

@@ -30,7 +30,7 @@ async def measure(folder: Path) -> None:
         )
         lock = asyncio.Lock()
         for number in range(CALLERS):
-            await seat_table(engine, f"table {number}")
+            await seat_table(engine, f"table {number}", player=f"Ana {number}")
 
         async def insert(number: int) -> None:
             async with lock:
@@ -38,7 +38,7 @@ async def measure(folder: Path) -> None:
                 await bare.commit()
 
         def roll_in(place: str) -> Callable[[int], Awaitable[object]]:
-            return lambda number: run(engine, f"{place} {number}", "Ana", "roll", expression="2d6+1")
+            return lambda number: run(engine, f"{place} {number}", f"Ana {number}", "roll", expression="2d6+1")
 
         # Taken in turns, so that a slow spell of the machine falls on all three.
         rounds = [[await rate(each) for each in (insert, roll_in("plain"), roll_in("table"))] for _ in range(ROUNDS)]

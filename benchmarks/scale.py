@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -33,7 +34,7 @@ COMMIT;
 
 
 async def build(path: Path, *, characters: int = 2, entries: int = 0) -> None:
-    async with open_engine(path) as engine:
+    async with open_engine(path, shared=False) as engine:
         await seat_table(engine, "table", characters)
         for number in range(entries - 1 - characters):
             command = "roll" if number % 2 else "tristat attack"
@@ -61,7 +62,9 @@ async def measure(folder: Path) -> None:
         (entries,) = connection.execute("SELECT count(*) FROM entries").fetchone()
     large_size = f"{entries:,} entries, {TABLES:,} tables ({paths[1].stat().st_size / 2**30:.1f} GiB)"
     rows = []
-    async with open_engine(paths[0]) as new, open_engine(paths[1]) as large, open_engine(paths[2]) as crowded:
+    # One user sends every command, and the bot's engine would make them wait.
+    unlimited = partial(open_engine, shared=False)
+    async with unlimited(paths[0]) as new, unlimited(paths[1]) as large, unlimited(paths[2]) as crowded:
         cases = [(command, large_size, (large, f"table-{TABLES // 2}")) for command in WORK]
         for command, size, place in (*cases, ("tristat attack", f"{CROWD} characters", (crowded, "table"))):
             base, scaled = await milliseconds(command, (new, "table"), place)

@@ -6,7 +6,10 @@ import sqlite3
 import time
 from contextlib import closing
 
+import pytest
+
 from tablehand.store import database, files
+from tablehand.store import transaction as transactions
 
 SECRET = "Xyzzyplugh"
 
@@ -20,6 +23,24 @@ def test_a_deleted_table_is_in_no_file(tristat):
     assert is_on_disk(tristat)
     tristat("/table delete confirm:true")
     assert not is_on_disk(tristat)
+
+
+@pytest.mark.parametrize("is_cut_short", [False, True])
+def test_in_a_long_journal_its_entries_are_swept_up_afterwards(tristat, monkeypatch, is_cut_short):
+    monkeypatch.setattr(transactions, "LONGEST_SEARCHED", 1)
+    tristat(f'/char new name:{SECRET} stats:"body 5"')
+    tristat("/roll d6", channel="elsewhere")
+    with monkeypatch.context() as patch:
+        if is_cut_short:
+            patch.setattr(database.Database, "sweep_soon", lambda self: None)
+        tristat("/table delete confirm:true")
+    if is_cut_short:
+        assert SECRET not in tristat("/history").seen_by("GM")
+        tristat.restart()
+    tristat.wait(asyncio.wait([tristat.engine.database._sweeping]))
+    assert not is_on_disk(tristat)
+    assert tristat.query("SELECT channel FROM entries") == [("elsewhere",)]
+    assert not tristat.query("SELECT * FROM documents WHERE scope = 'dropped'")
 
 
 def test_a_deleted_user_is_in_no_file(tristat):

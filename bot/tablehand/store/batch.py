@@ -78,6 +78,8 @@ class Batch:
         self.connection, self.cache = connection, cache
         self.deletes = False
         """Something is going for good, and not just from the state, where the journal would still have it."""
+        self.leaves_entries = False
+        """A deleted table's entries are left to be swept up."""
         self._inserts: dict[str, list[Sequence[object]]] = {}
         self._documents: dict[tuple[str, str], Body] = {}
 

@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,7 +22,7 @@ from tablehand.store.batch import Batch, Cache
 from tablehand.store.reader import Reader
 from tablehand.store.rows import StoreError
 from tablehand.store.sweeper import Sweeper
-from tablehand.store.transaction import Transaction
+from tablehand.store.transaction import DROPPED, Transaction
 
 T = TypeVar("T")
 
@@ -45,6 +46,14 @@ class _Job:
     error: Exception | None = None
 
 
+async def _delete_dropped(entries: list[str], transaction: Transaction) -> None:
+    transaction.delete_dropped_entries(entries)
+
+
+async def _unlist(scope: str, transaction: Transaction) -> None:
+    transaction.put(DROPPED, scope, {})
+
+
 class Database:
     def __init__(self, path: Path, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
         self.path = path
@@ -53,7 +62,8 @@ class Database:
         self._cache = Cache()
         self._waiting: deque[_Job] = deque()
         self._writing: asyncio.Task[None] | None = None
-        self._log_is_stale = False
+        self._log_is_stale = self._has_dropped = False
+        self._sweeping: asyncio.Task[None] | None = None
         self._retrying: asyncio.TimerHandle | None = None
         self._tidying: asyncio.TimerHandle | None = None
 
@@ -66,15 +76,20 @@ class Database:
         database = cls(path, writer, await files.connect(path, "ro", busy_seconds))
         # The last run may have been killed between a deletion and this.
         await database._empty_log()
-        database._tidy()
+        database._tidy(sweep=bool(await database.reader.documents(DROPPED)))
         return database
 
-    def _tidy(self) -> None:
+    def _tidy(self, *, sweep: bool = True) -> None:
         files.delete_old_backups(self.path)
+        if sweep:
+            self.sweep_soon()
         self._tidying = asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_TIDYINGS, self._tidy)
 
     async def close(self) -> None:
         """Finish the writes that are waiting, then close."""
+        if self._sweeping:
+            self._sweeping.cancel()
+            await asyncio.wait([self._sweeping])
         if self._writing:
             await self._writing
         for timer in filter(None, (self._retrying, self._tidying)):
@@ -94,6 +109,22 @@ class Database:
         self._log_is_stale = True
         self._start_writing()
 
+    def sweep_soon(self) -> None:
+        """Delete the entries that deleted tables have left, in short transactions."""
+        self._has_dropped = True
+        if self._sweeping is None or self._sweeping.done():
+            self._sweeping = asyncio.create_task(self._sweep(), context=Context())
+
+    async def _sweep(self) -> None:
+        # A table stays listed until it is done, so the next tidying finishes a sweep that failed or was cut short.
+        with suppress(StoreError):
+            while self._has_dropped:
+                self._has_dropped = False
+                for scope in await self.reader.documents(DROPPED):
+                    async for entries in self.sweeper.entries_of(scope):
+                        await self.write(partial(_delete_dropped, entries))
+                    await self.write(partial(_unlist, scope))
+
     def _start_writing(self) -> None:
         if self._writing is None or self._writing.done():
             # The task serves everyone, so it takes no context from whoever came first.
@@ -110,6 +141,8 @@ class Database:
         self._retrying = asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.empty_log_soon)
 
     async def _after_commit(self, batch: Batch) -> None:
+        if batch.leaves_entries:
+            self.sweep_soon()
         if batch.deletes:
             await self._empty_log()
 

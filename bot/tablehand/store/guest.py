@@ -46,6 +46,9 @@ class GuestDatabase(Database):
         writer = await files.connect_writer(path, busy_seconds)
         return cls(path, writer, await files.connect(path, "ro", busy_seconds))
 
+    def sweep_soon(self) -> None:
+        """The bot does this once the worker has ended."""
+
     async def write(self, work: Callable[[Transaction], Awaitable[T]], interaction: str | None = None) -> T:
         for _ in range(_TRIES):
             batch = Batch(self._writer, Cache())

@@ -9,6 +9,10 @@ from tablehand.store.indexes import IndexedDocuments
 from tablehand.store.reader import Reader
 from tablehand.store.rows import Body, NewEntry, NoteState, Status
 
+DROPPED = "dropped"
+"""The scope that lists deleted tables whose entries are still to be swept up."""
+LONGEST_SEARCHED = 2_000
+
 _INSERT_ENTRY = f"INSERT INTO entries ({', '.join(NewEntry._fields)}) VALUES ({', '.join('?' * len(NewEntry._fields))})"
 
 
@@ -22,6 +26,7 @@ class Transaction(Reader):
         self._documents: dict[tuple[str, str], Body] = {}
         self._numbers: dict[str, tuple[int, int]] = {}
         self._outdates_cache = False
+        self._dropped: list[str] = []
 
     async def _fetch(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         await self._batch.flush()
@@ -64,11 +69,23 @@ class Transaction(Reader):
 
     def drop_scope(self, scope: str) -> None:
         """Delete a scope's documents, with the entries, notes and message ids that belong to it."""
+        self._dropped.append(scope)
+        self.drop_documents(scope)
+
+    async def _drop_entries(self, scope: str) -> None:
+        """No index finds them. So in a long journal they are only marked here, and `Database` sweeps them up."""
+        if (await self._fetch("SELECT coalesce(max(position), 0) FROM entries"))[0][0] > LONGEST_SEARCHED:
+            self.put(DROPPED, scope, {"dropped": True})
+            self._batch.leaves_entries = True
+            return
         self._statements += [
             ("DELETE FROM messages WHERE entry IN (SELECT id FROM entries WHERE scope = ?)", (scope,)),
             ("DELETE FROM entries WHERE scope = ?", (scope,)),
         ]
-        self.drop_documents(scope)
+
+    def delete_dropped_entries(self, entries: Sequence[str]) -> None:
+        self._delete_each("messages", "entry", entries)
+        self._delete_each("entries", "id", entries)
 
     def drop_documents(self, scope: str) -> None:
         """Delete a scope's documents and notes."""
@@ -102,6 +119,8 @@ class Transaction(Reader):
 
     async def keep(self) -> None:
         """Hand the writes to the batch."""
+        for scope in self._dropped:
+            await self._drop_entries(scope)
         await self._batch.add(self._statements, self._documents)
         for channel, numbers in self._numbers.items():
             self._batch.cache.remember_numbers(channel, numbers)

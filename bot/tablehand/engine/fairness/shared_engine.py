@@ -241,6 +241,7 @@ class SharedEngine(Engine):
         outcome, journalled = await self._worker.run(user, job, partial(shares.worker_time.charge, user))
         shares.journal.charge(user, journalled)
         self.database.empty_log_soon()
+        self.database.sweep_soon()
         if outcome is None:
             raise AlreadyDone
         return outcome
