@@ -22,7 +22,7 @@ from tests.support.stand_in import StandIn
 CROWD, LONG_HISTORY, FULL_SHEETS = 500, 20_000, 1_000
 HEAVY_ROLL = f"50#({','.join(['d6'] * 200)})kh100"
 BYSTANDERS = range(9_000, 9_015)
-_REFUSAL_COLOUR = 14300988
+_REFUSAL_COLOUR = 0xDA373C
 # Each case has a user of its own, in the channel with the same number.
 CALENDAR, HISTORY, FLOOD, MANY, LARGE_DICE, WRONG, RIGHT, MODEL = range(101, 109)
 _REPEAT_ROLL = f"""
@@ -64,9 +64,11 @@ class Discord(StandIn):
         if request.path == "/upload":
             return web.Response(body=self.upload.content)
         if request.path.startswith("/webhooks"):
-            body = await request.content.read()
+            request = request.clone(client_max_size=2**24)
+            is_json = request.content_type == "application/json"
+            body = await request.text() if is_json else str((await request.post()).get("payload_json"))
             if not (follow_up := self._follow_ups[request.path.split("/")[3]]).done():
-                follow_up.set_result(body[:2_000].decode(errors="replace"))
+                follow_up.set_result(body)
         return await super()._rest(request)
 
     def memory(self, field: str) -> float:

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import io
 import os
 import sys
@@ -59,8 +60,11 @@ async def _run(config: Config) -> None:
 
     database = await Database.open(config.database)
     try:
+        engine = SharedEngine(catalogue, database)
+        # What is loaded by now stays for good, and searching it for garbage would pause every table.
+        gc.freeze()
         with ticking():
-            await run(SharedEngine(catalogue, database), config.token, config.tablehand_log)
+            await run(engine, config.token, config.tablehand_log)
     finally:
         await database.close()
 

@@ -27,9 +27,9 @@ class Bot:
 
         self.engine._worker.run = watched
 
-    def start(self, command, /, user="GM", channel="table", interaction=None, **options):
+    def start(self, command, /, user="GM", channel="table", interaction=None, options=(), **more):
         request = Request(Caller(user, user), Place(channel, SERVER), interaction)
-        return self.engine.run(request, command, options)
+        return self.engine.run(request, command, dict(options, **more))
 
     def __call__(self, command, /, **options):
         return self.table.wait(self.start(command, **options))

@@ -65,6 +65,13 @@ def test_a_user_who_has_had_their_share_of_workers_can_still_play_and_delete_the
     assert shared("history", export="csv").private_files
 
 
+def test_what_a_worker_deletes_leaves_the_disk(shared):
+    shared("roll", user="Xyzzyplugh", expression="d6")
+    shared("privacy erase", user="Xyzzyplugh", options={"user": "Xyzzyplugh"})
+    assert shared.jobs
+    assert not any(b"Xyzzyplugh" in file.read_bytes() for file in shared.table.path.parent.iterdir())
+
+
 def test_copies_are_limited_for_each_user(shared):
     for _ in range(3):
         assert shared("privacy", data="copy").private_files

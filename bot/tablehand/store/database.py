@@ -46,6 +46,10 @@ class _Job:
     error: Exception | None = None
 
 
+async def _nothing(transaction: Transaction) -> None:
+    pass
+
+
 async def _delete_dropped(entries: list[str], transaction: Transaction) -> None:
     transaction.delete_dropped_entries(entries)
 
@@ -104,8 +108,15 @@ class Database:
         self._start_writing()
         return await done
 
-    def empty_log_soon(self) -> None:
-        """For when another process may have deleted something."""
+    async def finish_deleting(self) -> None:
+        """For when another process has deleted something."""
+        self.sweep_soon()
+        self._empty_log_soon()
+        # The writer empties the log before it takes more work.
+        with suppress(StoreError):
+            await self.write(_nothing)
+
+    def _empty_log_soon(self) -> None:
         self._log_is_stale = True
         self._start_writing()
 
@@ -138,13 +149,7 @@ class Database:
         with suppress(sqlite3.Error):
             if await files.empty_log(self._writer):
                 return
-        self._retrying = asyncio.get_running_loop().call_later(_RETRY_SECONDS, self.empty_log_soon)
-
-    async def _after_commit(self, batch: Batch) -> None:
-        if batch.leaves_entries:
-            self.sweep_soon()
-        if batch.deletes:
-            await self._empty_log()
+        self._retrying = asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._empty_log_soon)
 
     async def _write_all(self) -> None:
         while self._waiting or self._log_is_stale:
@@ -197,4 +202,7 @@ class Database:
             if job.interaction:
                 recorded.add(job.interaction)
         await batch.commit()
-        await self._after_commit(batch)
+        if batch.leaves_entries:
+            self.sweep_soon()
+        if batch.deletes:
+            await self._empty_log()

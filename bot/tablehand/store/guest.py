@@ -40,14 +40,14 @@ class _Unlocked(Transaction):
 class GuestDatabase(Database):
     """Work runs outside the lock, which is then taken just to check that what it read still holds, and to write."""
 
+    has_deleted = False
+    """The bot must then call its own database's `finish_deleting`."""
+
     @classmethod
     async def open(cls, path: Path, busy_seconds: float = files.BUSY_SECONDS) -> GuestDatabase:
         """The bot has checked and migrated the file."""
         writer = await files.connect_writer(path, busy_seconds)
         return cls(path, writer, await files.connect(path, "ro", busy_seconds))
-
-    def sweep_soon(self) -> None:
-        """The bot does this once the worker has ended."""
 
     async def write(self, work: Callable[[Transaction], Awaitable[T]], interaction: str | None = None) -> T:
         for _ in range(_TRIES):
@@ -60,7 +60,7 @@ class GuestDatabase(Database):
                 if await transaction.is_current():
                     await transaction.keep()
                     await batch.commit()
-                    await self._after_commit(batch)
+                    self.has_deleted |= batch.deletes
                     return result
             except sqlite3.Error as error:
                 raise StoreError(str(error)) from error

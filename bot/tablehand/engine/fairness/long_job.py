@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from tablehand.dice.source import Dice
 from tablehand.engine.catalogue import Catalogue
@@ -43,6 +44,13 @@ class _JournalMeter(Meter):
         self.used = size
 
 
+class Done(NamedTuple):
+    outcome: Outcome | None
+    """None if the interaction was carried out before."""
+    journalled: int = 0
+    has_deleted: bool = False
+
+
 @dataclass(frozen=True)
 class LongJob:
     call: Call
@@ -52,21 +60,20 @@ class LongJob:
     new_notes: NoteState
     journal_room: float
 
-    def __call__(self) -> tuple[Outcome | None, int]:
-        """The outcome, or None if the interaction was done before, and the bytes journalled."""
+    def __call__(self) -> Done:
         return asyncio.run(self._run())
 
-    async def _run(self) -> tuple[Outcome | None, int]:
+    async def _run(self) -> Done:
         METER.set(meter := _JournalMeter(self.journal_room))
         database = await GuestDatabase.open(self.path)
         try:
             outcome = await self.call(Engine(self.load_catalogue(), database, dice=self.dice, new_notes=self.new_notes))
         except AlreadyDone:
-            return None, 0
+            return Done(None)
         except Exception as error:
             raise refusal_for(error) or error from None
         finally:
             await database.close()
         # Only the terminal's JSON shows these, and they can be most of a large outcome.
         outcome.rolls, outcome.facts = {}, {}
-        return outcome, meter.used
+        return Done(outcome, meter.used, database.has_deleted)

@@ -225,7 +225,10 @@ class SharedEngine(Engine):
         meter = _SharedMeter(self._shares, request)
         try:
             try:
-                return await _metered(meter, partial(call, self))
+                outcome = await _metered(meter, partial(call, self))
+                # Only the terminal shows these, and a flood's would pile up while its answers are sent.
+                outcome.rolls = {}
+                return outcome
             except LongWork as work:
                 self._shares.admit_long_work(request.caller.id, work)
             # Outside the handler, whose traceback holds all that the first run made.
@@ -238,10 +241,10 @@ class SharedEngine(Engine):
         job = LongJob(
             call, self._load_catalogue, self.database.path, dice, self._services.new_notes, shares.journal.left(user)
         )
-        outcome, journalled = await self._worker.run(user, job, partial(shares.worker_time.charge, user))
+        outcome, journalled, has_deleted = await self._worker.run(user, job, partial(shares.worker_time.charge, user))
         shares.journal.charge(user, journalled)
-        self.database.empty_log_soon()
-        self.database.sweep_soon()
+        if has_deleted:
+            await self.database.finish_deleting()
         if outcome is None:
             raise AlreadyDone
         return outcome
