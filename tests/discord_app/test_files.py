@@ -1,5 +1,13 @@
 """Files on their way to and from Discord."""
 
+import asyncio
+from types import SimpleNamespace
+
+import pytest
+
+from tablehand.discord_app.uploads import download
+from tablehand.engine.options import Attachment
+from tablehand.refusal import Refusal
 from tests.support.server import answers, words
 
 
@@ -27,3 +35,24 @@ async def test_a_download_leaves_the_page_that_offered_it(server):
     saved = await server.click(server.ana, history.response, "Save log")
     assert saved.response.attachments
     assert "1001" in words(history.response)
+
+
+async def test_files_are_held_one_for_each_user_and_few_in_all():
+    finish, fetched = asyncio.Event(), []
+
+    async def command(user, size):
+        async def read():
+            fetched.append(user)
+            return b""
+
+        await download(user, Attachment("A file", 9 * 2**20), SimpleNamespace(filename="f", size=size, read=read))
+        await finish.wait()
+
+    held = [asyncio.create_task(command(*each)) for each in ((1, 9 * 2**20), (2, 2**20))]
+    for user, why in ((1, "your last file"), (3, "someone else's")):
+        with pytest.raises(Refusal, match=why):
+            await asyncio.create_task(command(user, 1))
+    finish.set()
+    await asyncio.gather(*held)
+    await asyncio.create_task(command(1, 9 * 2**20))
+    assert fetched == [1, 2, 1]

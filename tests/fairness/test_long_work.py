@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 from tablehand.engine.fairness import shared_engine, stopwatch
+from tablehand.engine.request import Upload
 from tablehand.refusal import Refusal
 from tablehand.store.database import AlreadyDone
+from tablehand_cogs.shared.transfer.tables import IMPORTS
 from tests.fairness.endless import with_endless
 
 
@@ -79,6 +81,26 @@ def test_copies_are_limited_for_each_user(shared):
     with pytest.raises(Refusal, match="3 copies of your data an hour"):
         shared("privacy", data="copy")
     assert shared("privacy", user="Ana", data="copy").private_files
+
+
+def test_tables_are_imported_in_workers_and_refused_files_count_against_the_user(shared):
+    file = Upload("table.json", shared("table export").private_files[0].content)
+    for _ in range(IMPORTS.an_hour - 1):
+        shared.engine._shares.admit_long_work("GM", stopwatch.LongWork(IMPORTS))
+    with pytest.raises(Refusal, match="JSON"):
+        shared("table import", channel="new", file=Upload("table.json", b"{"))
+    with pytest.raises(Refusal, match="10 table imports an hour"):
+        shared("table import", channel="new", file=file)
+    assert shared("table import", user="Ana", channel="new", file=file).public
+    assert len(shared.jobs) == 2
+
+
+def test_only_a_large_sheet_is_read_in_a_worker(shared):
+    shared("char import", file=Upload("Small.txt", b"body 5"))
+    assert not shared.jobs
+    shared("char import", file=Upload("Large.txt", b"body 6" + b"\n" * 9_000))
+    assert len(shared.jobs) == 1
+    assert shared("char show", name="Large").facts["body"] == 6
 
 
 def test_large_entries_use_up_a_users_room_in_the_journal(shared):

@@ -73,8 +73,9 @@ class Typist:
             small = self.random.randint(max(kind.low, min(1, kind.high)), max(kind.low, min(8, kind.high)))
             return pick([small, small, small, example or small, example or small, kind.low, kind.high])
         fixed = {Flag: ("true", "true", "false"), User: self.users, Channel: (*self.channels, "notes")}
-        if values := (fixed | {Attachment: self.files}).get(type(kind)):
-            return pick(values)
+        for base, values in (fixed | {Attachment: self.files}).items():
+            if isinstance(kind, base):
+                return pick(values)
         if option.name == "stats":
             return pick([pick(self.blocks), example or self._item(), self._item(), self._item()])
         offers = self._suggestions(command, option, user, others)

@@ -7,10 +7,11 @@ import discord
 
 from tablehand.discord_app.access import Chosen, Interaction
 from tablehand.discord_app.channels import refuse_unfit
-from tablehand.discord_app.failures import CANNOT_SEND, retrying
+from tablehand.discord_app.uploads import download
+from tablehand.engine.channel_option import ChosenChannel, Claimed
 from tablehand.engine.command import Command
 from tablehand.engine.options import Attachment, Channel, Kind
-from tablehand.engine.request import Caller, Place, Request, Upload
+from tablehand.engine.request import Caller, Place, Request
 from tablehand.refusal import Refusal
 from tablehand.text import clean
 
@@ -30,20 +31,21 @@ def request_of(interaction: Interaction) -> Request:
     )
 
 
+def _claimed(chosen: Chosen) -> ChosenChannel:
+    parent = str(chosen.parent_id) if isinstance(chosen, discord.app_commands.AppCommandThread) else None
+    return ChosenChannel(str(chosen.id), parent, chosen.permissions.manage_channels)
+
+
 async def _value(interaction: Interaction, kind: Kind, given: Any) -> Any:
     if isinstance(given, discord.Attachment) and isinstance(kind, Attachment):
-        kind.refuse_size(given.size)
-        try:
-            return Upload(given.filename, await retrying(given.read))
-        except CANNOT_SEND:
-            raise Refusal("Discord would not give me that file. Attach it again.") from None
+        return await download(interaction.user.id, kind, given)
     if isinstance(given, discord.User | discord.Member):
         if given.bot:
             raise Refusal("That is a bot. Choose a person.")
         return str(given.id)
     if isinstance(given, Chosen) and isinstance(kind, Channel):
         refuse_unfit(interaction, kind, given)
-        return str(given.id)
+        return _claimed(given) if isinstance(kind, Claimed) else str(given.id)
     return given
 
 

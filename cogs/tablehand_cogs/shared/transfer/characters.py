@@ -8,6 +8,7 @@ from tablehand.engine.context import Context, View
 from tablehand.engine.delivery.outcome import Outcome
 from tablehand.engine.desk import Desk
 from tablehand.engine.errand import Errand
+from tablehand.engine.fairness.meter import long_work
 from tablehand.engine.options import Attachment, Choice, Flag, Text, User
 from tablehand.engine.reply import CALLER, Button, File, Form, FormField, Reply, say
 from tablehand.engine.request import Upload
@@ -24,6 +25,7 @@ from tablehand_cogs.shared.stat_blocks import edits
 from tablehand_cogs.shared.transfer.character_file import Imported, character_data, character_text, read_json, read_text
 
 LARGEST_SHEET_FILE = 256 * 1024
+_LARGEST_QUICK_FILE = 8 * 1024
 
 NewName = Annotated[str | None, Text("The name, if not the one in the file", 100)]
 Player = Annotated[str | None, User("GMs: whose character it is")]
@@ -52,6 +54,8 @@ async def import_character(
     replace: Replace = False,
 ) -> Outcome:
     """Bring in a character from a file, or paste one from a document or a spreadsheet."""
+    if file and len(file.content) > _LARGEST_QUICK_FILE:
+        long_work()
     imported = await asyncio.to_thread(_read, errand, file, name) if file else None
 
     async def record(desk: Desk) -> None:

@@ -1,7 +1,6 @@
 """/table export and /table import."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -9,6 +8,8 @@ from tablehand.engine.context import View
 from tablehand.engine.delivery.outcome import Outcome
 from tablehand.engine.desk import Desk
 from tablehand.engine.errand import Errand
+from tablehand.engine.fairness.allowances import Quota
+from tablehand.engine.fairness.meter import long_work
 from tablehand.engine.options import Attachment, Flag
 from tablehand.engine.reply import CALLER, Reply, Tone, say
 from tablehand.engine.request import Upload
@@ -20,8 +21,7 @@ from tablehand_cogs.shared.table import open_table, table
 from tablehand_cogs.shared.transfer.table_file import Restored, read_table, table_data
 
 _LONGEST_LISTING = 1_000
-# A large table takes much memory to check.
-_ONE_AT_A_TIME = ThreadPoolExecutor(1)
+IMPORTS = Quota("table imports", 10)
 
 
 @table.command("export", needs="gm")
@@ -57,9 +57,8 @@ async def import_table(
 
     The file is checked whole before anything changes. The channel must have no table of its own.
     """
-    restored = await asyncio.get_running_loop().run_in_executor(
-        _ONE_AT_A_TIME, lambda: read_table(errand, text_of(unpacked(file)), keep_players=players)
-    )
+    long_work(IMPORTS)
+    restored = read_table(errand, text_of(unpacked(file)), keep_players=players)
 
     async def restore(desk: Desk) -> None:
         await open_table(desk, restored.system.name)
