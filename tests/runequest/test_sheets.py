@@ -1,9 +1,8 @@
 import pytest
 
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.sheet_items import apply_items, stat_block
 from tablehand_grammar.stat_block import parse_items
-from tests.support.runequest import SWORD, add
+from tests.support.runequest import SWORD, add, apply_items, stat_block
 
 SNAKE = (
     "location tail (1-6, hp 1/3), location body (7-14, missile 7-18, 40%, trunk), "

@@ -12,8 +12,9 @@ from tablehand.rules.runequest import limbs
 from tablehand.rules.runequest.damage_dice import DamageDice
 from tablehand.rules.runequest.rounds import in_hand, usual_weapon
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.weapon_items import EXAMPLE, require_possible_kind, usual_details
-from tablehand.rules.runequest.weapons import Weapon, WeaponKind
+from tablehand.rules.runequest.tables import WeaponKind
+from tablehand.rules.runequest.weapon_fields import EXAMPLE
+from tablehand.rules.runequest.weapons import Weapon, require_possible_kind, usual_details
 from tablehand.text import code
 from tablehand_cogs.runequest.actions import fighter_of
 

@@ -7,11 +7,11 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import contest
 from tablehand.rules.runequest.grades import Chance, Check
-from tablehand.rules.runequest.rounds import ACTIONS, COMBAT, LAST_RANK, attack_rank, can_quickdraw
+from tablehand.rules.runequest.rounds import ACTIONS, LAST_RANK, attack_rank, can_quickdraw
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import skill_chance
 from tablehand.rules.runequest.strike import Blow, Strike
-from tablehand.rules.runequest.weapons import Technique
+from tablehand.rules.runequest.tables import COMBAT, Technique
 from tablehand.text import code, plural
 from tablehand_cogs.runequest.actions import take_action
 from tablehand_cogs.runequest.common import check_line, experience_line, with_lines
@@ -53,8 +53,8 @@ def _timing(assault: Assault, attack: Check) -> Timing:
         lines = [check_line("Quickdraw", drawn, sheet), experience_line(sheet, "quickdraw", drawn.grade)]
         if drawn.succeeded:
             return Timing(None, (*lines, _draw_line(sheet, "no time", rank)), quickdraw=True)
-    rank += COMBAT["draw_ranks"]
-    return Timing(rank, (*lines, _draw_line(sheet, plural(COMBAT["draw_ranks"], "rank"), rank)))
+    rank += COMBAT.draw_ranks
+    return Timing(rank, (*lines, _draw_line(sheet, plural(COMBAT.draw_ranks, "rank"), rank)))
 
 
 def _draw_line(sheet: Sheet, cost: str, rank: int) -> Line:

@@ -16,7 +16,7 @@ from tablehand.rules.runequest.damage import blow_of
 from tablehand.rules.runequest.grades import Chance, given
 from tablehand.rules.runequest.rounds import ACTIONS
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.weapons import WeaponKind
+from tablehand.rules.runequest.tables import WeaponKind
 from tablehand.text import code, plural
 from tablehand_cogs.runequest.actions import hindrance
 from tablehand_cogs.runequest.arms import AllOutOption, Arms, Helpless, Value, WeaponName

@@ -14,10 +14,10 @@ from tablehand.kit.options import Bonus, Penalty
 from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import skills
-from tablehand.rules.runequest.characteristics import CHARACTERISTICS, LONG_NAMES, Characteristic
+from tablehand.rules.runequest.characteristics import LONG_NAMES
 from tablehand.rules.runequest.grades import Chance, Check, given
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import SKILLS
+from tablehand.rules.runequest.tables import CHARACTERISTICS, SKILLS, Characteristic
 from tablehand.rules.runequest.weapons import is_a
 from tablehand.text import code
 from tablehand_cogs.runequest.common import TONES, VERDICTS, check_line, experience_line, rq, suggest_skill, working
@@ -122,7 +122,7 @@ def check(
     if retry:
         if by is None:
             raise Refusal(f"A retry needs an idea roll, so name a character with {code('by:')}.")
-        idea = skills.characteristic_chance(by, "int", SKILLS["idea_times"]).roll(turn.dice("idea", by))
+        idea = skills.characteristic_chance(by, "int", SKILLS.idea_times).roll(turn.dice("idea", by))
         lines.append(check_line("Idea", idea, by))
         if not idea.succeeded:
             return say(f"{by} has no new idea", *lines, tone=Tone.BAD, facts={"grade": "failure", "idea": False})

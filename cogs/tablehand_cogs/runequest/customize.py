@@ -10,8 +10,8 @@ from tablehand.engine.turn import Turn
 from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.body import WHOLE_BODY
-from tablehand.rules.runequest.body_items import places_named
-from tablehand.rules.runequest.weapons import GEAR, Customizing
+from tablehand.rules.runequest.limbs import places_named
+from tablehand.rules.runequest.tables import GEAR, Customizing
 from tablehand.text import code, listing
 from tablehand_cogs.runequest.common import Actor, rq
 from tablehand_cogs.runequest.wounds import suggest_location
@@ -33,12 +33,12 @@ def customize(
     if not (armored := [place for place in places if by.worn_armor(place)]):
         raise Refusal(f"{by.name} has no armour there to customize. Add it to the sheet first, as {code('armor 4')}.")
     by.customizing = by.customizing | dict.fromkeys(armored, metal) if location else {WHOLE_BODY: metal}
-    rate = GEAR["customizing"][metal]
-    cost = round(Decimal(enc) * rate["cost"])
+    rate = GEAR.customizing[metal]
+    cost = round(Decimal(enc) * rate.cost)
     return say(
         f"{by}'s armour is customized, for {cost:,}",
-        f"{metal.capitalize()}: +{rate['ap']} AP {f'on the {listing(armored)}' if location else 'all over'}.",
-        f"ENC {enc} × {rate['cost']:,} = {cost:,}",
+        f"{metal.capitalize()}: +{rate.ap} AP {f'on the {listing(armored)}' if location else 'all over'}.",
+        f"ENC {enc} × {rate.cost:,} = {cost:,}",
         to=sheet_audience(by),
-        facts={"cost": cost, "ap": rate["ap"]},
+        facts={"cost": cost, "ap": rate.ap},
     )

@@ -7,12 +7,12 @@ from tablehand.engine.options import Choice, Whole
 from tablehand.engine.reply import Line, Reply, per_target, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
-from tablehand.rules.runequest.fatigue import FATIGUE
+from tablehand.rules.runequest.fatigue import fatigue_text
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import FATIGUE
 from tablehand.rules.runequest.wounds import forget_hours, spend_hours
 from tablehand.text import code, plural
 from tablehand_cogs.runequest.actions import fighter_of
-from tablehand_cogs.runequest.card import fatigue_text
 from tablehand_cogs.runequest.common import rq
 
 Event = Literal["march", "ride", "hunger", "thirst", "sleep", "rest", "meal"]
@@ -24,7 +24,9 @@ def _standing(sheet: Sheet, before: int, spare_hours: int) -> Line:
     change = "more tired" if sheet.fatigue > before else "fresher" if sheet.fatigue < before else "no change"
     was = f", was {before}" if sheet.fatigue != before else ""
     carried = f" {plural(spare_hours, 'hour')} carried over." if spare_hours else ""
-    return veil(f"{sheet}: {change}", f"{sheet}: {fatigue_text(sheet)}{was}. Move {sheet.move} m.{carried}", sheet)
+    return veil(
+        f"{sheet}: {change}", f"{sheet}: {fatigue_text(sheet.fatigue)}{was}. Move {sheet.move} m.{carried}", sheet
+    )
 
 
 def _undergo(turn: Turn, sheet: Sheet, event: Event, hours: int) -> int:
@@ -63,5 +65,5 @@ def change_fatigue(
         results.append((sheet, Reply(facts={"fatigue": sheet.fatigue})))
     if not hours:
         return say("A short rest" if event == "rest" else "Food and water", *lines) + per_target(results)
-    rate = f"One long-term level for each {FATIGUE['hours'][event]} hours."
+    rate = f"One long-term level for each {FATIGUE.hours[event]} hours."
     return say(f"{plural(hours, 'hour')} of {_DOINGS[event]}", *lines, rate) + per_target(results)

@@ -1,10 +1,7 @@
 """The charts in /rule, drawn from the same tables as the rules."""
 
-from tablehand.rules.runequest.body import BODIES
-from tablehand.rules.runequest.characteristics import CORE
-from tablehand.rules.runequest.fatigue import FATIGUE, LEVELS
-from tablehand.rules.runequest.skills import SKILLS
-from tablehand.rules.runequest.weapons import GEAR
+from tablehand.rules.runequest.fatigue import LEVELS
+from tablehand.rules.runequest.tables import BODIES, CORE, FATIGUE, GEAR, SKILLS
 from tablehand.text import signed
 
 
@@ -23,27 +20,27 @@ def _fatigue_row(number: int) -> str:
     level = LEVELS[number]
     figures = (("move {}", level.move), ("skills {}%", level.skills), ("rolls {}", level.rolls))
     effects = ", ".join(words.format(signed(amount)) for words, amount in figures if amount)
-    return f"• Level {number}, under {number * FATIGUE['percent_per_level']}%: {effects or 'no effect'}"
+    return f"• Level {number}, under {number * FATIGUE.percent_per_level}%: {effects or 'no effect'}"
 
 
 def _category_row(name: str) -> str:
-    roles = CORE["categories"][name].items()
+    roles = CORE.categories[name].items()
     return f"• {name}: " + "; ".join(f"{role} {', '.join(stats).upper()}" for role, stats in roles if stats)
 
 
 def rule_figures() -> dict[str, str]:
-    bands = CORE["damage_modifier"]["bands"]
+    bands = CORE.modifier_bands
     return {
         "humanoid_chart": _body_chart("humanoid"),
         "four_legged_chart": _body_chart("four-legged"),
         "fatigue_chart": "\n".join(map(_fatigue_row, LEVELS)),
-        "category_chart": "\n".join(map(_category_row, CORE["categories"])),
+        "category_chart": "\n".join(map(_category_row, CORE.categories)),
         "modifier_chart": ", ".join(f"{dice} up to {highest}" for highest, dice in bands),
         "customizing_chart": "\n".join(
-            f"• {sort}: +{rate['ap']} AP, at {rate['cost']:,} an ENC" for sort, rate in GEAR["customizing"].items()
+            f"• {sort}: +{rate.ap} AP, at {rate.cost:,} an ENC" for sort, rate in GEAR.customizing.items()
         ),
         "strategy_chart": "\n".join(
             f"• Strategy {level}: units of {unit}, about {army:,} in all"
-            for level, (unit, army) in enumerate(SKILLS["strategy"], 1)
+            for level, (unit, army) in enumerate(SKILLS.strategy, 1)
         ),
     }

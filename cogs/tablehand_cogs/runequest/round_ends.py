@@ -6,11 +6,11 @@ from tablehand.engine.context import Context
 from tablehand.engine.fight import current_fight
 from tablehand.engine.reply import Button, Line, Reply, ref, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.rules.runequest.fatigue import fatigue_text
 from tablehand.rules.runequest.rounds import Fighter, is_bleeding, strike_rank, tire_from_round
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.wounds import hurt
 from tablehand.text import listing, plural
-from tablehand_cogs.runequest.card import fatigue_text
 from tablehand_cogs.runequest.common import harm_lines
 from tablehand_cogs.runequest.intent import intent_text
 from tablehand_cogs.runequest.order import round_order
@@ -32,7 +32,7 @@ def end_round(turn: Turn, sheets: Sequence[Sheet]) -> Reply:
         tire_from_round(sheet, fighter)
         if sheet.fatigue != before:
             change = f"{sheet} {'tires' if sheet.fatigue > before else 'gets some breath back'}."
-            lines.append(veil(change, f"{change} {fatigue_text(sheet)}.", sheet))
+            lines.append(veil(change, f"{change} {fatigue_text(sheet.fatigue)}.", sheet))
         if is_bleeding(sheet, fighter):
             lines += [f"{sheet} bleeds for 1.", *harm_lines(sheet, hurt(sheet, 1))]
     return say("The round ends", *lines) if lines else Reply()

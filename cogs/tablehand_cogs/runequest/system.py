@@ -7,40 +7,27 @@ from tablehand.engine.context import Context
 from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.system import Initiative, System
 from tablehand.engine.turn import Turn
-from tablehand.refusal import Refusal
 from tablehand.rules.character import Effect
-from tablehand.rules.runequest import sheet_items
 from tablehand.rules.runequest.downtime.calendar import Calendar
 from tablehand.rules.runequest.downtime.study import Library
 from tablehand.rules.runequest.rounds import Fighter, has_condition, strike_rank
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.stat_block import LAYOUT
 from tablehand_cogs.runequest import card, late_blows, round_ends
 from tablehand_cogs.runequest.figures import rule_figures
 from tablehand_cogs.runequest.magic import timing
-from tablehand_grammar.stat_block import Item
 
 
 class RuneQuest(System[Sheet]):
     name = "runequest"
     title = "RuneQuest 3"
     sheet = Sheet
+    layout = LAYOUT
     open_to_the_helpless = ("rq attack",)
     settings = RuneQuestSettings
     documents = (Fighter, Calendar, Library)
     example = "str 14, con 12, siz 13, dex 16, enc 8, armor 4, dodge 40%, sword 65% (1d8+1, slash, parry 50%, ap 10)"
-
-    def apply(self, context: Context, sheet: Sheet, items: Sequence[Item]) -> list[str]:
-        return sheet_items.apply_items(sheet, items)
-
-    def stat_block(self, context: Context, sheet: Sheet, *, current: bool) -> list[str]:
-        return sheet_items.stat_block(sheet, current=current)
-
-    def card(self, context: Context, sheet: Sheet) -> list[str]:
-        return card.card(sheet)
-
-    def values(self, context: Context, sheet: Sheet) -> dict[str, Any]:
-        return card.values(sheet)
 
     def health(self, context: Context, sheet: Sheet) -> Line:
         return veil(card.health_words(sheet), card.health_figures(sheet), sheet)
@@ -74,11 +61,6 @@ class RuneQuest(System[Sheet]):
 
     def fight_lines(self, context: Context, fighters: Sequence[Sheet]) -> list[Line]:
         return round_ends.fight_lines(context, fighters)
-
-    def check_import(self, context: Context, sheet: Sheet) -> None:
-        for location in (*sheet.wounds, *sheet.maimed, *sheet.impaled):
-            if location not in sheet.locations:
-                raise Refusal(f"{sheet.name} has a wound in a location that their body lacks.")
 
     def figures(self, context: Context) -> Mapping[str, Any]:
         return rule_figures()

@@ -8,7 +8,7 @@ from tablehand.rules.runequest.limbs import entangled_name
 from tablehand.rules.runequest.rounds import usual_weapon
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import resistance_chance
-from tablehand.rules.runequest.weapons import Technique
+from tablehand.rules.runequest.tables import Technique
 from tablehand_cogs.runequest.actions import fighter_of
 from tablehand_cogs.runequest.common import check_line
 

@@ -13,7 +13,8 @@ from tablehand.rules.runequest.damage import blow_of
 from tablehand.rules.runequest.grades import Chance, given
 from tablehand.rules.runequest.rounds import ACTIONS, in_hand
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.weapons import GEAR, Technique, suits
+from tablehand.rules.runequest.tables import GEAR, Technique
+from tablehand.rules.runequest.weapons import suits
 from tablehand.text import code, listing
 from tablehand_cogs.runequest.actions import fighter_of, take_action
 from tablehand_cogs.runequest.arms import WeaponName, weapon_in_hand
@@ -30,7 +31,7 @@ def _suited_weapon(turn: Turn, sheet: Sheet, technique: Technique, typed: str | 
             if technique == "entangle" and not sheet.weapons[name].ap:
                 raise Refusal(f"The {name} needs armour points to hold a limb: write {code(f'{name} (ap 6)')}.")
             return name
-    suited = listing([*GEAR["techniques"][technique], f"any weapon with {code(technique)} in its brackets"], "or")
+    suited = listing([*GEAR.techniques[technique], f"any weapon with {code(technique)} in its brackets"], "or")
     raise Refusal(f"{technique.capitalize()} needs the right weapon in hand: {suited}.")
 
 

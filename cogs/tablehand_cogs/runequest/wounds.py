@@ -11,16 +11,14 @@ from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import wounds
-from tablehand.rules.runequest.body import BODIES
 from tablehand.rules.runequest.damage import Damage, rolled
 from tablehand.rules.runequest.damage_dice import DamageDice
 from tablehand.rules.runequest.grades import Grade, given
 from tablehand.rules.runequest.injury import first_aid_dice, injure
-from tablehand.rules.runequest.rounds import COMBAT
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import skill_chance
-from tablehand.rules.runequest.weapons import WeaponKind
+from tablehand.rules.runequest.tables import BODIES, COMBAT, WeaponKind
 from tablehand.text import code
 from tablehand_cogs.runequest.actions import take_action
 from tablehand_cogs.runequest.arms import Value
@@ -98,7 +96,7 @@ def _place_named(turn: Turn, patient: Sheet, typed: str) -> str:
 
 def _treat(turn: Turn, healer: Sheet, patient: Sheet, place: str, grade: Grade) -> tuple[int, list[Line]]:
     if grade is Grade.FUMBLE:
-        harm = wounds.hurt(patient, damage := COMBAT["first_aid"]["fumble"], place)
+        harm = wounds.hurt(patient, damage := COMBAT.first_aid_fumble, place)
         return -damage, [f"It does {damage} damage.", *harm_lines(patient, harm, place)]
     if not (terms := rolled(first_aid_dice(grade), turn.dice("healing", healer))):
         return 0, []

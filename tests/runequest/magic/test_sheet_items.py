@@ -1,8 +1,8 @@
 import pytest
 
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.sheet_items import apply_items, stat_block
 from tablehand_grammar.stat_block import parse_items
+from tests.support.runequest import apply_items, stat_block
 
 EVERYTHING = """str 14, shaman, priest, Strength 2 (Spirit), shield (parry 50%, ap 12), shield 3 (divine, used 1)
 oath (divine, one-use), tap str 40% (sorcery), fly 5% (lunar, shelved), cult spells (heal, glamour), vis 4

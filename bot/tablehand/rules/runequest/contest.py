@@ -8,11 +8,12 @@ from fractions import Fraction
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.grades import Chance, Check, Grade
 from tablehand.rules.runequest.magic.weapon_spells import weapon_boosts
-from tablehand.rules.runequest.rounds import COMBAT, Defence, Fighter, has_condition, in_hand
+from tablehand.rules.runequest.rounds import Defence, Fighter, has_condition, in_hand
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import boosts, skill_chance
+from tablehand.rules.runequest.tables import COMBAT
 
-FULL: int = COMBAT["full_skill"]
+FULL = COMBAT.full_skill
 
 _ESCALATED = {
     Grade.FAILURE: Grade.SUCCESS,
@@ -55,7 +56,7 @@ def best_defence(sheet: Sheet, fighter: Fighter | None) -> Defence | None:
 
 
 def is_helpless(sheet: Sheet) -> bool:
-    return has_condition(sheet, *COMBAT["helpless"])
+    return has_condition(sheet, *COMBAT.helpless)
 
 
 def even_split(skill: int, attacks: int) -> list[int]:

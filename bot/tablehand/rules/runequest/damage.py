@@ -7,10 +7,10 @@ from tablehand.dice.source import Dice
 from tablehand.rules.runequest.damage_dice import MAX_DICE, DamageDice
 from tablehand.rules.runequest.grades import Grade
 from tablehand.rules.runequest.magic.weapon_spells import weapon_boosts
-from tablehand.rules.runequest.rounds import COMBAT
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.strike import Blow
-from tablehand.rules.runequest.weapons import GEAR, Weapon, is_a
+from tablehand.rules.runequest.tables import COMBAT, GEAR
+from tablehand.rules.runequest.weapons import Weapon, is_a
 
 _DAMAGING = (Grade.SUPERCRITICAL, Grade.CRITICAL, Grade.SPECIAL, Grade.SUCCESS)
 
@@ -19,7 +19,7 @@ def blow_of(sheet: Sheet, name: str | None, weapon: Weapon, *, all_out: bool = F
     modifier = {"melee": sheet.damage_modifier, "thrown": sheet.damage_modifier.halved(), "missile": DamageDice()}
     extras = [
         (weapon.metal or "", weapon.metal_bonus),
-        ("all-out", COMBAT["all_out_damage"] if all_out else 0),
+        ("all-out", COMBAT.all_out_damage if all_out else 0),
         *weapon_boosts(sheet, name, "damage"),
     ]
     return Blow(
@@ -76,7 +76,7 @@ class DamageRoll:
         if self.blow.kind == "crush":
             return self.normal + [Term(self._modifier.maximum, "for the crush")] * (self._modifier.maximum > 0)
         if self.blow.rapier:
-            return rolled(DamageDice.read(GEAR["rapier_impale"]), self._dice) + self._besides
+            return rolled(DamageDice.read(GEAR.rapier_impale), self._dice) + self._besides
         return [*self.normal, Term(self._weapon.maximum, "for the impale")]
 
 

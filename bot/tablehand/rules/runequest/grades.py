@@ -6,9 +6,7 @@ from enum import StrEnum
 
 from tablehand.dice.source import Dice
 from tablehand.rules.document import Stored
-from tablehand.rules.runequest.characteristics import CORE
-
-GRADES, RESISTANCE = CORE["grades"], CORE["resistance"]
+from tablehand.rules.runequest.tables import CORE
 
 Modifier = tuple[str, int]
 """A reason, and what it adds to a chance."""
@@ -34,14 +32,14 @@ def grade_of(roll: int, skill: int) -> Grade:
     """Integer arithmetic throughout, since round() would put skills of 10, 50 and 90 in the wrong band."""
     if roll > 100 - max(1, (110 - skill) // 20):
         return Grade.FUMBLE
-    if roll >= GRADES["always_fails"]:
+    if roll >= CORE.always_fails:
         return Grade.FAILURE
     highest_rolls = {
-        Grade.HYPERCRITICAL: skill // GRADES["hypercritical"],
-        Grade.SUPERCRITICAL: skill // GRADES["supercritical"],
+        Grade.HYPERCRITICAL: skill // CORE.hypercritical,
+        Grade.SUPERCRITICAL: skill // CORE.supercritical,
         Grade.CRITICAL: max(1, (skill + 10) // 20),
         Grade.SPECIAL: max(1, (2 * skill + 5) // 10),
-        Grade.SUCCESS: max(GRADES["always_succeeds"], skill),
+        Grade.SUCCESS: max(CORE.always_succeeds, skill),
     }
     return next((grade for grade, highest in highest_rolls.items() if roll <= highest), Grade.FAILURE)
 
@@ -88,5 +86,5 @@ def given(bonus: int, penalty: int) -> list[Modifier]:
 
 def resistance(active: int, passive: int, modifier: int = 0) -> int:
     """The percentage chance that an active force overcomes a passive one."""
-    chance: int = RESISTANCE["even"] + RESISTANCE["per_point"] * (active - passive) + modifier
-    return int(min(RESISTANCE["highest"], max(RESISTANCE["lowest"], chance)))
+    chance = CORE.even_resistance + CORE.resistance_per_point * (active - passive) + modifier
+    return min(CORE.highest_resistance, max(CORE.lowest_resistance, chance))

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from tablehand.rules.runequest.damage_dice import DamageDice
 from tablehand.rules.runequest.grades import Grade
-from tablehand.rules.runequest.rounds import COMBAT
 from tablehand.rules.runequest.sheet import Maiming, Sheet
-from tablehand.rules.runequest.weapons import WeaponKind
+from tablehand.rules.runequest.tables import COMBAT, WeaponKind
 from tablehand.rules.runequest.wounds import Harm, hurt
 
 _MAIMING: dict[WeaponKind | None, Maiming] = {"slash": "severed", "crush": "crushed"}
@@ -28,7 +27,7 @@ def stun_rounds(damage: int, max_hp: int) -> int:
 
 
 def maiming(sheet: Sheet, location: str, damage: int, kind: WeaponKind | None) -> Maiming | None:
-    needed = COMBAT["maiming"][sheet.locations[location].part] * sheet.max_hp_in(location)
+    needed = COMBAT.maiming[sheet.locations[location].part] * sheet.max_hp_in(location)
     return _MAIMING.get(kind) if damage >= needed else None
 
 
@@ -48,4 +47,4 @@ def injure(sheet: Sheet, location: str, damage: int, kind: WeaponKind | None, gr
 
 def first_aid_dice(grade: Grade) -> DamageDice:
     reached = (each for each in (Grade.CRITICAL, Grade.SPECIAL, Grade.SUCCESS) if grade.at_least(each))
-    return next((DamageDice.read(COMBAT["first_aid"][each]) for each in reached), DamageDice())
+    return next((DamageDice.read(COMBAT.first_aid[each]) for each in reached), DamageDice())

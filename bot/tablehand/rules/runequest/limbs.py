@@ -1,5 +1,6 @@
 """Which limbs still work, and so what a character can wield and whether they can run."""
 
+from tablehand import names
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.weapons import grip_of, is_a
 
@@ -43,3 +44,12 @@ def switching_frees(sheet: Sheet, weapon: str) -> bool:
     """Whether a weapon in a useless arm would serve in the other."""
     others = [arm for arm in weapon_and_off_arm(sheet) if arm not in arms_for(sheet, weapon)]
     return any(arm in sheet.locations and not impairment(sheet, arm) for arm in others)
+
+
+def places_named(sheet: Sheet, typed: str) -> list[str]:
+    """One location, or all of a sort: "arms" is both."""
+    if names.lookup(typed, sheet.locations) is None:
+        sort = typed.lower().removesuffix("s")
+        if several := [name for name in sheet.locations if name.endswith(f" {sort}")]:
+            return several
+    return [names.spelling(typed, sheet.locations, "hit location")]

@@ -4,9 +4,9 @@ from typing import Literal
 
 from tablehand.rules.runequest.fatigue import slowed
 from tablehand.rules.runequest.grades import Chance
-from tablehand.rules.runequest.rounds import COMBAT
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import characteristic_chance
+from tablehand.rules.runequest.tables import COMBAT
 
 Pace = Literal["step", "move", "run"]
 
@@ -18,4 +18,4 @@ def distance(sheet: Sheet, pace: Pace, mount: Sheet | None = None) -> int:
 
 
 def footing_chance(sheet: Sheet) -> Chance:
-    return characteristic_chance(sheet, "dex", COMBAT["run_dex_times"]).plus(("ENC", -sheet.enc))
+    return characteristic_chance(sheet, "dex", COMBAT.run_dex_times).plus(("ENC", -sheet.enc))

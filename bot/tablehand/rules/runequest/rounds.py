@@ -4,18 +4,16 @@ from typing import ClassVar, Literal
 
 from pydantic import NonNegativeInt
 
-import tablehand_data
 from tablehand import names
 from tablehand.rules.document import Document, Stored
-from tablehand.rules.runequest.fatigue import FATIGUE
 from tablehand.rules.runequest.limbs import useless_arm
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.strike import Strike
+from tablehand.rules.runequest.tables import COMBAT, FATIGUE
 from tablehand.rules.runequest.wounds import negative_locations, tire
 
-COMBAT = tablehand_data.table("runequest", "combat")
-ACTIONS: int = COMBAT["actions"]
-LAST_RANK: int = COMBAT["last_rank"]
+ACTIONS = COMBAT.actions
+LAST_RANK = COMBAT.last_rank
 
 Plan = Literal["attack", "all-out", "cast", "move", "run", "standoff", "reserve"]
 Defence = Literal["parry", "dodge"]
@@ -107,7 +105,7 @@ def attack_rank(sheet: Sheet, weapon: str | None) -> int:
 
 
 def can_quickdraw(sheet: Sheet, weapon: str | None) -> bool:
-    return "quickdraw" in sheet.skills and any(sword in (weapon or "") for sword in COMBAT["swords"])
+    return "quickdraw" in sheet.skills and any(sword in (weapon or "") for sword in COMBAT.swords)
 
 
 def planned_rank(sheet: Sheet, plan: Plan, weapon: str | None, *, draw: bool = False) -> int:
@@ -116,7 +114,7 @@ def planned_rank(sheet: Sheet, plan: Plan, weapon: str | None, *, draw: bool = F
         return LAST_RANK
     if plan != "attack":
         return sheet.dex_rank
-    drawing: int = COMBAT["draw_ranks"] if draw and not can_quickdraw(sheet, weapon) else 0
+    drawing = COMBAT.draw_ranks if draw and not can_quickdraw(sheet, weapon) else 0
     return attack_rank(sheet, weapon) + drawing
 
 
@@ -129,8 +127,8 @@ def strike_rank(sheet: Sheet, fighter: Fighter) -> int:
 def tire_from_round(sheet: Sheet, fighter: Fighter) -> None:
     """Four rounds of two actions cost a level, and a round of none gives one back. One action changes nothing."""
     if fighter.tally.actions >= ACTIONS:
-        fighter.exertion += FATIGUE["running_times"] if fighter.tally.ran else 1
-        levels, fighter.exertion = divmod(fighter.exertion, FATIGUE["rounds_per_level"])
+        fighter.exertion += FATIGUE.running_times if fighter.tally.ran else 1
+        levels, fighter.exertion = divmod(fighter.exertion, FATIGUE.rounds_per_level)
         tire(sheet, short=levels)
     elif not fighter.tally.actions and not has_condition(sheet, "unconscious"):
         tire(sheet, short=-1)

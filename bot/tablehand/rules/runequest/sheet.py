@@ -1,90 +1,131 @@
 """A RuneQuest character."""
 
-from collections.abc import Sequence
-from typing import ClassVar, Literal
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import NonNegativeInt, PositiveInt
 
-from tablehand.rules.character import DEAD, Character
+from tablehand.refusal import Refusal
+from tablehand.rules import conditions
+from tablehand.rules import items as reading
+from tablehand.rules.character import DEAD, Character, Stops
+from tablehand.rules.fields import Block, Gauge, InPlay, Number, Numbers, Row, Switch, Switches
 from tablehand.rules.runequest import characteristics as derived
 from tablehand.rules.runequest import fatigue
-from tablehand.rules.runequest.body import BODIES, WHOLE_BODY, Location
-from tablehand.rules.runequest.characteristics import CORE, Characteristic
+from tablehand.rules.runequest.body import WHOLE_BODY
+from tablehand.rules.runequest.characteristics import LONG_NAMES
 from tablehand.rules.runequest.damage_dice import DamageDice
 from tablehand.rules.runequest.downtime.student import Student
-from tablehand.rules.runequest.fatigue import Stint
 from tablehand.rules.runequest.magic.caster import Caster
-from tablehand.rules.runequest.weapons import GEAR, Customizing, Technique, Weapon
+from tablehand.rules.runequest.tables import (
+    BODIES,
+    CHARACTERISTICS,
+    CORE,
+    FATIGUE,
+    GEAR,
+    Characteristic,
+    Customizing,
+    Location,
+    Stint,
+    Technique,
+)
+from tablehand.rules.runequest.weapons import TECHNIQUES, Weapon
+from tablehand.text import bold, code, figure
+from tablehand_grammar.stat_block import Item
+
+MAX_HP = 9_999
+MAX_SKILL = 999
+STUNNED = "stunned"
+LOAD, ARMOUR, ALSO = Row(25), Row(36), Row(75, "Also")
 
 Maiming = Literal["severed", "crushed"]
+_FatigueLevels = Annotated[NonNegativeInt, Number(0, fatigue.WORST - 1, in_play=True, on_card=False)]
+
+
+class _Characteristics(Numbers):
+    def now(self, sheet: "Sheet", name: Any) -> int:
+        return sheet.characteristic(name)
+
+    def card(self, sheet: "Sheet") -> list[str]:
+        return [f"{name.upper()} {bold(self.now(sheet, name))}" for name in self.each]
+
+
+class _Move(Number):
+    def card(self, sheet: "Sheet") -> list[str]:
+        return [f"Move {sheet.move} m"]
+
+
+class _HitPoints(Gauge):
+    """Wounds take their share first, and this field holds the rest of the loss."""
+
+    def most(self, sheet: "Sheet") -> int:
+        return sheet.max_hp - sum(sheet.wounds.values())
+
+    def read(self, block: Block["Sheet"], name: str, item: Item) -> None:
+        most = self.most(block.sheet)
+        if block.sheet.wounds and not item.removed and reading.whole_number(item, self.low, MAX_HP) > most:
+            advice = f"Wounds take the rest: set a location, as in {code('head 4')}, or write {code('no wounds')}."
+            raise Refusal(f"hp is the current value, and cannot be above {most}. {advice}")
+        super().read(block, name, item)
+
+    def card(self, sheet: "Sheet") -> list[str]:
+        return [f"HP {bold(figure(sheet.hp))}/{sheet.max_hp}"]
 
 
 class Sheet(Caster, Student):
     """Armour, padding and customizing are kept by location, with `WHOLE_BODY` for the rest."""
 
-    not_copied: ClassVar[frozenset[str]] = Character.not_copied | {
-        *Caster.not_copied,
-        *Student.not_copied,
-        "wounds",
-        "general_damage",
-        "maimed",
-        "impaled",
-        "mp_spent",
-        "ap_lost",
-        "long_fatigue",
-        "short_fatigue",
-        "fatigue_hours",
-        "switched_hands",
-        "checks",
-    }
+    stops: ClassVar[Mapping[str, Stops]] = {**Character.stops, STUNNED: Stops.TURN | Stops.ACTION}
 
-    characteristics: dict[Characteristic, int] = {}
-    set_max_hp: int | None = None
-    set_max_mp: int | None = None
-    enc: int = 0
-    base_move: int = CORE["move"]
-
+    characteristics: Annotated[
+        dict[Characteristic, int], _Characteristics(CHARACTERISTICS, 0, 300, aliases=LONG_NAMES)
+    ] = {}
+    set_max_hp: Annotated[int | None, Number(1, MAX_HP, name="max hp", on_card=False)] = None
+    set_max_mp: Annotated[int | None, Number(0, MAX_HP, name="max mp", on_card=False)] = None
+    enc: Annotated[int, Number(0, 999, label="ENC", aliases=["encumbrance"], row=LOAD)] = 0
+    base_move: Annotated[int, _Move(FATIGUE.slowest_move, 999, name="move", row=LOAD)] = CORE.move
     body: Literal["humanoid", "four-legged"] = "humanoid"
     own_locations: dict[str, Location] = {}
     armor: dict[str, int] = {}
     padding: list[str] = []
     customizing: dict[str, Customizing] = {}
-    skin: int = 0
-    critical_resistant: bool = False
-    vulnerable_to_iron: bool = False
-
+    skin: Annotated[int, Number(0, MAX_HP, row=ARMOUR, on_card=False)] = 0
+    critical_resistant: Annotated[bool, Switch(row=ALSO)] = False
+    vulnerable_to_iron: Annotated[bool, Switch(aliases=["troll"], row=ALSO)] = False
     skills: dict[str, int] = {}
     categories: dict[str, str] = {}
     """The category of each skill whose name does not tell it."""
     weapons: dict[str, Weapon] = {}
-    left_handed: bool = False
-    techniques: list[Technique] = []
-    checks: list[str] = []
+    left_handed: Annotated[bool, Switch(name="left-handed", row=ALSO)] = False
+    techniques: Annotated[list[Technique], Switches(TECHNIQUES, row=ALSO)] = []
+    checks: Annotated[list[str], InPlay()] = []
     """The skills, by their names in `all_skills`, that are due an experience roll."""
 
-    wounds: dict[str, PositiveInt] = {}
-    general_damage: NonNegativeInt = 0
+    wounds: Annotated[dict[str, PositiveInt], InPlay()] = {}
+    general_damage: Annotated[
+        NonNegativeInt, _HitPoints(name="hp", of="max_hp", low=-MAX_HP, aliases=["hit points"])
+    ] = 0
     """Damage with no location: poison, bleeding, hit points spent on a spell."""
-    maimed: dict[str, Maiming] = {}
-    impaled: list[str] = []
-    mp_spent: NonNegativeInt = 0
-    ap_lost: dict[str, NonNegativeInt] = {}
-    long_fatigue: NonNegativeInt = 0
-    short_fatigue: NonNegativeInt = 0
-    fatigue_hours: dict[Stint, NonNegativeInt] = {}
+    maimed: Annotated[dict[str, Maiming], InPlay()] = {}
+    impaled: Annotated[list[str], InPlay()] = []
+    mp_spent: Annotated[NonNegativeInt, Gauge(name="mp", of="max_mp", low=0, label="MP", aliases=["magic points"])] = 0
+    ap_lost: Annotated[dict[str, NonNegativeInt], InPlay()] = {}
+    long_fatigue: _FatigueLevels = 0
+    short_fatigue: _FatigueLevels = 0
+    fatigue_hours: Annotated[dict[Stint, NonNegativeInt], InPlay()] = {}
     """Hours that have not yet come to a long-term level."""
-    switched_hands: bool = False
+    switched_hands: Annotated[bool, Switch(in_play=True, row=ALSO)] = False
 
     def implied(self) -> Sequence[str]:
-        return [DEAD] * self.is_dead
+        return [DEAD] * (self.hp <= -self.max_hp)
 
     def boost(self, kind: str) -> int:
         """What timed effects of one kind add, such as "str" or "armor"."""
-        return sum(effect.amount for effect in self.effects_of(kind))
+        return conditions.strength(self, kind)
 
     def natural(self, name: Characteristic) -> int:
         """A characteristic with no magic on it, less any points that are lost and yet to be recovered."""
-        return max(0, int(self.characteristics.get(name, CORE["average"])) - self.lost.get(name, 0))
+        return max(0, self.characteristics.get(name, CORE.average) - self.lost.get(name, 0))
 
     def characteristic(self, name: Characteristic) -> int:
         return max(0, self.natural(name) + self.boost(name))
@@ -114,8 +155,8 @@ class Sheet(Caster, Student):
 
     @property
     def is_dead(self) -> bool:
-        """Death comes at double negative total hit points."""
-        return self.hp <= -self.max_hp
+        """Death comes at double negative total hit points, or when a GM says so."""
+        return conditions.has(self, DEAD)
 
     @property
     def max_mp(self) -> int:
@@ -139,10 +180,10 @@ class Sheet(Caster, Student):
         """The armour on a location with its customizing, but not the padding under it."""
         points = self.armor.get(location, self.armor.get(WHOLE_BODY, 0))
         customized = self.customizing.get(location, self.customizing.get(WHOLE_BODY))
-        return points + (GEAR["customizing"][customized]["ap"] if customized and points else 0)
+        return points + (GEAR.customizing[customized].ap if customized and points else 0)
 
     def padding_on(self, location: str) -> int:
-        return int(GEAR["padding"]) if location in self.padding or WHOLE_BODY in self.padding else 0
+        return GEAR.padding if location in self.padding or WHOLE_BODY in self.padding else 0
 
     def armor_on(self, location: str) -> int:
         """Everything that comes off a blow there."""

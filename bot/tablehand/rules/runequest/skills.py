@@ -2,15 +2,15 @@
 
 import re
 
-import tablehand_data
-from tablehand.rules.runequest.characteristics import Characteristic
+from tablehand import names
 from tablehand.rules.runequest.fatigue import LEVELS
 from tablehand.rules.runequest.grades import Chance, Grade, Modifier, resistance
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import SKILLS, Characteristic
 from tablehand.rules.runequest.weapons import is_a
 
-SKILLS = tablehand_data.table("runequest", "skills")
-
+POW = "pow"
+"""What a POW gain roll is called among a sheet's experience checks."""
 _STRATEGY = re.compile(r"strategy ?(\d{1,2})")
 _FURTHEST_STRATEGY = 2
 
@@ -27,7 +27,7 @@ def category_of(sheet: Sheet, skill: str) -> str | None:
 
 
 def _listed_category(sheet: Sheet, skill: str) -> str | None:
-    by_name = (category for category, words in SKILLS["categories"].items() if is_a(skill, *words))
+    by_name = (category for category, words in SKILLS.categories.items() if is_a(skill, *words))
     return sheet.categories.get(skill) or next(by_name, None)
 
 
@@ -79,9 +79,9 @@ def ceilings(sheet: Sheet, skill: str, lore: str | None = None, language: str | 
     spoken = (name for name in sheet.skills if is_language(sheet, name))
     times = {}
     if is_limited_by_language(sheet, skill) or commands_troops(skill):
-        times[lore or SKILLS["default_lore"]] = SKILLS["limit_times"]
+        times[lore or SKILLS.default_lore] = SKILLS.limit_times
     if is_limited_by_language(sheet, skill):
-        times[language or max(spoken, key=sheet.skills.__getitem__, default="")] = SKILLS["limit_times"]
+        times[language or max(spoken, key=sheet.skills.__getitem__, default="")] = SKILLS.limit_times
     if is_a(skill, "leadership"):
         times["orate"] = 1
     return {name: sheet.skills[name] * multiple for name, multiple in times.items() if name in sheet.skills}
@@ -110,7 +110,7 @@ def strategy_at(sheet: Sheet, level: int) -> tuple[str, int] | None:
 
 
 def retry_penalty(attempt: int) -> Modifier:
-    return f"attempt {attempt}", -SKILLS["retry_penalty"] * (attempt - 1)
+    return f"attempt {attempt}", -SKILLS.retry_penalty * (attempt - 1)
 
 
 def earn_check(sheet: Sheet, skill: str, grade: Grade) -> bool:
@@ -119,3 +119,8 @@ def earn_check(sheet: Sheet, skill: str, grade: Grade) -> bool:
         return False
     sheet.checks.append(skill)
     return True
+
+
+def skill_named(sheet: Sheet, typed: str, *others: str) -> str:
+    """Its name in `all_skills`, or one of `others`."""
+    return names.spelling(typed, [*sheet.all_skills, *others], f"skill of {sheet.name}'s")

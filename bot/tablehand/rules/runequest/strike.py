@@ -2,7 +2,7 @@
 
 from tablehand.rules.document import Stored
 from tablehand.rules.runequest.grades import Check, Modifier
-from tablehand.rules.runequest.weapons import Technique, WeaponKind
+from tablehand.rules.runequest.tables import Technique, WeaponKind
 
 
 class Blow(Stored):

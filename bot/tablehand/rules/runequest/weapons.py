@@ -1,20 +1,16 @@
 """Weapons and shields."""
 
 import re
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
-import tablehand_data
+from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
 from tablehand.rules.runequest.damage_dice import DamageDice
+from tablehand.rules.runequest.tables import GEAR, Grip, Technique, WeaponKind
+from tablehand.text import code
 
-GEAR = tablehand_data.table("runequest", "gear")
-
-WeaponKind = Literal["slash", "crush", "impale"]
 Reach = Literal["melee", "thrown", "missile"]
-Grip = Literal["one-handed", "off-hand", "two-handed", "natural"]
 Metal = Literal["iron", "steel", "truestone"]
-Customizing = Literal["normal", "iron", "steel"]
-Technique = Literal["break", "disarm", "entangle", "standoff"]
 TECHNIQUES: tuple[Technique, ...] = get_args(Technique)
 
 
@@ -47,14 +43,28 @@ def is_a(name: str, *sorts: str) -> bool:
 
 def grip_of(name: str, weapon: Weapon) -> Grip:
     """As the sheet says, or else by its name. Whatever only parries is a shield, on the off arm."""
-    by_name = (grip for grip, sorts in GEAR["grips"].items() if is_a(name, *sorts))
+    by_name = (grip for grip, sorts in GEAR.grips.items() if is_a(name, *sorts))
     return weapon.grip or next(by_name, "one-handed" if weapon.damage else "off-hand")
 
 
 def sounds_like_gear(name: str) -> bool:
     """Whether a skill's name ends like a weapon's or a shield's, as "broadsword" does."""
-    return name.endswith(tuple(GEAR["common_arms"]))
+    return name.endswith(tuple(GEAR.common_arms))
 
 
 def suits(name: str, weapon: Weapon, technique: Technique) -> bool:
-    return technique in weapon.techniques or is_a(name, *GEAR["techniques"][technique])
+    return technique in weapon.techniques or is_a(name, *GEAR.techniques[technique])
+
+
+def usual_details(name: str) -> dict[str, Any]:
+    """What the rules say of a weapon with this name, unless its item says otherwise."""
+    if is_a(name, "arbalest", "arbelest", "crossbow"):
+        return {"attack": GEAR.arbalest_base, "reach": "missile"}
+    if is_a(name, "bow", "longbow", "shortbow", "sling"):
+        return {"reach": "missile"}
+    return {"kind": "slash"} if is_a(name, "naginata") else {"kind": "impale"} if is_a(name, "rapier") else {}
+
+
+def require_possible_kind(name: str, kind: WeaponKind | None) -> None:
+    if kind == "impale" and is_a(name, "naginata"):
+        raise Refusal(f"A naginata does not impale. Write {code('slash')}.")

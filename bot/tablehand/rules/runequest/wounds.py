@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from tablehand.rules.runequest.fatigue import FATIGUE, WORST, Stint
+from tablehand.rules.runequest.fatigue import WORST
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import FATIGUE, Stint
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def spend_hours(sheet: Sheet, stint: Stint, hours: int) -> None:
 
     Sleep cannot be saved up: with no level left to give back, it clears the odd hours on the road instead.
     """
-    levels, left = divmod(sheet.fatigue_hours.pop(stint, 0) + hours, FATIGUE["hours"][stint])
+    levels, left = divmod(sheet.fatigue_hours.pop(stint, 0) + hours, FATIGUE.hours[stint])
     if stint == "sleep" and levels > sheet.long_fatigue:
         forget_hours(sheet, "march", "ride")
     tire(sheet, long=-levels if stint == "sleep" else levels)

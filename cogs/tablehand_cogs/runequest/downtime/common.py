@@ -9,10 +9,11 @@ from tablehand.rules.runequest.downtime import study
 from tablehand.rules.runequest.downtime.calendar import HOURS_PER_WEEK
 from tablehand.rules.runequest.downtime.experience import PowGain
 from tablehand.rules.runequest.downtime.plans import OPEN_ENDED
-from tablehand.rules.runequest.downtime.student import DOWNTIME, Plan
-from tablehand.rules.runequest.downtime.study import SPELL_STUDY, Library
+from tablehand.rules.runequest.downtime.student import Plan
+from tablehand.rules.runequest.downtime.study import Library
 from tablehand.rules.runequest.magic.spells import title
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import DOWNTIME
 from tablehand.text import plural
 
 downtime = Group("downtime", "RuneQuest experience, study and the calendar")
@@ -26,7 +27,7 @@ def pow_gain_text(rolled: PowGain) -> str:
     roll = f"{rolled.face:02} against {rolled.chance}%"
     if rolled.gained:
         return f"{roll}, then {rolled.gain_face:02} for points: POW {rolled.before} → {rolled.before + rolled.gained}"
-    return f"{roll}: no gain, and +{DOWNTIME['pow_gain']['per_miss']}% next time"
+    return f"{roll}: no gain, and +{DOWNTIME.pow_chance_per_miss}% next time"
 
 
 def weeks_needed(sheet: Sheet, plan: Plan) -> int | None:
@@ -36,7 +37,7 @@ def weeks_needed(sheet: Sheet, plan: Plan) -> int | None:
     if plan.activity == "research":
         hours = study.research_hours(plan)
     elif plan.activity == "learn":
-        hours = study.paced_hours(SPELL_STUDY["hours"], plan.pace)
+        hours = study.paced_hours(DOWNTIME.hours_to_learn, plan.pace)
     elif plan.activity == "write" and plan.subject in sheet.all_skills:
         hours = study.writing_hours(sheet, plan)
     else:

@@ -12,15 +12,15 @@ from tablehand.engine.turn import Turn
 from tablehand.kit.wording import good_if, sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.downtime import experience as rules
-from tablehand.rules.runequest.downtime.experience import EXPERIENCE, Experience, PowGain
-from tablehand.rules.runequest.downtime.sheet_items import MAX_COUNT
+from tablehand.rules.runequest.downtime.experience import Experience, PowGain
+from tablehand.rules.runequest.downtime.student import MAX_COUNT
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.skills import POW
+from tablehand.rules.runequest.tables import DOWNTIME
 from tablehand.text import added, code, listing, plural
 from tablehand_cogs.runequest.common import Actor
 from tablehand_cogs.runequest.downtime.common import downtime, pow_gain_text
-
-POW = "pow"
 
 
 def _suggest_picks(context: Context, typing: Typing) -> list[str]:
@@ -97,7 +97,7 @@ def _experience_text(rolled: Experience) -> str:
 def roll_checks(
     turn: Turn,
     skills: Annotated[str | None, Text("Your picks, with commas between", 1_000, suggest=_suggest_picks)] = None,
-    flat: Annotated[bool, Flag(f"Take a flat {EXPERIENCE['flat_gain']}% for each gain, not the die")] = False,
+    flat: Annotated[bool, Flag(f"Take a flat {DOWNTIME.flat_gain}% for each gain, not the die")] = False,
     *,
     by: Actor,
 ) -> Reply:

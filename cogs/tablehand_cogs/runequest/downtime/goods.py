@@ -12,12 +12,11 @@ from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.runequest.downtime import study
-from tablehand.rules.runequest.downtime.sheet_items import stock
-from tablehand.rules.runequest.downtime.student import DOWNTIME, Product
+from tablehand.rules.runequest.downtime.student import Product, stock
 from tablehand.rules.runequest.downtime.study import MAX_BOOKS, Book, Library
-from tablehand.rules.runequest.magic.sheet_items import plain_name
-from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.weapon_items import MAX_SKILL
+from tablehand.rules.runequest.magic.stat_block import plain_name
+from tablehand.rules.runequest.sheet import MAX_SKILL, Sheet
+from tablehand.rules.runequest.tables import DOWNTIME
 from tablehand.text import code, plural
 from tablehand_cogs.runequest.common import Actor
 from tablehand_cogs.runequest.downtime.calendar import book_text
@@ -92,7 +91,7 @@ async def march(
     view: View,
     party: Annotated[list[Sheet] | None, Several("Who marches, if not every player's character", "known")] = None,
     days: Annotated[int, Whole("For how many days", 1, 365)] = 1,
-    km: Annotated[int, Whole("An ordinary day's march over this ground", 1, 500)] = DOWNTIME["march"]["km_per_day"],
+    km: Annotated[int, Whole("An ordinary day's march over this ground", 1, 500)] = DOWNTIME.km_per_day,
     troops: Annotated[int | None, Whole("The lowest Forced March of troops with no sheet", 0, MAX_SKILL)] = None,
 ) -> Reply:
     """Work out how far a group gets on a forced march."""

@@ -12,13 +12,14 @@ from tablehand.engine.turn import Turn
 from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
-from tablehand.rules.runequest import sheet_items
-from tablehand.rules.runequest.characteristics import CHARACTERISTICS
+from tablehand.rules.runequest.characteristics import LONG_NAMES
 from tablehand.rules.runequest.downtime import plans, study
 from tablehand.rules.runequest.downtime.student import Activity, Pace, Plan, ResearchField
-from tablehand.rules.runequest.downtime.study import RESEARCH, Library
-from tablehand.rules.runequest.magic.sheet_items import plain_name
+from tablehand.rules.runequest.downtime.study import Library
+from tablehand.rules.runequest.magic.stat_block import plain_name
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.stat_block import free_name
+from tablehand.rules.runequest.tables import CHARACTERISTICS, DOWNTIME
 from tablehand.rules.runequest.weapons import TECHNIQUES
 from tablehand.text import code, listing, plural
 from tablehand_cogs.runequest.common import Actor
@@ -73,10 +74,10 @@ def _subject(sheet: Sheet, activity: Activity, typed: str | None) -> str:
     if activity in ("train", "teach", "write"):
         return names.spelling(typed, [*sheet.all_skills, *_to_come(sheet, activity)], f"skill of {sheet.name}'s")
     if activity == "recover":
-        return names.pick(typed, {name: name for name in CHARACTERISTICS} | sheet_items.ALIASES, "characteristic")
+        return names.pick(typed, {name: name for name in CHARACTERISTICS} | LONG_NAMES, "characteristic")
     if activity == "research" and typed.lower() in TECHNIQUES:
         return typed.lower()
-    name = sheet_items.free_name(sheet, typed, "subject")
+    name = free_name(sheet, typed, "subject")
     return _recipe(sheet, name) if activity == "brew" else name
 
 
@@ -103,7 +104,7 @@ def _make_plan(sheet: Sheet, library: Library, activity: Activity, given: dict[s
     if "language" in given:
         given["language"] = plain_name(given["language"], "language")
     if "knowledge" in given:
-        given["weeks"] = RESEARCH["weeks"][given.pop("knowledge")]
+        given["weeks"] = DOWNTIME.research_weeks[given.pop("knowledge")]
     if activity == "research" and "field" not in given:
         fields: Any = ("alchemy", "spell", "magic", "martial")
         lacking = f"{sheet.name} needs a Research skill, such as {code('research spell 40%')}."

@@ -13,9 +13,9 @@ from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.runequest.grades import given
 from tablehand.rules.runequest.magic.caster import Casting, Weaving
-from tablehand.rules.runequest.magic.limits import SORCERY
 from tablehand.rules.runequest.magic.spells import MAX_POINTS
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import MAGIC
 from tablehand.text import code
 from tablehand_cogs.runequest.common import Actor
 from tablehand_cogs.runequest.magic.common import (
@@ -36,7 +36,7 @@ from tablehand_grammar.stat_block import Item, parse_items
 MOST_AT_ONCE = 10
 
 _NOBODY = (None,)
-_MOST_LEVELS = {"duration": SORCERY["most_duration"], "range": MAX_POINTS, "enchanted": MAX_POINTS}
+_MOST_LEVELS = {"duration": MAGIC.most_duration, "range": MAX_POINTS, "enchanted": MAX_POINTS}
 _MANIPULATION = re.compile(rf"({'|'.join(_MOST_LEVELS)}) ?[:=]? ?(\d{{1,6}})")
 
 NoFocus = Annotated[bool, Flag("The focus is not to hand, so it starts late")]

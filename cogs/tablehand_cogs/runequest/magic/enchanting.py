@@ -15,12 +15,12 @@ from tablehand.rules.items import within_limit
 from tablehand.rules.runequest.grades import Grade, Modifier, given
 from tablehand.rules.runequest.magic import enchantments as rules
 from tablehand.rules.runequest.magic.caster import Conditions, Enchantment, EnchantmentKind
-from tablehand.rules.runequest.magic.enchantments import ENCHANTING, MatrixSpell
+from tablehand.rules.runequest.magic.enchantments import MAX_ENCHANTMENTS, MatrixSpell
 from tablehand.rules.runequest.magic.power import change_pow, require_pow
-from tablehand.rules.runequest.magic.sheet_items import MAX_ENCHANTMENTS
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.sheet_items import free_name
 from tablehand.rules.runequest.skills import skill_chance
+from tablehand.rules.runequest.stat_block import free_name
+from tablehand.rules.runequest.tables import MAGIC
 from tablehand.text import code, listing
 from tablehand_cogs.runequest.common import TONES, Actor, check_line, experience_line
 from tablehand_cogs.runequest.magic.common import magic, suggest_enchantment
@@ -66,7 +66,7 @@ def _pay(sheet: Sheet, cost: int) -> str:
 
 
 def _add_conditions(sheet: Sheet, name: str, terms: Terms) -> Reply:
-    made, cost = sheet.enchantments[name], ENCHANTING["later_conditions_pow"]
+    made, cost = sheet.enchantments[name], MAGIC.later_conditions_pow
     if not rules.serves(sheet, name):
         raise Refusal(f"The {name} does not serve {sheet.name}, who therefore cannot change it.")
     if not (terms.users or terms.targets) and made.conditions in (terms.others, "both"):
@@ -100,7 +100,7 @@ def _spoiled(sheet: Sheet, name: str, cost: int, grade: Grade, working: list[Lin
 
 
 def _capacity_line(spell: MatrixSpell, faces: list[int]) -> str:
-    dice = f"{len(faces)}d{ENCHANTING['matrix_die'][spell]} ({', '.join(map(str, faces))})"
+    dice = f"{len(faces)}d{MAGIC.matrix_die[spell]} ({', '.join(map(str, faces))})"
     return f"It holds {dice} = {sum(faces)} MP. Fill it with {code('/magic store')}."
 
 

@@ -11,10 +11,11 @@ from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.runequest.magic import enchantments as rules
+from tablehand.rules.runequest.magic.caster import MAX_STORED
 from tablehand.rules.runequest.magic.casting import drain
-from tablehand.rules.runequest.magic.sheet_items import MAX_ENCHANTMENTS, MAX_STORED
+from tablehand.rules.runequest.magic.enchantments import MAX_ENCHANTMENTS
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.sheet_items import free_name
+from tablehand.rules.runequest.stat_block import free_name
 from tablehand.text import code
 from tablehand_cogs.runequest.common import Actor, out_of
 from tablehand_cogs.runequest.magic.common import held_enchantment, magic, mp_line, suggest_enchantment

@@ -10,12 +10,13 @@ from tablehand.engine.turn import Turn
 from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.magic import limits
+from tablehand.rules.runequest.magic.limits import add_spell
 from tablehand.rules.runequest.magic.power import change_pow
-from tablehand.rules.runequest.magic.sheet_items import add_spell
-from tablehand.rules.runequest.magic.spells import MAX_POINTS, SPELLS, Spell, title
+from tablehand.rules.runequest.magic.spells import MAX_POINTS, Spell, title
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.sheet_items import free_name
+from tablehand.rules.runequest.stat_block import free_name
+from tablehand.rules.runequest.tables import SPELLS
 from tablehand.text import code
 from tablehand_cogs.runequest.common import Actor
 from tablehand_cogs.runequest.magic.common import magic, suggest_spell

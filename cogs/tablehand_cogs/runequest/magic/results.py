@@ -8,13 +8,13 @@ from tablehand.dice.source import Dice
 from tablehand.engine.reply import Line, Veiled, joined, veil
 from tablehand.engine.turn import Turn
 from tablehand.rules.runequest.body import LOCATION_DIE, location_hit
-from tablehand.rules.runequest.characteristics import CHARACTERISTICS
 from tablehand.rules.runequest.magic import effects
 from tablehand.rules.runequest.magic.caster import Casting, Maintained, Tie, Weaving
-from tablehand.rules.runequest.magic.casting import CASTING, rounds_lasted
-from tablehand.rules.runequest.magic.spells import MAGIC, lore_of, title
+from tablehand.rules.runequest.magic.casting import rounds_lasted
+from tablehand.rules.runequest.magic.spells import lore_of, title
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import CHARACTERISTICS, MAGIC
 from tablehand.rules.runequest.wounds import Harm, hurt
 from tablehand.text import listing, plural, signed
 from tablehand_cogs.runequest.common import harm_lines, out_of
@@ -42,7 +42,7 @@ def heal_lines(turn: Turn, patient: Sheet, location: str | None, points: int) ->
 def _span(rounds: int | None) -> str:
     if rounds is None:
         return "as long as it is kept up"
-    hours = rounds // CASTING["rounds_per_hour"]
+    hours = rounds // MAGIC.rounds_per_hour
     return f"over {plural(hours, 'hour')}" if hours else plural(rounds, "round")
 
 
@@ -151,7 +151,7 @@ class Working:
         taken = effects.tap(victim, name, self.weaving.points)
         lines = [veil(f"{victim} loses {name.upper()}.", f"{victim} loses {taken} {name.upper()}.", victim)]
         if victim is not self.caster:
-            drawn = sum(self.dice("tapped", secret=victim.is_npc).roll(taken, MAGIC["tap"]["mp_die"]))
+            drawn = sum(self.dice("tapped", secret=victim.is_npc).roll(taken, MAGIC.tap_die))
             regained = min(drawn, self.caster.mp_spent)
             self.caster.mp_spent -= regained
             lines.append(veil("", f"{self.caster} draws {regained} MP from it.", self.caster))
@@ -163,6 +163,6 @@ class Working:
 
     def _disrupt(self, target: Sheet) -> list[Line]:
         location = location_hit(target.locations, self.dice("location").roll(1, LOCATION_DIE)[0], missile=True)
-        damage = self.dice("damage").roll(1, MAGIC["disruption"]["die"])[0]
+        damage = self.dice("damage").roll(1, MAGIC.disruption_die)[0]
         harm = hurt(target, damage, location)
         return [f"{damage} damage to {target}'s {location}, past any armour.", *harm_lines(target, harm, location)]

@@ -12,9 +12,10 @@ from tablehand.refusal import Refusal
 from tablehand.rules.runequest.grades import given
 from tablehand.rules.runequest.magic import effects
 from tablehand.rules.runequest.magic.caster import Casting
-from tablehand.rules.runequest.magic.casting import CASTING, regain_mp
+from tablehand.rules.runequest.magic.casting import regain_mp
 from tablehand.rules.runequest.magic.spells import title
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import MAGIC
 from tablehand.text import code, listing, plural
 from tablehand_cogs.runequest.actions import fighter_of
 from tablehand_cogs.runequest.common import Actor, out_of
@@ -101,7 +102,7 @@ def rest(
     for sheet in by:
         if fighter_of(turn, sheet):
             raise Refusal(f"{sheet.name} is in a fight. A GM ends it with {code('/fight end')}.")
-        ended = [each.name for each in effects.run_down(sheet, hours * CASTING["rounds_per_hour"]) if not each.secret]
+        ended = [each.name for each in effects.run_down(sheet, hours * MAGIC.rounds_per_hour) if not each.secret]
         regained = regain_mp(sheet, hours)
         figures = f"{sheet} regains {regained} MP, and has {out_of(sheet.mp, sheet.max_mp)}."
         lines.append(joined(veil(f"{sheet} rests.", figures, sheet), f" Over: {listing(ended)}." if ended else None))

@@ -10,10 +10,11 @@ from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Effect
 from tablehand.rules.runequest.downtime.experience import raise_skill
-from tablehand.rules.runequest.magic.power import SPIRIT_PLANE, VIS
+from tablehand.rules.runequest.magic.power import SPIRIT_PLANE
 from tablehand.rules.runequest.magic.spells import title
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import category_of
+from tablehand.rules.runequest.tables import MAGIC
 from tablehand.text import code
 from tablehand_cogs.runequest.common import Actor, suggest_skill
 from tablehand_cogs.runequest.magic.common import magic
@@ -26,14 +27,14 @@ def _raise_by_vis(sheet: Sheet, typed: str) -> str:
     if skill in sheet.raised_by_vis:
         raise Refusal(f"Vis has raised {skill} once since Sacred Time, and cannot again until the next.")
     sheet.raised_by_vis.append(skill)
-    raise_skill(sheet, skill, VIS["skill_gain"])
+    raise_skill(sheet, skill, MAGIC.vis_skill_gain)
     return f"{sheet} raises {title(skill)} to {sheet.all_skills[skill]}%"
 
 
 def _walk_higher(shaman: Sheet) -> str:
     if any(effect.name == SPIRIT_PLANE for effect in shaman.effects):
         raise Refusal(f"{shaman.name} has that already, until a week has passed.")
-    shaman.effects.append(Effect(name=SPIRIT_PLANE, kind="pow", amount=VIS["spirit_plane_pow"]))
+    shaman.effects.append(Effect(name=SPIRIT_PLANE, kind="pow", amount=MAGIC.spirit_plane_pow))
     return f"{shaman} has POW {shaman.characteristic('pow')} for a week on the spirit plane"
 
 

@@ -6,13 +6,12 @@ from typing import ClassVar
 from pydantic import NonNegativeInt
 
 from tablehand.rules.document import Document
-from tablehand_data import table
+from tablehand.rules.runequest.tables import DOWNTIME
 
-_FIGURES = table("runequest", "downtime")["calendar"]
-HOURS_PER_WEEK: int = _FIGURES["hours_per_week"]
-WEEKS_PER_MONTH: int = _FIGURES["weeks_per_month"]
-SACRED_WEEKS: int = _FIGURES["sacred_weeks"]
-WEEKS_PER_POW_CHECK: int = _FIGURES["months_per_pow_check"] * WEEKS_PER_MONTH
+HOURS_PER_WEEK = DOWNTIME.hours_per_week
+WEEKS_PER_MONTH = DOWNTIME.weeks_per_month
+SACRED_WEEKS = DOWNTIME.sacred_weeks
+WEEKS_PER_POW_CHECK = DOWNTIME.months_per_pow_check * WEEKS_PER_MONTH
 
 
 class Calendar(Document):

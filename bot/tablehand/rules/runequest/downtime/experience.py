@@ -3,14 +3,11 @@
 from dataclasses import dataclass
 
 from tablehand.dice.source import Dice
-from tablehand.rules.runequest.downtime.student import DOWNTIME
 from tablehand.rules.runequest.magic.power import change_pow
-from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.sheet import MAX_SKILL, Sheet
 from tablehand.rules.runequest.skills import category_of
-from tablehand.rules.runequest.weapon_items import MAX_SKILL
+from tablehand.rules.runequest.tables import DOWNTIME
 from tablehand.rules.runequest.weapons import is_a
-
-EXPERIENCE, POW_GAIN = DOWNTIME["experience"], DOWNTIME["pow_gain"]
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ class PowGain:
 
 
 def takes_allotted_check(skill: str) -> bool:
-    return not is_a(skill, *EXPERIENCE["unchecked"])
+    return not is_a(skill, *DOWNTIME.unchecked)
 
 
 def raise_skill(sheet: Sheet, skill: str, amount: int) -> int:
@@ -51,13 +48,13 @@ def roll_experience(check: Dice, gain: Dice, sheet: Sheet, skill: str, *, flat: 
     face, modifier = check.roll(1, 100)[0], sheet.category_modifier(category) if category else 0
     gained = 0
     if learns(face, modifier, before):
-        gained = raise_skill(sheet, skill, EXPERIENCE["flat_gain"] if flat else gain.roll(1, EXPERIENCE["gain_die"])[0])
+        gained = raise_skill(sheet, skill, DOWNTIME.flat_gain if flat else gain.roll(1, DOWNTIME.gain_die)[0])
     return Experience(skill, before, face, modifier, gained)
 
 
 def pow_gain_chance(sheet: Sheet, gain_from: int) -> int:
     room = max(0, max(gain_from, sheet.species_pow) - sheet.natural("pow"))
-    return int(room * POW_GAIN["chance_per_point"] + sheet.pow_misses * POW_GAIN["per_miss"])
+    return room * DOWNTIME.pow_chance_per_point + sheet.pow_misses * DOWNTIME.pow_chance_per_miss
 
 
 def roll_pow_gain(check: Dice, gain: Dice, sheet: Sheet, gain_from: int) -> PowGain:
@@ -66,7 +63,7 @@ def roll_pow_gain(check: Dice, gain: Dice, sheet: Sheet, gain_from: int) -> PowG
         sheet.pow_misses += 1
         return PowGain(before, chance, face)
     gain_face = gain.roll(1, 100)[0]
-    gained = next(row["gain"] for row in POW_GAIN["points"] if gain_face <= row["up_to"])
+    gained = next(row["gain"] for row in DOWNTIME.pow_gains if gain_face <= row["up_to"])
     sheet.pow_misses = 0
     change_pow(sheet, gained)
     return PowGain(before, chance, face, gained, gain_face)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tablehand.rules.runequest.downtime import study
-from tablehand.rules.runequest.downtime.sheet_items import MAX_PRODUCTS
-from tablehand.rules.runequest.downtime.student import Plan
-from tablehand.rules.runequest.downtime.study import BOOKS, MAX_BOOKS, Library
+from tablehand.rules.runequest.downtime.student import MAX_PRODUCTS, Plan
+from tablehand.rules.runequest.downtime.study import MAX_BOOKS, Library
 from tablehand.rules.runequest.magic.spells import MAX_SPELLS, title
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import DOWNTIME
 
 MAX_PLANS = 10
 OPEN_ENDED = ("train", "teach", "brew", "make", "rest")
@@ -56,8 +56,8 @@ def _book_flaw(sheet: Sheet, plan: Plan, library: Library) -> str | None:
         return None
     if sheet.all_skills[plan.subject] >= book.up_to:
         return f"{plan.book} teaches only up to {book.up_to}%"
-    if study.literacy(sheet, "read", book.language).base < BOOKS["least_reading"]:
-        return f"a manual needs {BOOKS['least_reading']}% in reading {book.language or 'its language'}"
+    if study.literacy(sheet, "read", book.language).base < DOWNTIME.least_reading:
+        return f"a manual needs {DOWNTIME.least_reading}% in reading {book.language or 'its language'}"
     return None
 
 

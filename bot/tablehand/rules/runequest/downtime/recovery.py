@@ -1,21 +1,18 @@
 """What time alone mends."""
 
 from tablehand.dice.source import Dice
-from tablehand.rules.runequest.characteristics import Characteristic
-from tablehand.rules.runequest.downtime.student import DOWNTIME
 from tablehand.rules.runequest.magic.enchantments import matrices
 from tablehand.rules.runequest.magic.power import SPIRIT_PLANE
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import DOWNTIME, Characteristic
 from tablehand.rules.runequest.wounds import is_ruined, mend, mend_total
-
-HEALING = DOWNTIME["healing"]
 
 
 def heal_for_a_week(wound_dice: Dice, total_dice: Dice, sheet: Sheet, *, restores_total: bool) -> None:
     for location in [each for each in sheet.wounds if not is_ruined(sheet, each)]:
-        mend(sheet, location, wound_dice.roll(1, HEALING["location_die"])[0], restores_total=restores_total)
+        mend(sheet, location, wound_dice.roll(1, DOWNTIME.wound_healing_die)[0], restores_total=restores_total)
     if sheet.general_damage:
-        mend_total(sheet, total_dice.roll(1, HEALING["total_die"])[0])
+        mend_total(sheet, total_dice.roll(1, DOWNTIME.total_healing_die)[0])
 
 
 def rest(sheet: Sheet) -> None:

@@ -1,15 +1,16 @@
 """The part of a sheet that experience and downtime use."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-import tablehand_data
 from tablehand.rules.character import Character
 from tablehand.rules.document import Stored
-from tablehand.rules.runequest.characteristics import Characteristic
+from tablehand.rules.fields import InPlay, Number, Row
+from tablehand.rules.runequest.tables import Characteristic
 
-DOWNTIME = tablehand_data.table("runequest", "downtime")
+MAX_PRODUCTS = 40
+MAX_COUNT = 999
 
 Activity = Literal["train", "teach", "learn", "research", "brew", "make", "write", "recover", "rest"]
 Pace = Literal["half", "normal", "double"]
@@ -49,21 +50,25 @@ class Product(Stored):
 
 
 class Student(Character):
-    not_copied: ClassVar[frozenset[str]] = frozenset(
-        {"allotted_checks", "pow_misses", "lost", "weeks_weakened", "plans", "weeks_on_plan", "hours_banked", "waits"}
-    )
-
-    species_pow: Count = 0
+    species_pow: Annotated[Count, Number(0, MAX_COUNT, on_card=False)] = 0
     """The number that its kind rolls POW gain from, where that is above the table's."""
     products: list[Product] = []
 
-    allotted_checks: Count = 0
-    pow_misses: Count = 0
-    lost: dict[Characteristic, Count] = {}
-    weeks_weakened: Count = 0
-    plans: list[Plan] = []
-    weeks_on_plan: Count = 0
-    hours_banked: Count = 0
+    allotted_checks: Annotated[
+        Count, Number(0, MAX_COUNT, label="Experience checks to pick:", in_play=True, always=False, row=Row(99))
+    ] = 0
+    pow_misses: Annotated[Count, Number(0, MAX_COUNT, in_play=True, on_card=False)] = 0
+    lost: Annotated[dict[Characteristic, Count], InPlay()] = {}
+    weeks_weakened: Annotated[Count, InPlay()] = 0
+    plans: Annotated[list[Plan], InPlay()] = []
+    weeks_on_plan: Annotated[Count, InPlay()] = 0
+    hours_banked: Annotated[Count, InPlay()] = 0
     """Hours towards the first plan's next result."""
-    waits: dict[str, Count] = {}
+    waits: Annotated[dict[str, Count], InPlay()] = {}
     """The weeks left before each thing that failed may be tried again."""
+
+
+def stock(sheet: Student, product: Product) -> None:
+    """Set how many there are of one name and potency."""
+    others = [each for each in sheet.products if (each.name, each.potency) != (product.name, product.potency)]
+    sheet.products = others + [product] * bool(product.count)

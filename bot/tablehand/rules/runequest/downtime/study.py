@@ -6,13 +6,12 @@ from typing import ClassVar
 from tablehand import names
 from tablehand.rules.document import Document, Stored
 from tablehand.rules.runequest.downtime.calendar import HOURS_PER_WEEK
-from tablehand.rules.runequest.downtime.student import DOWNTIME, Count, Pace, Plan, ResearchField
+from tablehand.rules.runequest.downtime.student import Count, Pace, Plan, ResearchField
 from tablehand.rules.runequest.grades import Chance
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import DOWNTIME
 from tablehand.rules.runequest.weapons import is_a
 
-TRAINING, BOOKS, SPELL_STUDY = DOWNTIME["training"], DOWNTIME["books"], DOWNTIME["spell_study"]
-RESEARCH, BREWING = DOWNTIME["research"], DOWNTIME["brewing"]
 MAX_BOOKS = 100
 
 
@@ -35,7 +34,7 @@ class Library(Document):
 
 def class_size(teacher_skill: int) -> int:
     """A tenth of the skill, with halves rounded up."""
-    per_pupil: int = TRAINING["skill_per_pupil"]
+    per_pupil = DOWNTIME.skill_per_pupil
     return (teacher_skill + per_pupil // 2) // per_pupil
 
 
@@ -50,11 +49,11 @@ def literacy(sheet: Sheet, use: str, language: str | None) -> Chance:
 
 
 def paced_hours(hours: int, pace: Pace) -> int:
-    return int(hours * DOWNTIME["pace"][pace]["time"] // 100)
+    return hours * DOWNTIME.pace[pace]["time"] // 100
 
 
 def paced(chance: Chance, pace: Pace) -> Chance:
-    return chance.plus((f"for {pace} time", chance.base * DOWNTIME["pace"][pace]["skill"] // 100 - chance.base))
+    return chance.plus((f"for {pace} time", chance.base * DOWNTIME.pace[pace]["skill"] // 100 - chance.base))
 
 
 def research_skill(sheet: Sheet, field: ResearchField) -> str | None:
@@ -72,20 +71,20 @@ def brewing_skill(sheet: Sheet, plan: Plan) -> str | None:
 
 
 def research_hours(plan: Plan) -> int:
-    return paced_hours((plan.weeks or RESEARCH["weeks"]["ordinary"]) * HOURS_PER_WEEK, plan.pace)
+    return paced_hours((plan.weeks or DOWNTIME.research_weeks["ordinary"]) * HOURS_PER_WEEK, plan.pace)
 
 
 def writing_hours(sheet: Sheet, plan: Plan) -> int:
     """A spell takes a fixed time, a manual some hours for each percent that it teaches, and one book can be both."""
     is_spell = plan.subject in sheet.spell_skills
-    hours = BOOKS["hours_to_write_spell"] if is_spell else 0
+    hours = DOWNTIME.hours_to_write_spell if is_spell else 0
     if plan.manual or not is_spell:
-        hours += BOOKS["hours_per_percent"] * sheet.all_skills[plan.subject]
-    return int(hours)
+        hours += DOWNTIME.hours_per_percent * sheet.all_skills[plan.subject]
+    return hours
 
 
 def potency(brew: int, lore: int) -> int:
-    return int(min(brew, lore) // BREWING["skill_per_pot"])
+    return min(brew, lore) // DOWNTIME.skill_per_pot
 
 
 def antidote_potency(potency: int, *, right_type: bool) -> int:

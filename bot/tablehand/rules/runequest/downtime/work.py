@@ -11,14 +11,14 @@ from tablehand.rules.runequest.downtime import plans, study
 from tablehand.rules.runequest.downtime.calendar import HOURS_PER_WEEK
 from tablehand.rules.runequest.downtime.experience import PowGain, raise_skill
 from tablehand.rules.runequest.downtime.recovery import regain_point
-from tablehand.rules.runequest.downtime.sheet_items import MAX_COUNT, stock
-from tablehand.rules.runequest.downtime.student import DOWNTIME, Activity, Plan, Product
-from tablehand.rules.runequest.downtime.study import BREWING, RESEARCH, SPELL_STUDY, TRAINING, Book, Library
+from tablehand.rules.runequest.downtime.student import MAX_COUNT, Activity, Plan, Product, stock
+from tablehand.rules.runequest.downtime.study import Book, Library
 from tablehand.rules.runequest.grades import Chance, Check
 from tablehand.rules.runequest.magic.limits import free_int
 from tablehand.rules.runequest.magic.spells import Spell, title
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import earn_check
+from tablehand.rules.runequest.tables import DOWNTIME
 from tablehand.rules.runequest.weapons import TECHNIQUES
 
 Event = Literal[
@@ -97,16 +97,16 @@ class Work:
         while lesson and self._skill < lesson.teacher_skill:
             if not self._spend(self._skill + lesson.ahead):
                 return False
-            self.diary.note("schooled", subject, raise_skill(self.sheet, subject, TRAINING["taught"]))
+            self.diary.note("schooled", subject, raise_skill(self.sheet, subject, DOWNTIME.gain_taught))
         while self._spend(self._skill):
-            self.diary.note("trained", subject, raise_skill(self.sheet, subject, TRAINING["alone"]))
+            self.diary.note("trained", subject, raise_skill(self.sheet, subject, DOWNTIME.gain_alone))
         return False
 
     def _study_book(self) -> bool:
         subject, book = self.plan.subject, self.library.books[self.plan.book or ""]
         while self._skill < book.up_to and self._spend(self._skill):
             if self.diary.roll("read", study.literacy(self.sheet, "read", book.language)).succeeded:
-                gain = min(TRAINING["taught"], book.up_to - self._skill)
+                gain = min(DOWNTIME.gain_taught, book.up_to - self._skill)
                 self.diary.note("studied", subject, raise_skill(self.sheet, subject, gain))
             else:
                 self.diary.note("misread", subject)
@@ -132,11 +132,11 @@ class Work:
         return check.succeeded
 
     def _learn(self) -> bool:
-        if not self._spend(study.paced_hours(SPELL_STUDY["hours"], self.plan.pace)):
+        if not self._spend(study.paced_hours(DOWNTIME.hours_to_learn, self.plan.pace)):
             return False
         reading = study.literacy(self.sheet, "read", plans.language_of(self.plan, self.library))
-        if self._attempt("read", reading, ("learned", "not learned"), SPELL_STUDY["weeks_after_failure"]):
-            self._gain_spell(SPELL_STUDY["first_skill"])
+        if self._attempt("read", reading, ("learned", "not learned"), DOWNTIME.wait_to_learn):
+            self._gain_spell(DOWNTIME.learned_skill)
         return True
 
     def _research(self) -> bool:
@@ -144,22 +144,22 @@ class Work:
             return False
         skill = study.research_skill(self.sheet, self.plan.field) or ""
         chance = Chance(name=skill, base=self.sheet.skills[skill])
-        if self._attempt("research", chance, ("discovered", "not discovered"), RESEARCH["weeks_after_failure"]):
+        if self._attempt("research", chance, ("discovered", "not discovered"), DOWNTIME.wait_to_research):
             found: Any = self.plan.subject
             if self.plan.field in ("spell", "magic"):
-                self._gain_spell(RESEARCH["first_skill"])
+                self._gain_spell(DOWNTIME.discovered_skill)
             elif found in TECHNIQUES:
                 self.sheet.techniques.append(found)
             else:
-                self.sheet.skills[found] = RESEARCH["first_skill"]
+                self.sheet.skills[found] = DOWNTIME.discovered_skill
         return True
 
     def _brew(self) -> bool:
         sheet, plan = self.sheet, self.plan
         kind: Any = "potion" if plan.activity == "brew" else "item"
         best = study.potency(sheet.skills[study.brewing_skill(sheet, plan) or ""], sheet.skills[plan.lore or ""])
-        potency, batch = plan.potency or best, BREWING["batch"][kind]
-        while self._spend(BREWING["hours"]):
+        potency, batch = plan.potency or best, DOWNTIME.batch[kind]
+        while self._spend(DOWNTIME.hours_to_brew):
             had = sum(each.count for each in sheet.products if (each.name, each.potency) == (plan.subject, potency))
             stock(sheet, Product(name=plan.subject, kind=kind, potency=potency, count=min(MAX_COUNT, had + batch)))
             self.diary.note("made", f"{plan.subject} (POT {potency})", batch)
@@ -189,7 +189,7 @@ class Work:
 
     def _recover(self) -> bool:
         name: Any = self.plan.subject
-        if self._spend(DOWNTIME["recovery"]["hours_per_point"]):
+        if self._spend(DOWNTIME.hours_to_recover):
             regain_point(self.sheet, name)
             self.diary.note("regained", name)
         return name not in self.sheet.lost

@@ -1,13 +1,17 @@
 """The part of a sheet that magic uses."""
 
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
 from tablehand.rules.character import Character
 from tablehand.rules.document import Stored
+from tablehand.rules.fields import InPlay, Number, Row
 from tablehand.rules.runequest.grades import Modifier
 from tablehand.rules.runequest.magic.spells import MAX_POINTS, Spell
+
+MAX_STORED = 9_999
+STANDING = Row(80)
 
 Role = Literal["shaman", "initiate", "acolyte", "lord", "priest", "healing spirit"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -106,34 +110,20 @@ class Tie(Stored):
 
 
 class Caster(Character):
-    not_copied: ClassVar[frozenset[str]] = frozenset(
-        {
-            "attunements",
-            "divine_used",
-            "stored_mp",
-            "vis",
-            "raised_by_vis",
-            "maintained",
-            "unfinished",
-            "tie",
-            "possessing",
-        }
-    )
-
     spells: dict[str, Spell] = {}
     roles: list[Role] = []
     cult_spells: list[str] = []
     enchantments: dict[str, Enchantment] = {}
 
-    attunements: dict[str, Attunement] = {}
-    divine_used: dict[str, Count] = {}
-    stored_mp: dict[str, Count] = {}
-    vis: Count = 0
-    raised_by_vis: list[str] = []
-    maintained: list[Maintained] = []
-    unfinished: Unfinished | None = None
-    tie: Tie | None = None
-    possessing: str | None = None
+    attunements: Annotated[dict[str, Attunement], InPlay()] = {}
+    divine_used: Annotated[dict[str, Count], InPlay()] = {}
+    stored_mp: Annotated[dict[str, Count], InPlay()] = {}
+    vis: Annotated[Count, Number(0, MAX_STORED, in_play=True, always=False, row=STANDING)] = 0
+    raised_by_vis: Annotated[list[str], InPlay()] = []
+    maintained: Annotated[list[Maintained], InPlay()] = []
+    unfinished: Annotated[Unfinished | None, InPlay()] = None
+    tie: Annotated[Tie | None, InPlay()] = None
+    possessing: Annotated[str | None, InPlay()] = None
 
     @property
     def spell_skills(self) -> dict[str, int]:

@@ -5,23 +5,21 @@ from tablehand.rules.runequest.characteristics import divide_up
 from tablehand.rules.runequest.grades import Chance, Grade
 from tablehand.rules.runequest.magic.caster import Casting, Weaving
 from tablehand.rules.runequest.magic.enchantments import draw, matrices, stored_in
-from tablehand.rules.runequest.magic.spells import MAGIC, Tradition
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import skill_chance
+from tablehand.rules.runequest.tables import MAGIC, Tradition
 from tablehand.rules.runequest.wounds import Harm, hurt
 from tablehand.text import code
-
-CASTING = MAGIC["casting"]
 
 
 def casting_chance(sheet: Sheet, name: str) -> Chance:
     spell = sheet.spells[name]
     if spell.tradition == "divine":
-        return skill_chance(sheet, name, CASTING["divine_chance"], ("ENC", -sheet.enc))
+        return skill_chance(sheet, name, MAGIC.divine_chance, ("ENC", -sheet.enc))
     if spell.is_skill:
         # Like every skill on a sheet, it has its category modifier in it already.
         return skill_chance(sheet, name, spell.level, ("ENC", -sheet.enc))
-    base = sheet.characteristic("pow") * CASTING["spirit_chance_per_pow"]
+    base = sheet.characteristic("pow") * MAGIC.spirit_chance_per_pow
     return skill_chance(sheet, name, base, ("magic", sheet.category_modifier("magic")), ("ENC", -sheet.enc))
 
 
@@ -36,15 +34,15 @@ def slowest(sheet: Sheet, casting: Casting) -> int:
 
 
 def actions_to_cast(mp: int, mp_per_action: int) -> int:
-    return min(int(CASTING["most_actions"]), max(1, divide_up(mp, mp_per_action)))
+    return min(MAGIC.most_actions, max(1, divide_up(mp, mp_per_action)))
 
 
 def strike_rank(sheet: Sheet, mp: int, *, focus: bool) -> int:
-    return int(sheet.dex_rank + mp + (0 if focus else CASTING["ranks_without_focus"]))
+    return sheet.dex_rank + mp + (0 if focus else MAGIC.ranks_without_focus)
 
 
 def rounds_lasted(tradition: Tradition, duration: int) -> int:
-    return int(MAGIC["rounds"][tradition] * 2**duration)
+    return MAGIC.rounds[tradition] * 2**duration
 
 
 def needs_overcoming(caster: Sheet, target: Sheet) -> bool:
@@ -108,13 +106,13 @@ def pay_for(sheet: Sheet, casting: Casting, weaving: Weaving, grade: Grade) -> t
     if casting.fuel == "vis":
         sheet.vis -= 1
         return 0, Harm()
-    spent = CASTING["failure_cost"] if failed else weaving.mp
+    spent = MAGIC.failure_cost if failed else weaving.mp
     return spent, _burn(sheet, spent, casting)
 
 
 def regain_mp(sheet: Sheet, hours: int) -> int:
     """All of them come back in a day, at an even rate."""
-    regained = min(sheet.mp_spent, int(sheet.max_mp * hours // CASTING["hours_to_regain_mp"]))
+    regained = min(sheet.mp_spent, int(sheet.max_mp * hours // MAGIC.hours_to_regain_mp))
     sheet.mp_spent -= regained
     return regained
 

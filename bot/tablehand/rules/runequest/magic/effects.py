@@ -3,14 +3,14 @@
 from collections.abc import Callable, Collection
 
 from tablehand.rules.character import Effect
-from tablehand.rules.runequest.characteristics import CHARACTERISTICS, Characteristic
 from tablehand.rules.runequest.magic.caster import Weaving
-from tablehand.rules.runequest.magic.spells import MAGIC, lore_of, title
+from tablehand.rules.runequest.magic.spells import lore_of, title
 from tablehand.rules.runequest.magic.weapon_spells import weapon_kind
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import CHARACTERISTICS, MAGIC, Characteristic
 from tablehand.rules.runequest.wounds import is_ruined, mend, mend_total
 
-TO_MEND_A_LIMB: int = MAGIC["healing"]["to_mend_a_limb"]
+TO_MEND_A_LIMB = MAGIC.to_mend_a_limb
 
 
 def effect_of(weaving: Weaving) -> Effect:

@@ -5,22 +5,22 @@ from typing import Literal
 
 from tablehand.dice.source import Dice
 from tablehand.rules.runequest.magic.caster import Attunement, Conditions, EnchantmentKind
-from tablehand.rules.runequest.magic.spells import MAGIC
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import MAGIC
 
-ENCHANTING = MAGIC["enchanting"]
+MAX_ENCHANTMENTS = 30
 
 MatrixSpell = Literal["spirit", "sorcery", "divine", "enikal"]
 
 
 def enchantment_cost(kind: EnchantmentKind, power: int, *, shared: bool) -> int:
     """Conditions laid at the making are free, and anyone can use a matrix."""
-    return int(power + ENCHANTING["sharing_pow"] * (shared and kind != "matrix"))
+    return power + MAGIC.sharing_pow * (shared and kind != "matrix")
 
 
 def roll_matrix(dice: Dice, spell: MatrixSpell, power: int) -> list[int]:
     """The faces, whose sum is the MP that it holds."""
-    return dice.roll(ENCHANTING["matrix_dice"] * power, ENCHANTING["matrix_die"][spell])
+    return dice.roll(MAGIC.matrix_dice * power, MAGIC.matrix_die[spell])
 
 
 def all_conditions(laid: Iterable[Conditions | None]) -> Conditions | None:

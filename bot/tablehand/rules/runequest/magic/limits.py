@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Literal
 
 from tablehand.refusal import Refusal
+from tablehand.rules import items as reading
 from tablehand.rules.runequest.characteristics import divide_up
 from tablehand.rules.runequest.magic.caster import Casting, Maintained, Weaving
-from tablehand.rules.runequest.magic.spells import MAGIC, title
+from tablehand.rules.runequest.magic.spells import MAX_SPELLS, Spell, title
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import MAGIC
 from tablehand.text import code
-
-SORCERY, LEARNING = MAGIC["sorcery"], MAGIC["learning"]
 
 
 def free_int(sheet: Sheet) -> int:
@@ -23,17 +23,17 @@ def free_int(sheet: Sheet) -> int:
 def largest_spirit_spell(sheet: Sheet, rounding: Literal["up", "down"]) -> int:
     power = sheet.natural("pow")
     if "shaman" in sheet.roles or sheet.is_ordained:
-        return divide_up(power, LEARNING["adept_pow_per_point"])
-    per_point: int = LEARNING["pow_per_point"]
+        return divide_up(power, MAGIC.adept_pow_per_point)
+    per_point = MAGIC.pow_per_point
     return divide_up(power, per_point) if rounding == "up" else power // per_point
 
 
 def mp_allowed_by(skill: int) -> int:
-    return int(skill // SORCERY["skill_per_mp"])
+    return skill // MAGIC.skill_per_mp
 
 
 def maintenance_limit(sheet: Sheet) -> int:
-    return int(free_int(sheet) * SORCERY["maintained_per_free_int"])
+    return free_int(sheet) * MAGIC.maintained_per_free_int
 
 
 def maintenance_used(spells: Sequence[Maintained]) -> int:
@@ -78,7 +78,14 @@ def _require_free_int(sheet: Sheet, casting: Casting) -> None:
     if casting.extra_int:
         if needed <= free:
             raise Refusal(f"Free INT {free} is enough for that. Keep the Vis, and leave out {code('extra_int:')}.")
-        free += MAGIC["vis"]["free_int"]
+        free += MAGIC.vis_free_int
     if needed > free:
         bound = "be less than" if several else "be within"
         raise Refusal(f"That is {own} manipulations, which must {bound} Free INT {free}. Use fewer points.")
+
+
+def add_spell(sheet: Sheet, name: str, spell: Spell) -> None:
+    if spell.is_skill and name in sheet.skills | sheet.weapons:
+        raise Refusal(f"The sheet has a skill or weapon called {name}. Remove it first with {code(f'no {name}')}.")
+    sheet.spells[name] = spell
+    reading.within_limit(sheet.spells, MAX_SPELLS, "spells")

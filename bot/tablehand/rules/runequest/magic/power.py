@@ -1,10 +1,8 @@
 """Spending POW, and the year's Vis."""
 
 from tablehand.refusal import Refusal
-from tablehand.rules.runequest.magic.spells import MAGIC
 from tablehand.rules.runequest.sheet import Sheet
 
-VIS = MAGIC["vis"]
 SPIRIT_PLANE = "Vis on the spirit plane"
 
 

@@ -1,21 +1,16 @@
 """Spells: as a sheet holds them, and what the rules know of each."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, get_args
 
 from pydantic import Field
 
-import tablehand_data
 from tablehand import names
 from tablehand.rules.document import Stored
-from tablehand.rules.runequest.characteristics import CHARACTERISTICS
-from tablehand.rules.runequest.weapons import WeaponKind
-
-MAGIC = tablehand_data.table("runequest", "magic")
+from tablehand.rules.runequest.tables import CHARACTERISTICS, SPELLS, Lore, Tradition
 
 MAX_SPELLS = 60
 MAX_POINTS = 200
 
-Tradition = Literal["spirit", "divine", "sorcery", "lunar"]
 TRADITIONS: tuple[Tradition, ...] = get_args(Tradition)
 
 
@@ -32,38 +27,6 @@ class Spell(Stored):
         return self.tradition in ("sorcery", "lunar")
 
 
-class Lore(Stored):
-    """A row of the spell table."""
-
-    does: Literal["heal", "heal body", "repair", "shapechange", "tap", "control", "disrupt"] | None = None
-    gives: dict[str, int] = {}
-    per: int = 1
-    weapons: list[WeaponKind] = []
-    size: int | None = None
-    hostile: bool = False
-    automatic: bool = False
-    family: bool = False
-    also: list[str] = []
-
-    @property
-    def is_known(self) -> bool:
-        return bool(self.does or self.gives)
-
-    @property
-    def may_be_resisted(self) -> bool:
-        """The bot cannot tell whether a spell that it does not know is welcome."""
-        return self.hostile or not self.is_known
-
-    @property
-    def is_attack(self) -> bool:
-        return self.does in ("tap", "disrupt")
-
-    def gifts(self, points: int) -> dict[str, int]:
-        """What so many points add while the spell lasts."""
-        return {gift: amount * (points // self.per) for gift, amount in self.gives.items()}
-
-
-SPELLS = {name: Lore(**row) for name, row in tablehand_data.table("runequest", "spells").items()}
 _BY_SPELLING = {spelling: lore for name, lore in SPELLS.items() for spelling in (name, *lore.also)}
 
 

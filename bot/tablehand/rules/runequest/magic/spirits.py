@@ -2,11 +2,9 @@
 
 from tablehand.dice.source import Dice
 from tablehand.rules.runequest.grades import Chance
-from tablehand.rules.runequest.magic.spells import MAGIC
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.skills import resistance_chance
-
-SPIRITS = MAGIC["spirits"]
+from tablehand.rules.runequest.tables import MAGIC
 
 
 def attack_chance(attacker: Sheet, defender: Sheet, *, defended: bool, modifier: int = 0) -> Chance:
@@ -15,7 +13,7 @@ def attack_chance(attacker: Sheet, defender: Sheet, *, defended: bool, modifier:
 
 
 def roll_drain(dice: Dice) -> int:
-    return dice.roll(1, SPIRITS["drain_die"])[0]
+    return dice.roll(1, MAGIC.drain_die)[0]
 
 
 def force_out(spirit: Sheet) -> None:
@@ -27,4 +25,4 @@ def force_out(spirit: Sheet) -> None:
 
 def rounds_held_after_death(master: Sheet) -> int | None:
     """A shaman's spirits stay for a day, which outlasts any fight."""
-    return None if "shaman" in master.roles else int(SPIRITS["rounds_to_break_free"])
+    return None if "shaman" in master.roles else MAGIC.rounds_to_break_free

@@ -7,13 +7,13 @@ from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.runequest.damage_dice import DamageDice
-from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.weapons import GEAR, TECHNIQUES, Grip, Reach, Weapon, WeaponKind, is_a
+from tablehand.rules.runequest.sheet import MAX_SKILL, Sheet
+from tablehand.rules.runequest.tables import GEAR, Grip, WeaponKind
+from tablehand.rules.runequest.weapons import TECHNIQUES, Reach, Weapon, require_possible_kind, usual_details
 from tablehand.text import code, listing
 from tablehand_grammar.stat_block import Item
 
 MAX_WEAPONS = 20
-MAX_SKILL = 999
 
 EXAMPLE = "broadsword 65% (1d8+1, slash, parry 50%, ap 10, sr 2)"
 _NUMBERS = {"attack": ("attack", MAX_SKILL), "parry": ("parry", MAX_SKILL), "ap": ("ap", 999), "sr": ("rank", 10)}
@@ -34,18 +34,18 @@ def _detail(text: str) -> dict[str, Any]:
         return {"kind": word}
     if word in get_args(Reach):
         return {"reach": word}
-    if word in GEAR["metals"]:
-        return {"metal": word, "metal_bonus": GEAR["metals"][word]}
+    if word in GEAR.metals:
+        return {"metal": word, "metal_bonus": GEAR.metals[word]}
     if found := _WORN_DOWN.fullmatch(text):
         return {"ap": int(found[2]), "ap_left": int(found[1])}
     if (found := _NUMBERED.fullmatch(text)) and found[1] in _NUMBERS:
         field, most = _NUMBERS[found[1]]
         return {field: reading.whole_number(Item(found[1], found[2]), 0, most)}
-    if found and found[1] in GEAR["metals"]:
+    if found and found[1] in GEAR.metals:
         return {"metal": found[1], "metal_bonus": reading.whole_number(Item(found[1], found[2]), 0, 99)}
     if re.fullmatch(r"[-+\dd ]+", dice := text.removeprefix("damage ")):
         return {"damage": str(DamageDice.read(dice))}
-    others = listing(["thrown", "missile", *get_args(Grip), *GEAR["metals"], *TECHNIQUES], "or")
+    others = listing(["thrown", "missile", *get_args(Grip), *GEAR.metals, *TECHNIQUES], "or")
     raise Refusal(f"I do not know “{text}” in brackets. A weapon is written {code(EXAMPLE)}, and may add {others}.")
 
 
@@ -59,20 +59,6 @@ def _details(item: Item) -> dict[str, Any]:
     if techniques := [each for each in TECHNIQUES if each in texts]:
         fields["techniques"] = techniques
     return fields
-
-
-def usual_details(name: str) -> dict[str, Any]:
-    """What the rules say of a weapon with this name, unless its item says otherwise."""
-    if is_a(name, "arbalest", "arbelest", "crossbow"):
-        return {"attack": GEAR["arbalest_base"], "reach": "missile"}
-    if is_a(name, "bow", "longbow", "shortbow", "sling"):
-        return {"reach": "missile"}
-    return {"kind": "slash"} if is_a(name, "naginata") else {"kind": "impale"} if is_a(name, "rapier") else {}
-
-
-def require_possible_kind(name: str, kind: WeaponKind | None) -> None:
-    if kind == "impale" and is_a(name, "naginata"):
-        raise Refusal(f"A naginata does not impale. Write {code('slash')}.")
 
 
 def _require_usable(name: str, fields: dict[str, Any]) -> None:
