@@ -63,7 +63,7 @@ def change_fatigue(
         spare_hours = _undergo(turn, sheet, event, hours)
         lines.append(_standing(sheet, before, spare_hours))
         results.append((sheet, Reply(facts={"fatigue": sheet.fatigue})))
-    if not hours:
+    if event in ("rest", "meal"):
         return say("A short rest" if event == "rest" else "Food and water", *lines) + per_target(results)
     rate = f"One long-term level for each {FATIGUE.hours[event]} hours."
     return say(f"{plural(hours, 'hour')} of {_DOINGS[event]}", *lines, rate) + per_target(results)

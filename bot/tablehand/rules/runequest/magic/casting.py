@@ -42,7 +42,7 @@ def strike_rank(sheet: Sheet, mp: int, *, focus: bool) -> int:
 
 
 def rounds_lasted(tradition: Tradition, duration: int) -> int:
-    return MAGIC.rounds[tradition] * 2**duration
+    return MAGIC.rounds[tradition] << duration
 
 
 def needs_overcoming(caster: Sheet, target: Sheet) -> bool:
