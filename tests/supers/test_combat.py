@@ -316,3 +316,9 @@ def test_an_attack_is_read_as_it_was_meant(cast, options, tier, tn, words):
 )
 def test_an_unclear_attack_is_refused_with_the_cure(cast, options, words):
     assert words in cast(Vera="", Thug="").refuses(f"/supers attack target:Thug {options}", "Ana")
+
+
+@pytest.mark.parametrize(("weapon", "offered"), [("pistol", True), ("grenade", False), ("pistol area:true", False)])
+def test_a_held_object_cannot_block_an_area_attack(cast, weapon, offered):
+    table = cast(Vera="telekinesis, holding (a coin)", Thug="")
+    assert ("Block" in table(f"/supers attack by:Thug target:Vera weapon:{weapon}", dice="attack=5").buttons) == offered

@@ -3,8 +3,8 @@ from itertools import product
 
 import pytest
 
+from tablehand.rules.supers.dice import DicePool, roll_pool
 from tablehand.rules.supers.odds import chance_to_reach, totals
-from tablehand.rules.supers.pool import Pool, roll_pool
 
 
 class Faces:
@@ -17,14 +17,14 @@ class Faces:
 
 @pytest.mark.parametrize(("count", "sides"), [(0, 6), (1, 2), (1, 12), (3, 8)])
 def test_totals_match_every_way_the_dice_can_fall(count, sides):
-    pool = Pool(count=count, sides=sides, modifiers=[("ability", -2)])
+    pool = DicePool(count=count, sides=sides, modifiers=[("ability", -2)])
     ways = Counter(roll_pool(Faces(faces), pool).total for faces in product(range(1, sides + 1), repeat=pool.dice))
     assert totals(pool) == pytest.approx({total: each / sides**pool.dice for total, each in ways.items()})
 
 
 @pytest.mark.parametrize("count", [0, 1, 2])
 def test_exploding_dice_match_brute_force(count):
-    pool = Pool(count=count, sides=4, explodes=True)
+    pool = DicePool(count=count, sides=4, explodes=True)
     # Each die is given three faces, which are enough to settle any TN up to 12.
     runs = [
         [*faces, 1][: [face == 4 for face in (*faces, 1)].index(False) + 1] for faces in product(range(1, 5), repeat=3)

@@ -4,7 +4,7 @@ from importlib.resources import files
 import pytest
 
 import tablehand_data
-from tablehand.rules.supers.traits import PRINTED
+from tablehand.rules.supers.tables import PRINTED
 from tablehand_cogs import catalogue
 
 PARTY = tomllib.loads(files(tablehand_data).joinpath("parties", "supers.toml").read_text("utf-8"))["character"]

@@ -152,3 +152,31 @@ def test_players_cannot_tell_the_tables_apart(new_table, seed):
     for option in ("skill", "weapon", "pool", "traits"):
         twins.suggest_alike("supers attack", option, by="Ox")
     twins.look_around("/power clones")
+
+
+@pytest.mark.parametrize(
+    ("lines", "dice"),
+    [
+        (["/supers attack target:Bolt weapon:pistol", "press Dodge"], "attack=6 defence=1"),
+        (["/supers contest target:Bolt ability:dexterity", "press Resist"], "check=6 defence=1"),
+        (["/trait recognise target:Bolt"], "check=6"),
+        (["/supers odds target:Bolt weapon:pistol"], None),
+    ],
+)
+def test_acting_on_a_player_does_not_print_what_was_changed_in_secret(new_table, lines, dice):
+    twins = Twins(new_table, "supers", ["Ana", "Cy"])
+    twins("/char new name:Vera player:Ana")
+    twins("/char new name:Bolt player:Bo")
+    changes = ("dexterity 1, armor 1, boxes 1", "dexterity 2, armor 2, boxes 3, famous")
+    twins.differ(*(f'/char set name:Bolt stats:"{each}" visibility:gm' for each in changes))
+    for line, user in zip(lines, ("Ana", "Bo"), strict=False):
+        twins(line, user, dice)
+
+
+def test_a_player_still_sees_their_own_secret_numbers(cast):
+    table = cast(Vera="", Bolt="")
+    table('/char set name:Bolt stats:"armor 1" visibility:gm')
+    answer = table("/supers attack target:Bolt weapon:pistol unaware:true", "Ana", "attack=6")
+    assert "armour" not in answer.public
+    assert "for 3" not in answer.public
+    assert "1 armour" in answer.seen_by("Bo")

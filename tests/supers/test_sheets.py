@@ -1,9 +1,9 @@
+from types import SimpleNamespace
+
 import pytest
 
-from tablehand.rules.supers import stat_block
 from tablehand.rules.supers.sheet import Sheet
-from tablehand.rules.supers.sheet_items import apply_items
-from tablehand.rules.supers.traits import TraitBook
+from tablehand.rules.supers.stat_block import LAYOUT
 from tablehand_grammar.stat_block import parse_items
 
 EVERYTHING = """
@@ -15,26 +15,27 @@ professional (nurse, midwife), one arm, madness, telekinesis, density, infectiou
 skill will 2, skill kevlar 1, handgun (melee), prefers counter
 boxes 7, injuries 2 (limp), in cover, shaken, sleepless, strain 2, quiet nights 3, phase: dense, holding (a coin)
 """
+BLANK_TABLE = SimpleNamespace(document=lambda kind: kind())
 
 
 def read(text):
     sheet = Sheet(id="1", name="Vera")
-    apply_items(sheet, parse_items(text), TraitBook())
+    LAYOUT.apply(BLANK_TABLE, sheet, parse_items(text))
     return sheet
 
 
 def test_a_sheet_is_rebuilt_by_its_own_stat_block():
     sheet = read(EVERYTHING)
-    assert read("\n".join(stat_block.lasting_items(sheet, TraitBook()) + stat_block.current_items(sheet))) == sheet
+    assert read("\n".join(LAYOUT.stat_block(BLANK_TABLE, sheet, current=True))) == sheet
     assert sheet.abilities == {"strength": "+", "dexterity": "-", "stamina": 2, "charisma": 2, "luck": "+"}
     assert (sheet.weapons["crowbar"].skill, sheet.weapons["pistol"].kind) == ("melee", "ballistic")
 
 
 def test_every_lasting_item_can_be_removed():
     sheet = read(EVERYTHING)
-    written = parse_items("\n".join(stat_block.lasting_items(sheet, TraitBook())))
-    apply_items(sheet, parse_items(", ".join(f'"no {item.name}"' for item in written)), TraitBook())
-    assert stat_block.lasting_items(sheet, TraitBook()) == []
+    written = parse_items("\n".join(LAYOUT.stat_block(BLANK_TABLE, sheet, current=False)))
+    LAYOUT.apply(BLANK_TABLE, sheet, parse_items(", ".join(f'"no {item.name}"' for item in written)))
+    assert LAYOUT.stat_block(BLANK_TABLE, sheet, current=False) == []
 
 
 @pytest.mark.parametrize(
@@ -121,3 +122,7 @@ def test_the_games_own_wording_gives_the_usual_sheet(cast, typed, usual):
     table = cast(Ox=typed, Yak=usual)
     first, second = (table(f"/char show {name}").private["GM"].replace(name, "") for name in ("Ox", "Yak"))
     assert first == second
+
+
+def test_all_of_a_blocks_faults_are_told_at_once(supers):
+    assert "3 faults" in supers.refuses('/char new name:Vera stats:"strenth 2, armor 3, laser (tier 6)"')

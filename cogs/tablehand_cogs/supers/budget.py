@@ -7,13 +7,12 @@ from tablehand.engine.context import View
 from tablehand.engine.options import Flag
 from tablehand.engine.reply import CALLER, TABLE, Reply, Tone, say
 from tablehand.refusal import Refusal
-from tablehand.rules.supers import creation
-from tablehand.rules.supers.creation import CREATION, Step
-from tablehand.rules.supers.sheet import Sheet
+from tablehand.rules.supers.creation import Step, bonus_left, creation_steps, points_from_penalties
+from tablehand.rules.supers.sheet import Sheet, as_others_know
+from tablehand.rules.supers.tables import CREATION
 from tablehand.rules.supers.traits import TraitBook
 from tablehand.text import bold, code, listing, plural
 from tablehand_cogs.supers import options as opt
-from tablehand_cogs.supers.efforts import as_others_know
 
 
 def _standing(step: Step) -> str:
@@ -33,12 +32,12 @@ async def budget(
     if name.is_npc and share:
         raise Refusal(f"An NPC's sheet stays with the GMs. Leave out {code('share:')}.")
     sheet = as_others_know(name) if share else name
-    steps = creation.budget(sheet, view.document(TraitBook))
-    left, earned = creation.bonus_left(steps), creation.points_from_penalties(sheet)
+    steps = creation_steps(sheet, view.document(TraitBook))
+    left, earned = bonus_left(steps), points_from_penalties(sheet)
     unspent = left + sum(step.left for which, step in steps.items() if which not in ("flaws", "benefits"))
     granted = [f"{ability.title()}{mark}" for ability, mark in sheet.abilities.items() if isinstance(mark, str)]
     granted += map(str.title, sheet.powers)
-    bonus = f"{CREATION['bonus_points'] - left} of {CREATION['bonus_points']}"
+    bonus = f"{CREATION.bonus_points - left} of {CREATION.bonus_points}"
     if left:
         bonus += f", {-left} over" if left < 0 else f", {left} left"
     from_penalties = f" ({earned} earned by −1s)" if earned else ""

@@ -1,21 +1,26 @@
-"""Mind clones and their timers: /power range, time, free and clones."""
+"""Infectious Personality: /power infect, range, time, free and clones."""
 
 from typing import Annotated
 
 from tablehand.engine.character_options import Several
 from tablehand.engine.context import View
 from tablehand.engine.options import Flag, Whole
-from tablehand.engine.reply import CALLER, GMS, TABLE, Line, Reply, Veiled, player_of, say, veil
+from tablehand.engine.prompt import prompt
+from tablehand.engine.reply import CALLER, GMS, TABLE, Line, Reply, Tone, Veiled, per_target, player_of, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.contests import tell_victim
 from tablehand.refusal import Refusal
-from tablehand.rules.supers.clones import POWERS, Clones
-from tablehand.rules.supers.sheet import Infection, Sheet
+from tablehand.rules.supers.clones import Clones, Freed, Takeover, clones_at, take_over, takeover_by, will_against
+from tablehand.rules.supers.defence import TAKE_IT
+from tablehand.rules.supers.roll_options import supply
+from tablehand.rules.supers.sheet import MAX_POINTS, WILL, Infection, Sheet, is_secret_clone
+from tablehand.rules.supers.tables import POWERS
 from tablehand.text import code, plural
-from tablehand_cogs.supers.attempts import clones_at
+from tablehand_cogs.supers import options as opt
+from tablehand_cogs.supers.contests import RESIST
 from tablehand_cogs.supers.powers import power
 
-RANGE = POWERS["infection_feet"]
-
+RANGE = POWERS.infection_feet
 Targets = Annotated[list[Sheet], Several("Which clones: one or a list")]
 
 
@@ -33,58 +38,113 @@ def timer_line(clones: Clones, clone: Sheet, infection: Infection) -> Line:
     return Veiled("", full) if infection.secret else veil("", full, clone, keeper)
 
 
-def announce_freed(turn: Turn, freed: list[Sheet], before: dict[str, Infection]) -> Reply:
-    reply = Reply(facts={"freed": [each.name for each in freed]})
+def _announce_freed(turn: Turn, freed: list[Freed]) -> Reply:
+    reply = Reply(facts={"freed": [each.sheet.name for each in freed]})
     for each in freed:
-        infection = before[each.id]
-        audience = (
-            GMS | player_of(each) | player_of(turn.roster(Sheet).get(infection.source)) if infection.secret else TABLE
+        knowing = GMS | player_of(each.sheet) | player_of(turn.roster(Sheet).get(each.infection.source))
+        reply += say(
+            f"{each.sheet} is free", "They remember all that they did.", to=knowing if each.infection.secret else TABLE
         )
-        reply += say(f"{each} is free", "They remember all that they did.", to=audience)
     return reply
 
 
-def _own_clone(turn: Turn, clone: Sheet) -> Infection:
-    """Anyone else's clone is refused in the same words as someone who is not one."""
-    source = turn.roster(Sheet).maybe(clone.infection.source) if clone.infection else None
-    if not (clone.infection and source and turn.roster(Sheet).plays(source)):
-        raise Refusal(f"{clone.name} is not a mind clone of anyone you play. See {code('/power clones')}.")
-    if clone.infection.secret:
+def _take_over(turn: Turn, target: Sheet, takeover: Takeover, will: int) -> Reply:
+    source = turn.roster(Sheet).get(takeover.source)
+    infection, freed = take_over(turn, target, takeover, will)
+    if infection is None:
+        return say(f"The hold on {target} slips away", facts={"outcome": "failed"})
+    reply = say(
+        f"{target} becomes a mind clone of {source}",
+        veil("", f"Resisting spends {plural(will, 'will die', 'will dice')}.", target) if will else None,
+        timer_line(clones_at(turn), target, infection),
+        tone=Tone.GOOD,
+        facts={"outcome": "infected", "hours": infection.hours},
+    )
+    told = tell_victim(turn, target, f"{target} is taken over by another mind", "A GM will tell you more.")
+    return reply + told + _announce_freed(turn, freed)
+
+
+@prompt("supers.infection", (RESIST, TAKE_IT))
+def resist(turn: Turn, target: Sheet, takeover: Takeover, choice: str, reserve: opt.Reserve = 0) -> Reply:
+    if choice == TAKE_IT:
+        if reserve and not target.helpless:
+            raise Refusal(f"Will dice are spent only to resist. Choose {RESIST}, or leave them out.")
+        return _take_over(turn, target, takeover, 0)
+    if reserve:
+        supply(target, target.pools_left, WILL, reserve, "reserve", "pool")
+    return _take_over(turn, target, takeover, reserve or target.pools_left.get(WILL, 0))
+
+
+def _press(turn: Turn, carrier: Sheet, target: Sheet, takeover: Takeover, npc_will: int | None) -> Reply:
+    has = will_against(target, takeover)
+    if target.is_npc or not has:
+        return _take_over(turn, target, takeover, has if npc_will is None else min(has, npc_will))
+    waiting = say(
+        f"{carrier}'s personality presses on {target}",
+        f"{RESIST} spends all will dice, for an hour less each. {code('/defend reserve:1')} spends fewer.",
+        tone=Tone.WAITING,
+    )
+    return resist.ask(turn, target, takeover, waiting, unasked=TAKE_IT)
+
+
+@power.command("infect", hideable=True, acts=True, example="target:Wrecker by:Chorus")
+def infect(
+    turn: Turn,
+    target: Annotated[list[Sheet], Several("Whom: people who can perceive you")],
+    feet: Annotated[int, Whole("How far away they are", 0, 999_999)] = 0,
+    will: Annotated[int | None, Whole("GMs: will dice that an NPC spends, if not all", 0, MAX_POINTS)] = None,
+    *,
+    by: opt.ActorOrClone,
+) -> Reply:
+    """Lay your personality over others', or spread it as one of the clones.
+
+    It cannot be stopped, but each will die spent to resist takes an hour off it.
+    """
+    takeover = takeover_by(by, feet)
+    if is_secret_clone(by):
         turn.hide()
-    return clone.infection
+    if will is not None:
+        turn.require_gm("say how hard an NPC resists")
+        if not any(each.is_npc for each in target):
+            raise Refusal(f"A player chooses how hard their character resists. Leave out {code('will:')}.")
+    return per_target([(each, _press(turn, by, each, takeover, will)) for each in target])
+
+
+def _own_clones(turn: Turn, named: list[Sheet]) -> Clones:
+    """Anyone else's clone is refused in the same words as someone who is not one."""
+    for clone in named:
+        source = turn.roster(Sheet).maybe(clone.infection.source) if clone.infection else None
+        if not (source and turn.roster(Sheet).plays(source)):
+            raise Refusal(f"{clone.name} is not a mind clone of anyone you play. See {code('/power clones')}.")
+        if is_secret_clone(clone):
+            turn.hide()
+    return clones_at(turn)
 
 
 @power.command("range", example="target:Wrecker within:false")
 def set_range(turn: Turn, target: Targets, within: Annotated[bool, Flag(f"Whether within {RANGE} feet")]) -> Reply:
     """Move clones out of range, where their timers run, or back in, which resets them."""
-    infections, clones = [_own_clone(turn, each) for each in target], clones_at(turn)
-    before, freed = clones.infections(), []
-    for clone, infection in zip(target, infections, strict=True):
-        if clone.infection:
-            freed += clones.move(clone, infection, near=within)
+    clones = _own_clones(turn, target)
+    freed = [each for clone in target for each in clones.move(clone, near=within)]
     lines = [timer_line(clones, each, each.infection) for each in target if each.infection]
     moved = say("Back in range" if within else "Out of range", ", ".join(map(str, target)), *lines)
-    return moved + announce_freed(turn, freed, before)
+    return moved + _announce_freed(turn, freed)
 
 
 @power.command("time", needs="gm", example="hours:8")
 def pass_time(turn: Turn, hours: Annotated[int, Whole("Hours of game time", 1, 9_999)]) -> Reply:
     """Let hours pass for the mind clones that are out of range."""
     clones = clones_at(turn)
-    before = clones.infections()
     freed = clones.pass_time(hours)
     lines = [timer_line(clones, clone, infection) for clone, infection in clones.all()]
-    return say(f"{plural(hours, 'hour passes', 'hours pass')}", *lines) + announce_freed(turn, freed, before)
+    return say(f"{plural(hours, 'hour passes', 'hours pass')}", *lines) + _announce_freed(turn, freed)
 
 
 @power.command("free", example="target:Wrecker")
 def free(turn: Turn, target: Targets) -> Reply:
     """Let clones go, with any who run on their timers."""
-    for each in target:
-        _own_clone(turn, each)
-    clones = clones_at(turn)
-    before = clones.infections()
-    return announce_freed(turn, [freed for each in target for freed in clones.free(each)], before)
+    clones = _own_clones(turn, target)
+    return _announce_freed(turn, [freed for each in target for freed in clones.free(each)])
 
 
 @power.command("clones")
@@ -94,7 +154,12 @@ async def list_clones(view: View) -> Reply:
     for clone, infection in clones.all():
         source, (keeper, timer) = roster.get(infection.source), clones.timer(clone)
         if not infection.secret or roster.plays(source):
-            timed = view.is_gm or not (clone.is_npc or keeper.is_npc or timer.secret > infection.secret)
+            unknown = any(
+                each.has_secrets and not roster.plays(each)
+                for each in (clone, keeper)
+                if each.is_npc or not infection.secret
+            )
+            timed = view.is_gm or not (unknown or timer.secret > infection.secret)
             detail = f": {_timer(clones, clone)}" * timed + " (secret)" * infection.secret
             lines.append(f"• {clone}, a clone of {source}{detail}")
             hours[clone.name] = timer.hours_left

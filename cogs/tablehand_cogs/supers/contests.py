@@ -5,31 +5,20 @@ from typing import Annotated
 from tablehand.engine.character_options import Someone
 from tablehand.engine.options import Text
 from tablehand.engine.prompt import prompt
-from tablehand.engine.reply import Line, Reply, Tone, Veiled, say
+from tablehand.engine.reply import Line, Reply, Tone, Veiled, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
-from tablehand.rules.supers.combat import TAKE_IT
-from tablehand.rules.supers.contests import higher, winner_unrolled
-from tablehand.rules.supers.pool import Pool
-from tablehand.rules.supers.roller import Effort, Pull, Roller, ability_name, pool_for
+from tablehand.rules.supers.contests import Unrolled, open_contest, resist_contest, resisting_approach
+from tablehand.rules.supers.defence import TAKE_IT
+from tablehand.rules.supers.roll_options import NO_OPTIONS, RollOptions, approach_for
+from tablehand.rules.supers.roller import Approach, Pull, has_secret_mind, roller_for
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import code
 from tablehand_cogs.supers import options as opt
-from tablehand_cogs.supers.attempts import Attempt, attempt, unspent, why_foregone
-from tablehand_cogs.supers.checks import subject
-from tablehand_cogs.supers.efforts import (
-    NOTHING_ASKED,
-    Asked,
-    effort_for,
-    has_secret_numbers,
-    read_ability,
-    read_skill,
-    require_able,
-    roller_for,
-)
 from tablehand_cogs.supers.steering import steer
+from tablehand_cogs.supers.wording import Attempt, subject, unspent, why_foregone
 
 RESIST = "Resist"
 
@@ -51,10 +40,15 @@ def _result(challenger: Sheet, target: Sheet, winner: int | None, *lines: Line) 
     return say(title, *lines, tone=tone, facts={"winner": winner})
 
 
-def _no_roll(first: Pool, second: Pool, *, secret: bool, note: str = "") -> Line:
-    sides = [why_foregone(pool) if pool.mark or pool.doomed else "a number" for pool in (first, second)]
-    full = f"No roll: {' against '.join(sides)}.{note}"
-    return Veiled("It is not close enough to roll for.", full) if secret else full
+def _no_roll(challenger: Sheet, target: Sheet, unrolled: Unrolled, *, secret: bool = False) -> Reply:
+    sides = [why_foregone(pool) if pool.mark or pool.doomed else "a number" for pool in unrolled.pools]
+    compared = unrolled.settled_by and f" {unrolled.settled_by} settles it."
+    shown, full = (
+        "It is not close enough to roll for.",
+        f"No roll: {' against '.join(sides)}.{compared}{unspent(unrolled.approach)}",
+    )
+    line = Veiled(shown, full) if secret or unrolled.secret else veil(shown, full, target)
+    return _result(challenger, target, unrolled.winner, line)
 
 
 @prompt("supers.contest", (RESIST, TAKE_IT))
@@ -71,27 +65,19 @@ def resist(
     penalty: Penalty = 0,
 ) -> Reply:
     challenger, theirs = turn.roster(Sheet).get(challenge.challenger), challenge.attempt
-    asked = Asked(None, skill, reserve, pool, traits, 0, bonus, penalty)
-    if choice == TAKE_IT and asked != NOTHING_ASKED:
+    asked = RollOptions(None, skill, reserve, pool, traits, 0, bonus, penalty)
+    if choice == TAKE_IT and asked != NO_OPTIONS and not target.helpless:
         raise Refusal(f"There is no roll for those options to change. Choose {RESIST}, or leave them out.")
-    if choice == TAKE_IT or target.out:
+    if choice == TAKE_IT:
         return _result(challenger, target, 1, *theirs.lines(f"{challenger}:"), f"{target} does not resist.")
     roller = roller_for(turn, target)
-    effort = effort_for(roller, asked, Effort(challenge.ability, challenge.skill), challenger)
-    own = pool_for(roller, effort, mark_worth=0)
-    if winner := winner_unrolled(theirs.roll.pool, own):
-        secret = theirs.secret or has_secret_numbers(roller)
-        return _result(challenger, target, winner, _no_roll(theirs.roll.pool, own, secret=secret, note=unspent(effort)))
-    defence = attempt(turn, "defence", roller, effort, own)
-    winner = higher(theirs.roll.total, defence.roll.total)
-    lines = theirs.lines(f"{challenger}:", failed=winner == 2) + defence.lines(f"{target}:", failed=winner == 1)
+    approach = approach_for(roller, asked, Approach(challenge.ability, challenge.skill), challenger)
+    if isinstance(resisted := resist_contest(turn, roller, approach, theirs.roll), Unrolled):
+        return _no_roll(challenger, target, resisted, secret=theirs.secret)
+    winner, defence = resisted
+    lines = theirs.lines(f"{challenger}:", failed=winner == 2)
+    lines += Attempt.of(defence).lines(f"{target}:", failed=winner == 1, about=[target])
     return _result(challenger, target, winner, *lines)
-
-
-def _resisting(challenge: Effort, rival: Roller, ability: str | None, skill: str | None, *, discreet: bool) -> Effort:
-    """The target rolls what the challenger does, unless told otherwise. Another ability brings no skill with it."""
-    usual = Effort(read_ability(ability, rival, discreet=discreet)) if ability else challenge
-    return Effort(usual.ability, read_skill(skill, rival, discreet=discreet) if skill else usual.skill)
 
 
 @opt.supers.command("contest", hideable=True, acts=True, example="target:Wrecker ability:perception against:dexterity")
@@ -125,24 +111,17 @@ def contest(
     if target is by:
         raise Refusal(f"{by.name} cannot contest themselves. Name someone else as {code('target:')}.")
     favours = Pull(pull or "", pull_size, pull_bonus, pull_dice)
-    asked = Asked(ability, skill, reserve, pool, traits, dice, bonus, penalty, favours)
+    asked = RollOptions(ability, skill, reserve, pool, traits, dice, bonus, penalty, favours)
     steer(turn, by, asked)
-    require_able(by)
-    if target.out:
+    if target.helpless:
         return _result(by, target, 1, f"{target} is in no state to resist.")
     roller, rival = roller_for(turn, by), roller_for(turn, target)
-    effort, discreet = effort_for(roller, asked, Effort(), target), has_secret_numbers(rival) and not turn.is_gm
-    resisting = _resisting(effort, rival, against, against_skill, discreet=discreet)
-    own = pool_for(roller, effort, mark_worth=0)
-    theirs = pool_for(rival, effort_for(rival, NOTHING_ASKED, resisting, by), mark_worth=0)
-    usual_tiebreak = "intelligence" if effort.telekinetic else ""
-    second = Effort(read_ability(tiebreak, roller) if tiebreak else usual_tiebreak)
-    ratings = (roller.rating(second), rival.rating(second)) if second.ability else None
-    if winner := winner_unrolled(own, theirs, ratings):
-        compared = f" {ability_name(second.ability)} settles it." if ratings and own.mark == theirs.mark else ""
-        secret = has_secret_numbers(roller) or has_secret_numbers(rival)
-        return _result(by, target, winner, _no_roll(own, theirs, secret=secret, note=compared + unspent(effort)))
-    made = attempt(turn, "check", roller, effort, own)
+    approach = approach_for(roller, asked, Approach(), target)
+    discreet = (target.has_secrets or has_secret_mind(rival)) and not turn.is_gm
+    resisting = resisting_approach(approach, rival, against, against_skill, discreet=discreet)
+    if isinstance(opened := open_contest(turn, roller, rival, approach, resisting, tiebreak), Unrolled):
+        return _no_roll(by, target, opened)
+    made = Attempt.of(opened)
     challenge = Challenge(challenger=by.id, attempt=made, ability=resisting.ability, skill=resisting.skill)
     waiting = say(f"{by} challenges {target}{subject(resisting)}", *made.lines(f"{by}:"), tone=Tone.WAITING)
     return resist.ask(turn, target, challenge, waiting)

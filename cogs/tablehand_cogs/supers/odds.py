@@ -8,20 +8,18 @@ from tablehand.engine.context import View
 from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
-from tablehand.rules.supers import combat
-from tablehand.rules.supers.abilities import ROLL
-from tablehand.rules.supers.combat import STAY, TAKE_IT, Blow
-from tablehand.rules.supers.odds import chance_to_reach, damage_chances
-from tablehand.rules.supers.pool import Pool, foregone
-from tablehand.rules.supers.roller import Roller, pool_for
-from tablehand.rules.supers.sheet import Sheet
+from tablehand.rules.supers.attack import AttackOptions, Blow, prepare
+from tablehand.rules.supers.defence import defences
+from tablehand.rules.supers.dice import DicePool, foregone
+from tablehand.rules.supers.odds import chance_to_reach, chances_against
+from tablehand.rules.supers.roll_options import RollOptions
+from tablehand.rules.supers.roller import has_secret_numbers, pool_for, roller_for
+from tablehand.rules.supers.sheet import Sheet, as_others_know
+from tablehand.rules.supers.tables import ROLL
 from tablehand.text import bold, code
 from tablehand_cogs.supers import options as opt
-from tablehand_cogs.supers.attempts import dice_name, sources, terms, why_foregone
-from tablehand_cogs.supers.blows import Called, prepare
-from tablehand_cogs.supers.checks import checker, subject
-from tablehand_cogs.supers.defences import defence_effort
-from tablehand_cogs.supers.efforts import NOTHING_ASKED, Asked, as_others_know, has_secret_numbers, roller_for
+from tablehand_cogs.supers.checks import checker
+from tablehand_cogs.supers.wording import dice_name, sources, subject, terms, why_foregone
 
 
 def _percent(chance: float) -> str:
@@ -29,26 +27,21 @@ def _percent(chance: float) -> str:
     return percent(1 if chance > 1 - 1e-12 else chance)
 
 
-def _dice(pool: Pool) -> str:
+def _dice(pool: DicePool) -> str:
     return " · ".join([f"Rolls {dice_name(pool)}{terms(pool.modifiers)}", *sources(pool)])
 
 
-def _check_odds(view: View, by: Sheet | None, asked: Asked, tn: int | None) -> Reply:
-    roller, effort = checker(view, by, asked)
-    pool, wanted = pool_for(roller, effort), ROLL["usual_tn"] if tn is None else tn
+def _check_odds(view: View, by: Sheet | None, asked: RollOptions, tn: int | None) -> Reply:
+    roller, approach = checker(view, by, asked)
+    pool, wanted = pool_for(roller, approach), ROLL.usual_tn if tn is None else tn
     if (settled := foregone(pool)) is not None:
         chance, lines = float(settled), [f"{why_foregone(pool)}, so there is no roll."]
     else:
-        ladder = " · ".join(f"TN {level}: {_percent(chance_to_reach(pool, level))}" for level in ROLL["tn_levels"])
+        ladder = " · ".join(f"TN {level}: {_percent(chance_to_reach(pool, level))}" for level in ROLL.tn_levels)
         chance, lines = chance_to_reach(pool, wanted), [_dice(pool), ladder]
-    return say(f"{_percent(chance)} to reach TN {wanted}{subject(effort)}", *lines, to=CALLER, facts={"chance": chance})
-
-
-def _against(choice: str, blow: Blow, attack: Pool, attacker: Sheet, target: Roller) -> dict[int, float]:
-    if choice in (STAY, TAKE_IT):
-        return damage_chances(blow, target, attack, choice, None)
-    _, effort = defence_effort(target, choice, NOTHING_ASKED, None, attacker)
-    return damage_chances(blow, target, attack, choice, pool_for(target, effort))
+    return say(
+        f"{_percent(chance)} to reach TN {wanted}{subject(approach)}", *lines, to=CALLER, facts={"chance": chance}
+    )
 
 
 def _spread(choice: str, blow: Blow, chances: dict[int, float]) -> str:
@@ -57,17 +50,17 @@ def _spread(choice: str, blow: Blow, chances: dict[int, float]) -> str:
     return f"{hits} ({amounts})" if amounts and blow.does_damage else hits
 
 
-def _attack_odds(view: View, by: Sheet, target: Sheet, called: Called, asked: Asked) -> Reply:
+def _attack_odds(view: View, by: Sheet, target: Sheet, called: AttackOptions, asked: RollOptions) -> Reply:
     roller = roller_for(view, by)
-    blow, effort = prepare(roller, called, asked, target)
-    attack = pool_for(roller, effort)
+    blow, approach = prepare(roller, called, asked, target)
+    attack = pool_for(roller, approach)
     reach = chance_to_reach(attack, blow.tn)
     reaching = f"{_percent(reach)} to reach TN {blow.tn}"
     rival = roller_for(view, target if view.is_gm else as_others_know(target))
     if has_secret_numbers(rival) and not view.is_gm:
         unknown = f"What {target} can do about it is for the GMs to know."
         return say(reaching, _dice(attack), unknown, to=CALLER, facts={"reach": reach})
-    by_choice = {choice: _against(choice, blow, attack, by, rival) for choice in combat.defences(blow, rival.body)}
+    by_choice = {choice: chances_against(choice, blow, attack, by, rival) for choice in defences(blow, rival.body)}
     usual = next(iter(by_choice.values()))
     chance, mean = sum(usual.values()), sum(damage * each for damage, each in usual.items())
     return say(
@@ -109,12 +102,12 @@ async def odds(
 
     An attack is shown against each defence, made with no reserves. A player is not told what an NPC's would do.
     """
-    called = Called(weapon, tier, aim, touch, None, ranged, area, muscle, kind, unaware, cover, armor)
-    asked = Asked(ability, skill, reserve, pool, traits, dice, bonus, penalty)
+    called = AttackOptions(weapon, tier, aim, touch, None, ranged, area, muscle, kind, unaware, cover, armor)
+    asked = RollOptions(ability, skill, reserve, pool, traits, dice, bonus, penalty)
     if by and not view.is_gm and has_secret_numbers(roller_for(view, by)):
         raise Refusal(f"{by.name} is rolling with another's mind, so only a GM can see those odds.")
     if target is None:
-        if called != Called():
+        if called != AttackOptions():
             raise Refusal(f"Those options are for an attack. Name its {code('target:')}.")
         return _check_odds(view, by, asked, tn)
     if by is None or by is target:

@@ -8,16 +8,14 @@ from tablehand.engine.character_options import Acting, typed_actor
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context
 from tablehand.engine.options import Choice, Flag, Suggest, Suggestion, Text, Typing, Whole, suggest_in_list
-from tablehand.rules.supers.abilities import ABILITIES
-from tablehand.rules.supers.combat import AIMS
-from tablehand.rules.supers.roller import Roller
+from tablehand.rules.supers.attack import AIMS
+from tablehand.rules.supers.roller import Roller, has_secret_mind, roller_for
 from tablehand.rules.supers.sheet import Sheet
-from tablehand.rules.supers.weapons import DAMAGE, EXAMPLES, TOP_TIER, Harm, examples_of
-from tablehand_cogs.supers.efforts import has_secret_mind, roller_for
+from tablehand.rules.supers.tables import ABILITIES, DAMAGE, EXAMPLES, TOP_TIER, Harm
+from tablehand.rules.supers.weapons import examples_of
 from tablehand_cogs.supers.steering import ActingOrSteering, source_steering
 
 supers = Group("supers", "The supers game: rolls, fights, health and backgrounds")
-
 MAX_EXTRA_DICE = 30
 
 
@@ -76,12 +74,10 @@ Traits = Annotated[str | None, Text("Traits that apply here", suggest=from_actor
 ExtraDice = Annotated[int, Whole("Dice that the GM adds or takes away", -MAX_EXTRA_DICE, MAX_EXTRA_DICE)]
 TN = Whole("The target number: usually 3, 5, 7 or 9", -99, 999)
 Tn = Annotated[int, TN]
-
 Industry = Annotated[str | None, Text("Which industry's Pull", 40, suggest=from_actor(lambda each: each.body.pull))]
 PullSize = Annotated[int, Whole("Pull spent on larger dice", 0, MAX_EXTRA_DICE)]
 PullBonus = Annotated[int, Whole("Pull spent on a bonus", 0, MAX_EXTRA_DICE)]
 PullDice = Annotated[int, Whole("Pull spent on more dice", 0, MAX_EXTRA_DICE)]
-
 WeaponName = Annotated[str | None, Text("A saved weapon, or an example of a tier", 40, suggest=_suggest_weapon)]
 Tier = Annotated[int | None, Whole("The damage tier", 1, TOP_TIER, suggest=_suggest_tier)]
 HarmKind = Annotated[Harm | None, Choice("The sort of harm, for armour and density")]

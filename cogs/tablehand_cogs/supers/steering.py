@@ -11,9 +11,9 @@ from tablehand.engine.options import Suggestion, Typing
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
+from tablehand.rules.supers.roll_options import RollOptions
 from tablehand.rules.supers.roller import NO_PULL
 from tablehand.rules.supers.sheet import Sheet
-from tablehand_cogs.supers.efforts import Asked
 
 
 def source_steering(context: Context, clone: Sheet | None) -> Sheet | None:
@@ -44,7 +44,7 @@ class ActingOrSteeringTogether(ActingOrSteering, ActingTogether):
     description: str = ActingTogether.description
 
 
-def steer(turn: Turn, actor: Sheet | None, asked: Asked) -> None:
+def steer(turn: Turn, actor: Sheet | None, asked: RollOptions) -> None:
     """Keep a steered clone's own traits and Pull out of the player's reach, and a secret clone secret."""
     if not (actor and actor.infection and source_steering(turn, actor)):
         return

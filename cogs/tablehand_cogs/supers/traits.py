@@ -1,24 +1,24 @@
-"""/trait: gaining, losing and listing flaws and benefits."""
+"""/trait: gaining, losing, listing and defining flaws and benefits."""
 
 from typing import Annotated
 
 from tablehand import names
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context, View
-from tablehand.engine.options import Text, Typing
+from tablehand.engine.options import Choice, Flag, Text, Typing, Whole
 from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
-from tablehand.rules.items import within_limit
-from tablehand.rules.supers.current_items import MAX_PHRASE, phrase
-from tablehand.rules.supers.sheet_items import MAX_LISTED
-from tablehand.rules.supers.traits import Trait, TraitBook
+from tablehand.rules.supers.roll_options import read_name
+from tablehand.rules.supers.sheet import ALL_BOXES
+from tablehand.rules.supers.stat_block import MAX_PHRASE, free_trait_name, phrase
+from tablehand.rules.supers.tables import ABILITIES, MAX_PART, ROLL, Applies, Mark, Trait, TraitKind
+from tablehand.rules.supers.traits import TraitBook, define_trait, forget_trait, gain_trait
 from tablehand.text import bold, code, plural, signed
 from tablehand_cogs.supers import options as opt
 
 trait_commands = Group("trait", "The supers game's flaws and benefits")
-
 _WHEN = {
     "named": f"Name it on a roll with {code('traits:')}.",
     "always": "It applies by itself.",
@@ -72,10 +72,7 @@ def gain(
     """Gain a flaw or a benefit."""
     known = turn.document(TraitBook).everything
     name = names.spelling(name, known, "trait")
-    if by.traits.get(name) == about or (name in by.traits and not about):
-        raise Refusal(f"{by.name} has {name} already.")
-    by.traits[name] = phrase(", ".join(filter(None, map(str.strip, about.split(",")))))
-    within_limit(by.traits, MAX_LISTED, "traits")
+    gain_trait(by, name, phrase(", ".join(filter(None, map(str.strip, about.split(","))))))
     title = f"{by} gains {name.title()}{f' ({about})' if about else ''}"
     return say(title, explained(known[name]), to=sheet_audience(by), facts={"traits": list(by.traits)})
 
@@ -100,3 +97,67 @@ async def list_traits(view: View) -> Reply:
         lines = [f"• {bold(name.title())} · {summary(trait)}" for name, trait in known.items() if trait.kind == kind]
         reply += say(f"{kind.title()}s", *lines, to=CALLER)
     return reply.with_facts(traits=list(known))
+
+
+def _suggest_defined(context: Context, typing: Typing) -> list[str]:
+    return names.suggestions(typing.text, context.document(TraitBook).defined)
+
+
+def _limit(typed: str, what: str, known: list[str]) -> str:
+    if isinstance(name := read_name(typed, what, known) if typed else "", int):
+        raise Refusal(f"{code(what)} takes a name here, not a number.")
+    return name
+
+
+@trait_commands.command("define", needs="gm", example="name:Eagle Eyed kind:benefit dice:2 skill:observation")
+def define(
+    turn: Turn,
+    name: Annotated[str, Text("Its name. An earlier one of that name is replaced", 40, suggest=_suggest_defined)],
+    kind: Annotated[TraitKind, Choice("A flaw or a benefit")],
+    about: Annotated[str, Text("When it matters", 100)] = "",
+    applies: Annotated[Applies, Choice("When named on a roll, always, to harm, or to recognition")] = "named",
+    ability: Annotated[str, Text("Only rolls of this ability", 40, suggest=opt.among(ABILITIES))] = "",
+    skill: Annotated[str, Text("Only rolls of this skill", 40)] = "",
+    dice: Annotated[int, Whole("Dice added or taken away", -MAX_PART, MAX_PART)] = 0,
+    bonus: Annotated[int, Whole("Added to the total, or taken off it", -MAX_PART, MAX_PART)] = 0,
+    skill_points: Annotated[int, Whole("Added to the skill, or taken off it", -MAX_PART, MAX_PART)] = 0,
+    skill_becomes: Annotated[int | None, Whole("The skill counts as this", -MAX_PART, MAX_PART)] = None,
+    mark: Annotated[Mark | None, Choice("The ability counts as + or -")] = None,
+    most_dice: Annotated[int | None, Whole("The most dice that can be rolled", 1, MAX_PART)] = None,
+    fails: Annotated[bool, Flag("The roll fails outright")] = False,
+    strain: Annotated[int, Whole("A penalty on later rolls, until a rest", 0, MAX_PART)] = 0,
+    on_failure: Annotated[str, Text("What else happens when the roll fails", 100)] = "",
+    reverses_wounds: Annotated[bool, Flag("Wound penalties count as bonuses")] = False,
+    healing: Annotated[int, Whole("Boxes added to a night's healing", -ALL_BOXES, ALL_BOXES)] = 0,
+) -> Reply:
+    """Define a new flaw or benefit, from the parts that the printed ones are made of."""
+    book = turn.document(TraitBook)
+    trait = Trait(
+        kind=kind,
+        about=about.rstrip("."),
+        applies=applies,
+        ability=names.lookup(ability, ROLL.ability_aliases) or _limit(ability, "ability", ABILITIES),
+        skill=_limit(skill, "skill", []),
+        dice=dice,
+        bonus=bonus,
+        skill_points=skill_points,
+        skill_becomes=skill_becomes,
+        mark=mark,
+        most_dice=most_dice,
+        fails=fails,
+        strain=strain,
+        on_failure=on_failure.rstrip("."),
+        reverses_wounds=reverses_wounds,
+        healing=healing,
+    )
+    define_trait(book, name := free_trait_name(name, book), trait)
+    return say(f"New {kind}: {name.title()}", explained(trait), f"Give it with {code('/trait gain')}.")
+
+
+@trait_commands.command("forget", needs="gm", example="name:Eagle Eyed")
+def forget(turn: Turn, name: Annotated[str, Text("One of this table's own", 40, suggest=_suggest_defined)]) -> Reply:
+    """Delete a trait that this table defined."""
+    book = turn.document(TraitBook)
+    name = names.spelling(name, book.defined, "trait of this table's own")
+    forget_trait(turn, name)
+    return say(f"{name.title()} is no longer a trait")

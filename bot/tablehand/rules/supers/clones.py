@@ -1,17 +1,27 @@
 """Infectious Personality: mind clones, their timers, and the chains that share a timer."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
-import tablehand_data
-from tablehand.rules.supers.sheet import Infection, Sheet
+from tablehand.refusal import Refusal
+from tablehand.rules.document import Stored
+from tablehand.rules.play import Documents, Play
+from tablehand.rules.supers.powers import require_power
+from tablehand.rules.supers.sheet import INFECTION, WILL, Infection, Sheet
+from tablehand.rules.supers.tables import POWERS
+from tablehand.text import code
 
-POWERS = tablehand_data.table("supers", "powers")
+
+@dataclass(frozen=True)
+class Freed:
+    sheet: Sheet
+    infection: Infection
 
 
-def hours_of_control(will_dice: int) -> int:
-    hours: int = POWERS["infection_hours"]
-    return max(0, hours - will_dice)
+class Takeover(Stored):
+    source: str
+    via: str | None = None
 
 
 class Clones:
@@ -22,9 +32,6 @@ class Clones:
 
     def all(self) -> list[tuple[Sheet, Infection]]:
         return [(sheet, sheet.infection) for sheet in self._sheets.values() if sheet.infection]
-
-    def infections(self) -> dict[str, Infection]:
-        return {clone.id: infection for clone, infection in self.all()}
 
     def _chain(self, clone: Sheet) -> list[tuple[Sheet, Infection]]:
         """The clone, the one that infected it, and so on up to the one whose timer they all run on."""
@@ -38,33 +45,82 @@ class Clones:
     def timer(self, clone: Sheet) -> tuple[Sheet, Infection]:
         return self._chain(clone)[-1]
 
-    def free(self, clone: Sheet) -> list[Sheet]:
+    def free(self, clone: Sheet) -> list[Freed]:
         """Let a clone go, with all who ran on its timer."""
-        freed = [sheet for sheet, _ in self.all() if any(link is clone for link, _ in self._chain(sheet))]
-        for sheet in freed:
-            sheet.infection = None
+        freed = [
+            Freed(sheet, held) for sheet, held in self.all() if any(link is clone for link, _ in self._chain(sheet))
+        ]
+        for each in freed:
+            each.sheet.infection = None
         return freed
 
-    def _change(self, clone: Sheet, infection: Infection, **changes: Any) -> list[Sheet]:
+    def _change(self, clone: Sheet, infection: Infection, **changes: Any) -> list[Freed]:
         """Each change returns those whom it frees. A timer that has run out frees nobody who is still in range."""
         clone.infection = changed = infection.model_copy(update=changes)
         return [] if changed.near or changed.hours_left else self.free(clone)
 
-    def draw_on(self, clone: Sheet, reserve_dice: int) -> list[Sheet]:
+    def draw_on(self, clone: Sheet, reserve_dice: int) -> list[Freed]:
         """Each reserve die used through a clone takes an hour off its timer."""
         keeper, timer = self.timer(clone)
         return self._change(keeper, timer, hours=max(0, timer.hours - reserve_dice))
 
-    def move(self, clone: Sheet, infection: Infection, *, near: bool) -> list[Sheet]:
+    def move(self, clone: Sheet, *, near: bool) -> list[Freed]:
         """Coming into range resets the timer, and gives a clone of a clone one of its own."""
+        if not clone.infection:
+            return []
         if near:
-            return self._change(clone, infection, near=True, hours_away=0, via=None)
-        return self._change(clone, infection, near=False)
+            return self._change(clone, clone.infection, near=True, hours_away=0, via=None)
+        return self._change(clone, clone.infection, near=False)
 
-    def pass_time(self, hours: int) -> list[Sheet]:
+    def pass_time(self, hours: int) -> list[Freed]:
         running = [(clone, timer) for clone, timer in self.all() if not (timer.near or timer.via)]
         return [
             freed
             for clone, timer in running
             for freed in self._change(clone, timer, hours_away=timer.hours_away + hours)
         ]
+
+
+def clones_at(table: Documents) -> Clones:
+    return Clones(table.roster(Sheet).where("infection"))
+
+
+def release_all(table: Documents, sheet: Sheet) -> None:
+    """Free a character who is leaving the table, and every clone of theirs."""
+    clones = clones_at(table)
+    for clone, infection in clones.all():
+        if sheet.id in (clone.id, infection.source):
+            clones.free(clone)
+
+
+def takeover_by(carrier: Sheet, feet: int) -> Takeover:
+    """A clone passes on its source's personality, on its own timer."""
+    if carrier.infection is None:
+        require_power(carrier, INFECTION)
+    if feet > POWERS.infection_feet:
+        raise Refusal(f"That is too far: the target must be within {POWERS.infection_feet} feet.")
+    return (
+        Takeover(source=carrier.infection.source, via=carrier.id) if carrier.infection else Takeover(source=carrier.id)
+    )
+
+
+def will_against(target: Sheet, takeover: Takeover) -> int:
+    """The will dice that the target can resist with."""
+    if target.id == takeover.source or (target.infection and target.infection.source == takeover.source):
+        raise Refusal(f"{target.name} has that personality already. See {code('/power clones')}.")
+    return 0 if target.helpless else target.pools_left.get(WILL, 0)
+
+
+def take_over(play: Play, target: Sheet, takeover: Takeover, will: int) -> tuple[Infection | None, list[Freed]]:
+    """The new hold, unless the clone that carried it has gone free, and those who ran on the target's old timer."""
+    via = play.roster(Sheet).maybe(takeover.via)
+    if takeover.via and not (via and via.infection and via.infection.source == takeover.source):
+        return None, []
+    if will:
+        target.pools_spent[WILL] = target.pools_spent.get(WILL, 0) + will
+    freed = [each for each in clones_at(play).free(target) if each.sheet is not target]
+    hours = max(0, POWERS.infection_hours - will)
+    target.infection = Infection(
+        source=takeover.source, hours=hours, near=not via, via=takeover.via, secret=play.hidden
+    )
+    return target.infection, freed

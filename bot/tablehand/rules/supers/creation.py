@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-import tablehand_data
 from tablehand.rules.supers.sheet import Sheet
+from tablehand.rules.supers.tables import CREATION
 from tablehand.rules.supers.traits import TraitBook
-
-CREATION = tablehand_data.table("supers", "creation")
 
 
 @dataclass(frozen=True)
@@ -31,15 +29,14 @@ class Step:
 def points_from_penalties(sheet: Sheet) -> int:
     """Each pair of −1s on abilities buys a point, up to a limit."""
     penalties = -sum(rating for rating in sheet.abilities.values() if isinstance(rating, int) and rating < 0)
-    points: int = min(penalties // CREATION["penalties_per_point"], CREATION["most_points_from_penalties"])
-    return points
+    return min(penalties // CREATION.penalties_per_point, CREATION.most_points_from_penalties)
 
 
 def _above(level: int, free: int = 0) -> int:
     return max(0, level - free)
 
 
-def budget(sheet: Sheet, book: TraitBook) -> dict[str, Step]:
+def creation_steps(sheet: Sheet, book: TraitBook) -> dict[str, Step]:
     """Marks and powers have no price, and going below a starting level gives nothing back."""
     kinds = [trait.kind for name, trait in book.held_by(sheet).items() if name in sheet.traits]
     comforts = _above(sheet.wealth, 1) + _above(sheet.housing, 1)
@@ -51,11 +48,10 @@ def budget(sheet: Sheet, book: TraitBook) -> dict[str, Step]:
         "benefits": kinds.count("benefit"),
         "backgrounds": comforts + sheet.cult + sheet.allies + sum(sheet.pull.values()),
     }
-    allowed = CREATION["points"] | {"abilities": CREATION["points"]["abilities"] + points_from_penalties(sheet)}
-    return {name: Step(points, allowed[name], CREATION["bonus_cost"][name]) for name, points in spent.items()}
+    allowed = CREATION.points | {"abilities": CREATION.points["abilities"] + points_from_penalties(sheet)}
+    return {name: Step(points, allowed[name], CREATION.bonus_cost[name]) for name, points in spent.items()}
 
 
 def bonus_left(steps: dict[str, Step]) -> int:
     """Below 0, the character costs too much."""
-    points: int = CREATION["bonus_points"]
-    return points - sum(step.bonus for step in steps.values())
+    return CREATION.bonus_points - sum(step.bonus for step in steps.values())

@@ -1,38 +1,90 @@
-"""The health track: taking damage, and healing by the night."""
+"""The health track: taking damage, injury flaws, and a night's rest."""
 
-from tablehand.rules.supers.pool import Pool
-from tablehand.rules.supers.roller import Effort, Roller
-from tablehand.rules.supers.sheet import ALL_BOXES, BOXES_PER_LEVEL, HEALTH, OUT_LEVEL, UNNAMED, Sheet, health_level
+from dataclasses import dataclass
+from typing import get_args
 
-FIRST_OUT_BOX = OUT_LEVEL * BOXES_PER_LEVEL + 1
-CARING = Effort("intelligence", "medicine")
+from tablehand import names
+from tablehand.rules import conditions
+from tablehand.rules.items import within_limit
+from tablehand.rules.play import Play
+from tablehand.rules.supers.attack import Blow, Impact
+from tablehand.rules.supers.checks import Check, make_check
+from tablehand.rules.supers.dice import DicePool
+from tablehand.rules.supers.roll_options import RollOptions, approach_for
+from tablehand.rules.supers.roller import STEADYING, Approach, Roller, roller_for
+from tablehand.rules.supers.sheet import ALL_BOXES, MAX_INJURIES, OUT_LEVEL, UNNAMED, Sheet, Trouble, health_level
+from tablehand.rules.supers.stat_block import one_name
+from tablehand.rules.supers.tables import HEALTH
+from tablehand.rules.supers.traits import TraitBook, nightmares_tn
+
+FIRST_OUT_BOX = OUT_LEVEL * HEALTH.boxes_per_level + 1
+CARING = Approach("intelligence", "medicine")
 
 
-def wound(sheet: Sheet, damage: int) -> int:
-    """Mark damage, and return the injury flaws that it brings: one for each level jumped, or one if already Out."""
-    if not damage or sheet.dead:
-        return 0
-    if sheet.out:
+@dataclass(frozen=True)
+class Struck:
+    """What a blow did to its target."""
+
+    target: Sheet
+    blow: Blow
+    impact: Impact
+    was_out: bool = False
+    injuries: int = 0
+
+
+@dataclass(frozen=True)
+class Night:
+    slept_off: bool
+    nightmares: Check | None
+    recovery: Check | None
+    healed: int
+    refilled: bool
+
+
+def suffer(blow: Blow, impact: Impact, target: Sheet) -> Struck:
+    """Mark any damage. Each level jumped brings an injury flaw, and so does a hit on someone who is already Out."""
+    if not impact.damage or target.dead:
+        return Struck(target, blow, impact)
+    if was_out := target.out:
         injuries = 1
     else:
-        before, sheet.boxes = health_level(sheet.boxes), min(sheet.boxes + damage, ALL_BOXES)
-        injuries = max(0, health_level(sheet.boxes) - before - 1)
-    sheet.injuries += [UNNAMED] * injuries
-    return injuries
+        before, target.boxes = health_level(target.boxes), min(target.boxes + impact.damage, ALL_BOXES)
+        injuries = max(0, health_level(target.boxes) - before - 1)
+    target.injuries += [UNNAMED] * injuries
+    if target.out:
+        target.fighting = None
+    return Struck(target, blow, impact, was_out, injuries)
 
 
-def recovery_pool(patient: Roller) -> Pool:
+def set_boxes(sheet: Sheet, boxes: int | None, heal: int, *, out: bool) -> None:
+    """By a GM's say, so with no injury flaws."""
+    wanted = sheet.boxes - heal if boxes is None else boxes
+    sheet.boxes = max(wanted, FIRST_OUT_BOX if out else 0)
+
+
+def change_injury(book: TraitBook, sheet: Sheet, name: str | None, remove: str | None) -> None:
+    """A name goes to the flaw removed, or else to an unnamed one, or else to a new one."""
+    if remove:
+        sheet.injuries.remove(names.spelling(remove, sheet.injuries, f"injury flaw of {sheet.name}'s"))
+    if name:
+        if not remove and UNNAMED in sheet.injuries:
+            sheet.injuries.remove(UNNAMED)
+        sheet.injuries.append(names.lookup(name, {trait: trait for trait in book.everything}) or one_name(name.lower()))
+        within_limit(sheet.injuries, MAX_INJURIES, "injury flaws")
+
+
+def recovery_pool(patient: Roller) -> DicePool:
     """One die and Stamina, with no penalty for the wounds."""
-    stamina, sides = patient.rating(Effort("stamina")), patient.settings.recovery_die
+    stamina, sides = patient.rating(Approach("stamina")), patient.settings.recovery_die
     if not isinstance(stamina, int):
-        return Pool(count=1, sides=sides, ability="Stamina", mark=stamina)
-    modifiers = [("Stamina", stamina)] if stamina else []
-    return Pool(count=1, sides=sides, modifiers=modifiers, explodes=patient.settings.dice_explode)
+        return DicePool(count=1, sides=sides, ability="Stamina", mark=stamina)
+    modifiers = [("Stamina", stamina)] * bool(stamina) + conditions.modifiers(patient.body)
+    return DicePool(count=1, sides=sides, modifiers=modifiers, explodes=patient.settings.dice_explode)
 
 
 def nightly_healing(patient: Roller) -> int:
     """The boxes cleared by a night that heals at all."""
-    usual: int = HEALTH["nightly_boxes_out" if patient.body.out else "nightly_boxes"]
+    usual = HEALTH.nightly_boxes_out if patient.body.out else HEALTH.nightly_boxes
     extra = patient.settings.fast_healer_boxes * patient.body.has("fast healer")
     extra += sum(trait.healing for trait in patient.traits.values())
     return max(0, min(patient.body.boxes, usual + extra))
@@ -40,7 +92,32 @@ def nightly_healing(patient: Roller) -> int:
 
 def sleep_off(sheet: Sheet) -> bool:
     """End what lasts until a rest, and say whether there was anything."""
-    troubled = bool(sheet.shaken or sheet.unhinged or sheet.sleepless or sheet.strain)
+    named = conditions.lift(sheet, lambda effect: effect.name.lower() in get_args(Trouble))
+    troubled = bool(named or sheet.shaken or sheet.unhinged or sheet.sleepless or sheet.strain)
     sheet.shaken = sheet.unhinged = sheet.sleepless = False
     sheet.strain, sheet.fighting = 0, None
     return troubled
+
+
+def _recovery(play: Play, patient: Roller, carer: Sheet | None, asked: RollOptions) -> Check:
+    if carer is None:
+        return make_check(play, "recovery", patient, Approach(), HEALTH.recovery_tn, recovery_pool(patient))
+    nurse = roller_for(play, carer)
+    return make_check(play, "recovery", nurse, approach_for(nurse, asked, CARING), HEALTH.recovery_tn)
+
+
+def rest_a_night(play: Play, sheet: Sheet, carer: Sheet | None, asked: RollOptions) -> Night | None:
+    """The dead have none."""
+    if sheet.dead:
+        return None
+    roller, slept_off, nightmares = roller_for(play, sheet), sleep_off(sheet), None
+    if sheet.has("nightmares") and not sheet.out:
+        nightmares = make_check(play, "nightmares", roller, STEADYING, nightmares_tn(sheet))
+        sheet.sleepless = not nightmares.success
+        sheet.quiet_nights = sheet.quiet_nights + 1 if nightmares.success else 0
+    recovery = _recovery(play, roller, carer, asked) if sheet.out else None
+    healed = nightly_healing(roller) if recovery is None or recovery.success else 0
+    sheet.boxes -= healed
+    if refilled := roller.settings.reserves_refill == "rest" and bool(sheet.pools_spent):
+        sheet.pools_spent = {}
+    return Night(slept_off, nightmares, recovery, healed, refilled)

@@ -3,9 +3,12 @@
 from collections import defaultdict
 from itertools import count
 
-from tablehand.rules.supers.combat import Blow, dodges_outright, resolve
-from tablehand.rules.supers.pool import Pool
-from tablehand.rules.supers.roller import Roller
+from tablehand.rules.supers.attack import Blow
+from tablehand.rules.supers.defence import STAY, TAKE_IT, defence_approach, dodges_outright, resolve
+from tablehand.rules.supers.dice import DicePool
+from tablehand.rules.supers.roll_options import NO_OPTIONS
+from tablehand.rules.supers.roller import Roller, pool_for
+from tablehand.rules.supers.sheet import Sheet
 
 # Exploding dice have no highest total, so their list stops where the rest could not show in any percentage.
 _NEGLIGIBLE = 1e-13
@@ -16,12 +19,12 @@ def _one_die_reaches(value: int, sides: int, *, explodes: bool) -> float:
     return 0.0 if explosions and not explodes else (sides - rest) / sides * (1 / sides) ** explosions
 
 
-def chance_to_reach(pool: Pool, tn: int) -> float:
+def chance_to_reach(pool: DicePool, tn: int) -> float:
     one = _one_die_reaches(tn - pool.bonus, pool.sides, explodes=pool.explodes)
     return one**pool.dice if pool.keeps_lowest else 1 - (1 - one) ** pool.dice
 
 
-def totals(pool: Pool) -> dict[int, float]:
+def totals(pool: DicePool) -> dict[int, float]:
     """The chance of each total."""
     chances = {}
     for total in count(1 + pool.bonus):
@@ -31,7 +34,9 @@ def totals(pool: Pool) -> dict[int, float]:
     return chances
 
 
-def damage_chances(blow: Blow, target: Roller, attack: Pool, choice: str, defence: Pool | None) -> dict[int, float]:
+def damage_chances(
+    blow: Blow, target: Roller, attack: DicePool, choice: str, defence: DicePool | None
+) -> dict[int, float]:
     """The chance of a hit for each amount of damage, 0 included. The rest is the chance of a miss."""
     outright = defence is not None and dodges_outright(blow, choice, defence)
     defences: list[tuple[int | None, float]] = [(None, 1.0)]
@@ -40,6 +45,13 @@ def damage_chances(blow: Blow, target: Roller, attack: Pool, choice: str, defenc
     chances: dict[int, float] = defaultdict(float)
     for total, attack_chance in totals(attack).items():
         for against, defence_chance in defences:
-            if (landing := resolve(blow, target, total, choice, against, outright=outright)).hit:
-                chances[landing.damage] += attack_chance * defence_chance
+            if (impact := resolve(blow, target, total, choice, against, outright=outright)).hit:
+                chances[impact.damage] += attack_chance * defence_chance
     return {damage: chance for damage, chance in sorted(chances.items()) if chance}
+
+
+def chances_against(choice: str, blow: Blow, attack: DicePool, attacker: Sheet, target: Roller) -> dict[int, float]:
+    if choice in (STAY, TAKE_IT):
+        return damage_chances(blow, target, attack, choice, None)
+    _, approach = defence_approach(target, choice, NO_OPTIONS, None, attacker)
+    return damage_chances(blow, target, attack, choice, pool_for(target, approach))

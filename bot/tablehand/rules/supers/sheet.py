@@ -1,35 +1,35 @@
-"""A supers character."""
+"""A supers character. The fields that are more than a number or a switch are in `stat_block`."""
 
-from collections.abc import Sequence
-from typing import ClassVar, Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, NonNegativeInt
 
-import tablehand_data
-from tablehand.rules.character import DEAD, Character
+from tablehand.rules import conditions
+from tablehand.rules.character import DEAD, Character, Stops
 from tablehand.rules.document import Stored
-from tablehand.rules.supers.abilities import Rating
-from tablehand.rules.supers.weapons import Harm, Weapon
+from tablehand.rules.fields import GAUGES, InPlay, Number, Row, Stage, Switch
+from tablehand.rules.supers.tables import BACKGROUNDS, HEALTH, Harm, Rating, Weapon
 
-HEALTH = tablehand_data.table("supers", "health")
-BACKGROUNDS = tablehand_data.table("supers", "backgrounds")
-PENALTIES: list[int] = HEALTH["penalties"]
-BOXES_PER_LEVEL: int = HEALTH["boxes_per_level"]
-OUT_LEVEL = len(PENALTIES)
-ALL_BOXES = BOXES_PER_LEVEL * (OUT_LEVEL + 1)
-UNNAMED = "unnamed"
-WILL = "will"
+OUT_LEVEL = len(HEALTH.penalties)
+ALL_BOXES = HEALTH.boxes_per_level * (OUT_LEVEL + 1)
+OUT, UNNAMED, WILL = "Out", "unnamed", "will"
+MAX_RATING, MAX_POINTS, MAX_SKILLS, MAX_LISTED, MAX_INJURIES = 20, 99, 60, 20, 30
 
 TELEKINESIS = "single point telekinesis"
 DENSITY = "three phase density modulation"
 INFECTION = "infectious personality"
 
 Phase = Literal["normal", "dense", "massless"]
+Trouble = Literal["shaken", "unhinged", "sleepless"]
+
+BACKGROUND_ROW, NOW_ROW = Row(90, "Backgrounds"), Row(100, "Now")
 
 
 def health_level(boxes: int) -> int:
     """The level of the deepest marked box, counted from 0. Unhurt is the first level."""
-    return max(0, boxes - 1) // BOXES_PER_LEVEL
+    return max(0, boxes - 1) // HEALTH.boxes_per_level
 
 
 class Infection(Stored):
@@ -47,11 +47,18 @@ class Infection(Stored):
         return max(0, self.hours - self.hours_away)
 
 
+class Background(Number):
+    def card(self, sheet: Any) -> list[str]:
+        return [f"{piece} ({BACKGROUNDS.levels[self.name][self.now(sheet)]})" for piece in super().card(sheet)]
+
+
+_LEVEL = Background(0, BACKGROUNDS.most, row=BACKGROUND_ROW)
+_STATE = Switch(row=NOW_ROW, on_card=False, in_play=True, stage=Stage.CURRENT)
+_TALLY = Number(0, 9_999, row=NOW_ROW, on_card=False, in_play=True, stage=Stage.CURRENT)
+
+
 class Sheet(Character):
-    not_copied: ClassVar[frozenset[str]] = Character.not_copied | {
-        *("boxes", "injuries", "pools_spent", "pull_spent", "allies_called", "in_cover", "fighting"),
-        *("shaken", "unhinged", "sleepless", "quiet_nights", "strain", "debt_broken", "phase", "holding", "infection"),
-    }
+    stops: ClassVar[Mapping[str, Stops]] = {**Character.stops, OUT: Stops.EVERYTHING}
 
     abilities: dict[str, Rating] = {}
     skills: dict[str, int] = {}
@@ -62,40 +69,40 @@ class Sheet(Character):
     weapons: dict[str, Weapon] = {}
     armor: int = 0
     armor_for: list[Harm] = []
-    prefers_counter: bool = False
+    prefers_counter: Annotated[bool, Switch(row=NOW_ROW, on_card=False)] = False
     """Counters in place of dodging, when nobody is asked."""
-    wealth: int = 1
-    housing: int = 1
-    cult: int = 0
+    wealth: Annotated[int, _LEVEL] = 1
+    housing: Annotated[int, _LEVEL] = 1
+    cult: Annotated[int, replace(_LEVEL, always=False)] = 0
     allies: int = 0
     ally_names: list[str] = []
     pull: dict[str, int] = {}
 
-    boxes: int = Field(0, ge=0, le=ALL_BOXES)
-    injuries: list[str] = []
-    pools_spent: dict[str, NonNegativeInt] = {}
-    pull_spent: dict[str, NonNegativeInt] = {}
-    allies_called: list[str] = []
-    in_cover: bool = False
-    fighting: str | None = None
+    boxes: Annotated[int, replace(_TALLY, high=ALL_BOXES, row=GAUGES)] = Field(0, ge=0, le=ALL_BOXES)
+    injuries: Annotated[list[str], InPlay()] = []
+    pools_spent: Annotated[dict[str, NonNegativeInt], InPlay()] = {}
+    pull_spent: Annotated[dict[str, NonNegativeInt], InPlay()] = {}
+    allies_called: Annotated[list[str], InPlay()] = []
+    in_cover: Annotated[bool, _STATE] = False
+    fighting: Annotated[str | None, InPlay()] = None
     """Whom this character last countered."""
-    shaken: bool = False
+    shaken: Annotated[bool, _STATE] = False
     """Has passed a Madness roll."""
-    unhinged: bool = False
+    unhinged: Annotated[bool, _STATE] = False
     """Has failed a Madness roll."""
-    sleepless: bool = False
-    quiet_nights: NonNegativeInt = 0
+    sleepless: Annotated[bool, _STATE] = False
+    quiet_nights: Annotated[NonNegativeInt, _TALLY] = 0
     """Nightmares rolls passed in a row."""
-    strain: NonNegativeInt = 0
+    strain: Annotated[NonNegativeInt, _TALLY] = 0
     """The penalty left by Spirit Possession and traits like it."""
-    debt_broken: bool = False
-    phase: Phase = "normal"
-    holding: str = ""
-    infection: Infection | None = None
+    debt_broken: Annotated[bool, _STATE] = False
+    phase: Annotated[Phase, InPlay()] = "normal"
+    holding: Annotated[str, InPlay()] = ""
+    infection: Annotated[Infection | None, InPlay()] = None
 
     @property
     def penalty(self) -> int:
-        return PENALTIES[min(health_level(self.boxes), OUT_LEVEL - 1)]
+        return HEALTH.penalties[min(health_level(self.boxes), OUT_LEVEL - 1)]
 
     @property
     def out(self) -> bool:
@@ -103,7 +110,12 @@ class Sheet(Character):
 
     @property
     def dead(self) -> bool:
-        return self.out and len(self.injuries) > HEALTH["most_injuries_survived"]
+        return conditions.has(self, DEAD)
+
+    @property
+    def helpless(self) -> bool:
+        """Out, unconscious or dead."""
+        return conditions.stopped(self, Stops.DEFENCE) is not None
 
     @property
     def pools_left(self) -> dict[str, int]:
@@ -114,7 +126,13 @@ class Sheet(Character):
         return {name: max(0, size - self.pull_spent.get(name, 0)) for name, size in self.pull.items()}
 
     def implied(self) -> Sequence[str]:
-        return [DEAD] * self.dead
+        if not self.out:
+            return []
+        return [OUT, DEAD] if len(self.injuries) > HEALTH.most_injuries_survived else [OUT]
+
+    def suffers(self, trouble: Trouble) -> bool:
+        """From a roll, or as a condition that a GM has named."""
+        return getattr(self, trouble) or conditions.has(self, trouble)
 
     def has(self, trait: str) -> bool:
         """An injury that is named after a flaw is that flaw."""
@@ -129,3 +147,15 @@ class Sheet(Character):
             self.quiet_nights = 0
         elif trait == "blood debt":
             self.debt_broken = False
+
+
+def is_secret_clone(sheet: Sheet) -> bool:
+    return sheet.infection is not None and sheet.infection.secret
+
+
+def as_others_know(sheet: Sheet) -> Sheet:
+    """A sheet without what has been done to it in secret."""
+    shown = sheet.as_others_see()
+    if is_secret_clone(shown):
+        shown.infection = None
+    return shown

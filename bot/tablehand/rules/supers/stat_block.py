@@ -1,68 +1,467 @@
-"""Writing a supers sheet as the stat block that would rebuild it."""
+"""A supers stat block: the fields that are more than a number or a switch, and the game's own ways of writing them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, get_args
 
 from tablehand import names
-from tablehand.rules.items import skill_item
-from tablehand.rules.supers.abilities import ABILITIES
-from tablehand.rules.supers.sheet import UNNAMED, Sheet
-from tablehand.rules.supers.sheet_items import ALIASES, COUNTERS, LEVELS, SHORTHANDS, known_names
-from tablehand.rules.supers.traits import TraitBook
-from tablehand.rules.supers.weapons import weapon_details
+from tablehand.refusal import Refusal
+from tablehand.rules import items as reading
+from tablehand.rules.fields import GAUGES, STATS, Block, Row, SheetField, Skills, Stage, Switches
+from tablehand.rules.items import skill_item, within_limit, written
+from tablehand.rules.layout import Layout
+from tablehand.rules.supers.card import health_facts, injury_list, states, track
+from tablehand.rules.supers.sheet import (
+    BACKGROUND_ROW,
+    DENSITY,
+    INFECTION,
+    MAX_LISTED,
+    MAX_POINTS,
+    MAX_RATING,
+    MAX_SKILLS,
+    NOW_ROW,
+    TELEKINESIS,
+    UNNAMED,
+    WILL,
+    Phase,
+    Sheet,
+)
+from tablehand.rules.supers.tables import (
+    ABILITIES,
+    BACKGROUNDS,
+    COMBAT,
+    EXAMPLES,
+    HARMS,
+    IMPLIED,
+    MARKS,
+    PRINTED,
+    ROLL,
+    Harm,
+)
+from tablehand.rules.supers.traits import TraitBook, nightmares_tn
+from tablehand.rules.supers.weapons import example_called, read_weapon, weapon_details
+from tablehand.text import bold, code
+from tablehand_grammar.stat_block import Item
+
+MAX_PHRASE, MAX_PHRASES = 60, 30
+KEVLAR = ("kevlar", "kevlar vest")
+POWER_NAMES = (TELEKINESIS, DENSITY, INFECTION)
+SHORTHANDS = ROLL.ability_aliases | {"ally": "allies", "density": DENSITY, "density modulation": DENSITY}
+"""Too short or too common to be aliases, which no skill may be a slip of the finger from."""
+OTHER_SPELLINGS = (*SHORTHANDS, WILL, *KEVLAR)
+
+_PURPOSES: dict[str, Harm] = {harm: harm for harm in HARMS} | COMBAT.purposes
+_SUPPLY = re.compile(r"^(?:(.+?) )??(reserve pool|pool|reserve|pull)$")
+_RESERVES, _TRAITS, _GEAR = Row(35, "Reserves"), Row(75, "Traits"), Row(85, "Gear")
 
 
-def _item(name: str, value: object = "", details: Sequence[str] = ()) -> str:
-    written = name if re.fullmatch(r"[^\W\d_]+([ '-][^\W\d_]+)*", name) else f'"{name}"'
-    brackets = f"({', '.join(details)})" if any(details) else ""
-    return " ".join(filter(None, (written, str(value), brackets)))
+def number(item: Item, low: int, high: int) -> int:
+    return reading.whole_number(reading.without_details(item), low, high)
 
 
-def _skill(name: str, sheet: Sheet, known: list[str]) -> str:
-    reads_as_another = re.search(r"^(ability|weapon|knowledge) |\b(pool|reserve|pull)$", name) or name in SHORTHANDS
-    return _item(f"skill {name}") if reads_as_another else skill_item(name, known, sheet.skills)
+def phrase(text: str) -> str:
+    """A few words that go in a stat block's brackets, and must read back from there."""
+    if len(text) > MAX_PHRASE or re.search(r"[()\[\];]", text):
+        raise Refusal(f"Keep a name or a note to {MAX_PHRASE} characters, with no brackets or semicolons in it.")
+    return text
 
 
-def lasting_items(sheet: Sheet, book: TraitBook) -> list[str]:
-    known = [*known_names(book), *ALIASES, *sheet.abilities]
-    items = [
-        _item(name if name in ABILITIES else f"ability {name}", rating) for name, rating in sheet.abilities.items()
-    ]
-    items += [f"{_skill(name, sheet, known)} {level}" for name, level in sheet.skills.items()]
-    items += [_item(f"{name} pool", size) for name, size in sheet.pools.items()]
-    items += [_item(name, details=[about]) for name, about in sheet.traits.items()]
-    items += sheet.powers
-    taken = {names.key(name) for name in (*known, *SHORTHANDS, *sheet.skills)}
-    for name, weapon in sheet.weapons.items():
-        items.append(_item(f"weapon {name}" if names.key(name) in taken else name, "", weapon_details(name, weapon)))
-    if sheet.armor:
-        items.append(_item("armor", sheet.armor, sheet.armor_for))
-    if sheet.prefers_counter:
-        items.append(COUNTERS)
-    items += [
-        _item(name, level) for name in LEVELS if (level := getattr(sheet, name)) != Sheet.model_fields[name].default
-    ]
-    if sheet.allies:
-        items.append(_item("allies", sheet.allies, sheet.ally_names))
-    return items + [_item(f"{name} pull", size) for name, size in sheet.pull.items()]
+def one_name(text: str) -> str:
+    if "," in text:
+        raise Refusal("Give one name, with no comma in it.")
+    return phrase(text)
 
 
-def current_items(sheet: Sheet) -> list[str]:
-    named_injuries = [injury for injury in sheet.injuries if injury != UNNAMED]
-    items = {
-        f"boxes {sheet.boxes}": sheet.boxes,
-        _item("injuries", len(sheet.injuries), named_injuries): sheet.injuries,
-        **{_item(f"{name} pool left", left): left < sheet.pools[name] for name, left in sheet.pools_left.items()},
-        **{_item(f"{name} pull left", left): left < sheet.pull[name] for name, left in sheet.pull_left.items()},
-        _item("allies called", details=sheet.allies_called): sheet.allies_called,
-        "in cover": sheet.in_cover,
-        "shaken": sheet.shaken,
-        "unhinged": sheet.unhinged,
-        "sleepless": sheet.sleepless,
-        "debt broken": sheet.debt_broken,
-        f"strain {sheet.strain}": sheet.strain,
-        f"quiet nights {sheet.quiet_nights}": sheet.quiet_nights,
-        f"phase ({sheet.phase})": sheet.phase != "normal",
-        f"holding ({sheet.holding})": sheet.holding,
-    }
-    return [item for item, applies in items.items() if applies]
+def phrases(item: Item) -> list[str]:
+    reading.within_limit(item.details, MAX_PHRASES, "things in one pair of brackets")
+    return [phrase(detail) for detail in item.details]
+
+
+def _listed(item: Item) -> list[str]:
+    if not item.removed and (item.value or not item.details):
+        raise Refusal(f"{item.name} takes its words in brackets, as in {code(f'{item.name} (…)')}.")
+    return phrases(item)
+
+
+def _spelled(name: str, known: Iterable[str]) -> str | None:
+    return names.lookup(name, {each: each for each in known})
+
+
+def _with(name: str, *details: str) -> str:
+    return f"{name} ({', '.join(details)})" if any(details) else name
+
+
+def _remove(held: dict[str, Any], name: str, item: Item) -> None:
+    if held.pop(name, None) is None:
+        raise Refusal(f"The sheet has no {item.name} to remove.")
+
+
+class Abilities(SheetField[Sheet]):
+    keeps = ("abilities",)
+
+    @property
+    def names(self) -> Sequence[str]:
+        return ABILITIES
+
+    def claims(self, sheet: Sheet, item: Item) -> bool:
+        return item.name.startswith("ability ")
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        name = name.removeprefix("ability ")
+        name = names.lookup(name, ROLL.ability_aliases) or name
+        if item.removed:
+            block.sheet.abilities.pop(name, None)
+        else:
+            mark = MARKS.get(reading.without_details(item).value or "")
+            block.sheet.abilities[name] = mark or number(item, -MAX_RATING, MAX_RATING)
+
+    def check(self, sheet: Sheet) -> None:
+        within_limit(sheet.abilities, MAX_LISTED, "abilities")
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        rated = block.sheet.abilities.items()
+        return [written(name if name in ABILITIES else f"ability {name}", rating) for name, rating in rated]
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        return {**dict.fromkeys(ABILITIES, 0), **sheet.abilities}
+
+    def card(self, sheet: Sheet) -> list[str]:
+        return [f"{name.title()} {bold(str(rating).replace('-', '−'))}" for name, rating in self.values(sheet).items()]
+
+
+class Weapons(SheetField[Sheet]):
+    keeps = ("weapons",)
+
+    def claims(self, sheet: Sheet, item: Item) -> bool:
+        return item.name.startswith("weapon ") and item.value is None
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        sheet, name = block.sheet, name.removeprefix("weapon ")
+        name = _spelled(name, sheet.weapons) or name
+        if item.removed:
+            _remove(sheet.weapons, name, item)
+        else:
+            sheet.weapons[name] = read_weapon(name, tuple(phrases(item)), list(sheet.skills))
+
+    def check(self, sheet: Sheet) -> None:
+        within_limit(sheet.weapons, MAX_LISTED, "weapons")
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        sheet = block.sheet
+        taken = set(map(names.key, (*block.reserved, *OTHER_SPELLINGS, *sheet.abilities, *sheet.skills)))
+        return [
+            written(f"weapon {name}" if names.key(name) in taken else name, details=weapon_details(name, weapon))
+            for name, weapon in sheet.weapons.items()
+        ]
+
+    def card(self, sheet: Sheet) -> list[str]:
+        return [_with(name, *weapon_details(name, weapon)) for name, weapon in sheet.weapons.items()]
+
+
+_ABILITIES, _WEAPONS = Abilities(aliases={"agility": "dexterity"}, row=STATS), Weapons(row=_GEAR, stage=Stage.DEPENDENT)
+
+
+class OwnNames(Skills):
+    """A name of the table's own is a skill, unless the sheet or its form shows it to be an ability or a weapon."""
+
+    def read_all(self, block: Block[Sheet], items: Sequence[tuple[str, Item]]) -> None:
+        # Weapons name skills, so they come last.
+        super().read_all(block, sorted(items, key=lambda each: each[1].value is None))
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        sheet, (prefix, _, rest) = block.sheet, name.partition(" ")
+        if prefix == "skill" and rest:
+            super().read(block, name, item)
+        elif own := _spelled(name, sheet.abilities):
+            _ABILITIES.read(block, own, item)
+        elif item.value in MARKS:
+            if close := names.near_miss(name, [*ABILITIES, *sheet.abilities]):
+                raise Refusal(f"Did you mean {close}? For a new ability, write {code(f'ability {item}')}.")
+            _ABILITIES.read(block, name, item)
+        elif prefix == "knowledge" and len(item.details) + bool(rest) == 1:
+            super().read(block, name, replace(item, name=rest or item.details[0].lower(), details=()))
+        elif item.value is not None or (item.removed and _spelled(name, sheet.skills)):
+            super().read(block, name, item)
+        else:
+            _require_weapon(block, item)
+            _WEAPONS.read(block, name, item)
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        skills, known = block.sheet.skills, [*block.reserved, *OTHER_SPELLINGS, *block.sheet.abilities]
+        reads_as_another = re.compile(r"^(ability|weapon|knowledge) |\b(pool|reserve|pull)$").search
+        return [
+            f"{written(f'skill {name}') if reads_as_another(name) else skill_item(name, known, skills)} {level}"
+            for name, level in skills.items()
+        ]
+
+
+def _require_weapon(block: Block[Sheet], item: Item) -> None:
+    has_tier = re.search(r"\d", "".join(item.details))
+    if has_tier or item.removed or example_called(item.name) or _spelled(item.name, block.sheet.weapons):
+        return
+    if close := names.near_miss(item.name, [*block.reserved, *EXAMPLES]):
+        raise Refusal(f"I do not know {item.name}. Did you mean {close}?")
+    skill, weapon = code(f"{item.name} 2"), code(f"{item.name} (tier 2)")
+    raise Refusal(
+        f"I do not know {item.name}. Write a skill as {skill} and a weapon as {weapon}. "
+        f"A GM makes a new trait with {code('/trait define')}."
+    )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Supplies(SheetField[Sheet]):
+    """Reserve pools or industries of Pull: `will pool 3`."""
+
+    word: Literal["pool", "pull"]
+
+    def is_named(self, name: str) -> bool:
+        found = _SUPPLY.fullmatch(name)
+        return found is not None and (found[2] == "pull") == (self.word == "pull")
+
+    def left(self, sheet: Sheet) -> dict[str, int]:
+        return sheet.pull_left if self.word == "pull" else sheet.pools_left
+
+    def claims(self, sheet: Sheet, item: Item) -> bool:
+        return self.is_named(item.name) and not item.name.startswith(("skill ", "weapon "))
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        sizes, name = self._stored(block.sheet), _SUPPLY.sub(r"\1", name, count=1)
+        if not name:
+            raise Refusal(f"Say which, as in {code('will pool 3')} or {code('police pull 2')}.")
+        if self.word == "pull" and (industry := names.near_miss(name, BACKGROUNDS.industries)):
+            name = names.spelling(name, [industry], "industry")
+        name = _spelled(name, sizes) or name
+        if item.removed:
+            _remove(sizes, name, item)
+        else:
+            sizes[name] = number(item, 0, MAX_POINTS)
+
+    def check(self, sheet: Sheet) -> None:
+        within_limit(self._stored(sheet), MAX_LISTED, "industries of Pull" if self.word == "pull" else "pools")
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [written(f"{name} {self.word}", size) for name, size in self._stored(block.sheet).items()]
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        return {f"{name} {self.word}": left for name, left in self.left(sheet).items()}
+
+    def card(self, sheet: Sheet) -> list[str]:
+        return [
+            f"{f'{name.title()} Pull' if self.word == 'pull' else name} {left}/{self._stored(sheet)[name]}"
+            for name, left in self.left(sheet).items()
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class SuppliesLeft(SheetField[Sheet]):
+    """`will pool left 1`."""
+
+    of: Supplies
+
+    def claims(self, sheet: Sheet, item: Item) -> bool:
+        return item.name.endswith(" left") and self.of.is_named(item.name.removesuffix(" left"))
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        sizes = getattr(block.sheet, self.of.attribute)
+        name = names.spelling(_SUPPLY.sub(r"\1", name.removesuffix(" left")) or name, sizes, self.of.word)
+        self._stored(block.sheet)[name] = 0 if item.removed else sizes[name] - number(item, 0, sizes[name])
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        sizes, left = getattr(block.sheet, self.of.attribute), self.of.left(block.sheet)
+        return [written(f"{name} {self.of.word} left", left[name]) for name in sizes if left[name] < sizes[name]]
+
+
+@dataclass(frozen=True, eq=False)
+class TraitNames(SheetField[Sheet]):
+    """Reads these traits. A table's own are in one of these, and `Traits` writes them with the rest."""
+
+    each: Sequence[str]
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.each
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        # Opening the book records that the sheet depends on it.
+        if name in block.document(TraitBook).everything and reading.flag(replace(item, details=())):
+            block.sheet.traits[name] = phrase(", ".join(item.details))
+        elif name in block.sheet.traits:
+            block.sheet.lose(name)
+        else:
+            raise Refusal(f"The sheet has no {name} to remove.")
+
+
+class Traits(TraitNames):
+    keeps = ("traits",)
+
+    def check(self, sheet: Sheet) -> None:
+        within_limit(sheet.traits, MAX_LISTED, "traits")
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [written(name, details=[about]) for name, about in block.sheet.traits.items()]
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        return {"traits": list(sheet.traits), "nightmares_tn": nightmares_tn(sheet)}
+
+    def card(self, sheet: Sheet) -> list[str]:
+        return [_with(name.title(), about) for name, about in sheet.traits.items()]
+
+
+class Powers(Switches):
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        super().read(block, name, item)
+        sheet = block.sheet
+        sheet.powers = [power for power in self.each if power in sheet.powers]
+        if DENSITY not in sheet.powers:
+            sheet.phase = "normal"
+        if TELEKINESIS not in sheet.powers:
+            sheet.holding = ""
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        return {"powers": sheet.powers, "phase": sheet.phase, "holding": sheet.holding}
+
+    def card(self, sheet: Sheet) -> list[str]:
+        return [power.title() for power in sheet.powers]
+
+
+class Armor(SheetField[Sheet]):
+    keeps = ("armor", "armor_for")
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        block.sheet.armor = 0 if item.removed else reading.whole_number(item, 0, COMBAT.most_armor)
+        purposes = (re.sub(r"(?i)^(for|against|vs) ", "", each) for each in item.details)
+        block.sheet.armor_for = list(dict.fromkeys(names.pick(each, _PURPOSES, "purpose") for each in purposes))
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [written("armor", block.sheet.armor, block.sheet.armor_for)] * bool(block.sheet.armor)
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        return {"armor": sheet.armor}
+
+    def card(self, sheet: Sheet) -> list[str]:
+        return [_with(f"armour {sheet.armor}", *sheet.armor_for)] * bool(sheet.armor)
+
+
+class Allies(SheetField[Sheet]):
+    keeps = ("allies", "ally_names")
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        block.sheet.ally_names = phrases(item)
+        block.sheet.allies = _how_many(item, MAX_LISTED)
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [written("allies", block.sheet.allies, block.sheet.ally_names)] * bool(block.sheet.allies)
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        return {"allies": sheet.allies}
+
+    def card(self, sheet: Sheet) -> list[str]:
+        left = max(0, sheet.allies - len(sheet.allies_called))
+        return [_with(f"Allies {left}/{sheet.allies}", *sheet.ally_names)] * bool(sheet.allies)
+
+
+def _how_many(item: Item, most: int) -> int:
+    """Of `allies 3 (Mara, Doc)`, where the number may be left out if all are named."""
+    uncounted = item.removed or (item.value is None and item.details)
+    return len(item.details) if uncounted else reading.whole_number(item, len(item.details), most)
+
+
+class Injuries(SheetField[Sheet]):
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        named = [injury.lower() for injury in phrases(item)]
+        block.sheet.injuries = named + [UNNAMED] * (_how_many(item, MAX_POINTS) - len(named))
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        injuries = block.sheet.injuries
+        return [written("injuries", len(injuries), [each for each in injuries if each != UNNAMED])] * bool(injuries)
+
+    def card(self, sheet: Sheet) -> list[str]:
+        return [injury_list(sheet)]
+
+
+class Health(SheetField[Sheet]):
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        return health_facts(sheet)
+
+    def card(self, sheet: Sheet) -> list[str]:
+        return [track(sheet)]
+
+
+class States(SheetField[Sheet]):
+    """Reads what powers and allies have been used for, and shows every passing state."""
+
+    @property
+    def names(self) -> Sequence[str]:
+        return ("allies called", "phase", "holding")
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        sheet = block.sheet
+        if name == "allies called":
+            sheet.allies_called = _listed(item)
+            return
+        if (power := DENSITY if name == "phase" else TELEKINESIS) not in sheet.powers:
+            raise Refusal(f"That needs {code(power)} on the sheet.")
+        given = one_name(item.value if item.value and not item.details else ", ".join(_listed(item)))
+        if name == "phase":
+            sheet.phase = names.pick(given or "normal", {phase: phase for phase in get_args(Phase)}, "phase")
+        else:
+            sheet.holding = given
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        sheet = block.sheet
+        details: list[Sequence[str]] = [sheet.allies_called, [sheet.phase] * (sheet.phase != "normal"), [sheet.holding]]
+        return [written(name, details=each) for name, each in zip(self.names, details, strict=True) if any(each)]
+
+    def card(self, sheet: Sheet) -> list[str]:
+        return states(sheet)
+
+
+def _as_usually_written(item: Item) -> Item:
+    """The game's own text has "Pull [Police] 2", "will" for that pool, "Madness (flaw)" and a Kevlar vest."""
+    details = item.details
+    if item.name in PRINTED:
+        return replace(item, details=tuple(each for each in details if each.lower() != PRINTED[item.name].kind))
+    if item.name == WILL:
+        return replace(item, name=f"{WILL} pool")
+    if item.name == "pull" and len(details) == 1:
+        return replace(item, name=f"{details[0].lower()} pull", details=())
+    if item.name in KEVLAR:
+        tiers = item.value or str(COMBAT.most_armor)
+        return replace(item, name="armor", value=tiers, details=() if item.removed else details or ("ballistic",))
+    return replace(item, name=names.lookup(item.name, SHORTHANDS) or item.name)
+
+
+_POOLS, _PULL = (
+    Supplies(attribute="pools", word="pool", row=_RESERVES),
+    Supplies(attribute="pull", word="pull", row=BACKGROUND_ROW),
+)
+LAYOUT = Layout.of(
+    Sheet,
+    _ABILITIES,
+    Health(row=GAUGES),
+    _POOLS,
+    OwnNames(-MAX_RATING, MAX_RATING, most=MAX_SKILLS, attribute="skills"),
+    Traits(list(PRINTED), row=_TRAITS),
+    Powers(POWER_NAMES, attribute="powers", aliases={"telekinesis": TELEKINESIS}, row=Row(80, "Powers")),
+    _WEAPONS,
+    Armor(name="armor", aliases=["armour"], row=_GEAR),
+    Allies(name="allies", row=BACKGROUND_ROW),
+    _PULL,
+    Injuries(name="injuries", row=Row(30, "Injuries"), in_play=True, stage=Stage.CURRENT),
+    SuppliesLeft(_POOLS, attribute="pools_spent", row=_RESERVES, in_play=True, stage=Stage.CURRENT),
+    SuppliesLeft(_PULL, attribute="pull_spent", row=BACKGROUND_ROW, in_play=True, stage=Stage.CURRENT),
+    States(row=NOW_ROW, in_play=True, stage=Stage.CURRENT),
+    respell=lambda items, _: list(map(_as_usually_written, items)),
+)
+
+
+def free_trait_name(typed: str, book: TraitBook) -> str:
+    """A trait is a bare name in a stat block, so it cannot be one that reads as anything else."""
+    name = names.lookup(typed, {each: each for each in book.defined}) or typed.lower()
+    if not re.fullmatch(r"[^\W\d_]+([ '-][^\W\d_]+)*", name):
+        raise Refusal("A trait's name is made of words alone, with no digits or punctuation.")
+    taken = set(map(names.key, (*LAYOUT.reserved, *IMPLIED, *OTHER_SPELLINGS, *EXAMPLES, UNNAMED)))
+    if names.key(name) in taken or re.search(r"^(no|skill|weapon|ability) |\b(pool|reserve|pull)( left)?$", name):
+        raise Refusal(f"{typed} already means something on a sheet. Choose another name.")
+    return name

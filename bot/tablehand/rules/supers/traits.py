@@ -1,56 +1,18 @@
 """Flaws and benefits, printed or made by a GM from the same parts."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import ClassVar
 
 from pydantic import Field
 
-import tablehand_data
-from tablehand.rules.document import Document, Stored
-from tablehand.rules.supers.abilities import Mark
-from tablehand.rules.supers.sheet import Sheet
-
-TRAITS = tablehand_data.table("supers", "traits")
+from tablehand.refusal import Refusal
+from tablehand.rules.document import Document
+from tablehand.rules.items import within_limit
+from tablehand.rules.play import Documents
+from tablehand.rules.supers.sheet import MAX_LISTED, Sheet
+from tablehand.rules.supers.tables import PRINTED, TRAITS, Trait
+from tablehand.text import code, listing
 
 MAX_DEFINED = 40
-MAX_PART = 10
-
-Part = Annotated[int, Field(ge=-MAX_PART, le=MAX_PART)]
-TraitKind = Literal["flaw", "benefit"]
-Applies = Literal["named", "always", "harm", "recognition"]
-
-
-class Trait(Stored):
-    kind: TraitKind
-    about: str = ""
-    applies: Applies = "named"
-    """When it is named on a roll, to every roll, to attempts at harm, or to others' rolls to know its holder."""
-    ability: str = ""
-    skill: str = ""
-    """With an ability or a skill, it touches only rolls of that one."""
-
-    dice: Part = 0
-    bonus: Part = 0
-    skill_points: Part = 0
-    skill_becomes: Part | None = None
-    mark: Mark | None = None
-    most_dice: int | None = Field(None, ge=1)
-    fails: bool = False
-    strain: int = Field(0, ge=0, le=MAX_PART)
-    on_failure: str = ""
-    reverses_wounds: bool = False
-    healing: int = 0
-
-    @property
-    def changes_rolls(self) -> bool:
-        parts = (self.dice, self.bonus, self.skill_points, self.mark, self.most_dice, self.fails, self.strain)
-        return any(parts) or self.skill_becomes is not None or bool(self.on_failure)
-
-    def fits(self, ability: str | int, skill: str | int) -> bool:
-        return self.ability in ("", ability) and self.skill in ("", skill)
-
-
-PRINTED = {name: Trait(**parts) for name, parts in TRAITS["printed"].items()}
-IMPLIED = {name: Trait(**parts) for name, parts in TRAITS["implied"].items()}
 
 
 class TraitBook(Document):
@@ -72,8 +34,7 @@ class TraitBook(Document):
 
 def nightmares_tn(sheet: Sheet) -> int:
     """Each success in a row makes the next night harder."""
-    tn: int = TRAITS["nightmares_tn"] + TRAITS["nightmares_rise"] * sheet.quiet_nights
-    return tn
+    return TRAITS.nightmares_tn + TRAITS.nightmares_rise * sheet.quiet_nights
 
 
 def highest_skill(sheet: Sheet) -> str | None:
@@ -85,3 +46,23 @@ def renown(traits: dict[str, Trait], *, in_the_know: bool) -> dict[str, Trait]:
     """The traits that help others know who their holder is. Notorious helps only criminals and the police."""
     helping = {name: trait for name, trait in traits.items() if trait.applies == "recognition"}
     return {name: trait for name, trait in helping.items() if in_the_know or name != "notorious"}
+
+
+def gain_trait(sheet: Sheet, name: str, about: str) -> None:
+    if sheet.traits.get(name) == about or (name in sheet.traits and not about):
+        raise Refusal(f"{sheet.name} has {name} already.")
+    sheet.traits[name] = about
+    within_limit(sheet.traits, MAX_LISTED, "traits")
+
+
+def define_trait(book: TraitBook, name: str, trait: Trait) -> None:
+    if (trait.ability or trait.skill or trait.applies != "named") and not trait.changes_rolls:
+        raise Refusal(f"Say what it does to those rolls, such as {code('dice:1')} or {code('bonus:-2')}.")
+    book.defined[name] = trait
+    within_limit(book.defined, MAX_DEFINED, "traits of a table's own")
+
+
+def forget_trait(table: Documents, name: str) -> None:
+    if holders := [each.name for each in table.roster(Sheet).where("traits") if name in each.traits]:
+        raise Refusal(f"{listing(holders[:10])} must lose it first, with {code('/trait lose')}.")
+    del table.document(TraitBook).defined[name]

@@ -2,45 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, Literal, get_args
 
-import tablehand_data
 from tablehand import names
 from tablehand.refusal import Refusal
-from tablehand.rules.document import Stored
-from tablehand.rules.supers.abilities import ABILITIES, ALIASES
+from tablehand.rules.supers.tables import ABILITIES, COMBAT, EXAMPLES, HARMS, ROLL, TOP_TIER, Weapon
 from tablehand.text import code
 
-COMBAT = tablehand_data.table("supers", "combat")
-DAMAGE: list[int] = COMBAT["damage"]
-TOP_TIER = len(DAMAGE)
-
-Harm = Literal["blunt", "edged", "ballistic", "explosive", "crushing", "energy"]
-HARMS: tuple[Harm, ...] = get_args(Harm)
-
-
-class Weapon(Stored):
-    tier: int
-    kind: Harm | None = None
-    ranged: bool = False
-    area: bool = False
-    muscle: bool | None = None
-    ability: str = "dexterity"
-    skill: str = ""
-
-    @property
-    def is_muscle_powered(self) -> bool:
-        """Unless a weapon says otherwise, that is any melee attack but one of energy."""
-        return not self.ranged and self.kind != "energy" if self.muscle is None else self.muscle
-
-    def but(self, **changes: Any) -> "Weapon":
-        """The weapon with those changes that are not None."""
-        return self.model_copy(update={field: value for field, value in changes.items() if value is not None})
-
-
-EXAMPLES = {name: Weapon(**fields) for name, fields in COMBAT["weapons"].items()}
-_EXAMPLE_NAMES: dict[str, str] = {name: name for name in EXAMPLES} | COMBAT["weapon_aliases"]
-
+_EXAMPLE_NAMES: dict[str, str] = {name: name for name in EXAMPLES} | COMBAT.weapon_aliases
 _KEYWORDS: dict[str, tuple[str, object]] = {
     "ranged": ("ranged", True),
     "melee": ("ranged", False),
@@ -49,7 +17,7 @@ _KEYWORDS: dict[str, tuple[str, object]] = {
     "powered": ("muscle", False),
     **{harm: ("kind", harm) for harm in HARMS},
     **{ability: ("ability", ability) for ability in ABILITIES},
-    **{alias: ("ability", ability) for alias, ability in ALIASES.items()},
+    **{alias: ("ability", ability) for alias, ability in ROLL.ability_aliases.items()},
 }
 
 
@@ -61,7 +29,7 @@ def example_called(name: str) -> Weapon | None:
 def skill_for(weapon: Weapon, skills: Iterable[str]) -> str:
     """The weapon's skill, by the name that a sheet has for it."""
     known = {skill: skill for skill in skills}
-    spellings = (weapon.skill, *COMBAT["skill_aliases"].get(weapon.skill, ()))
+    spellings = (weapon.skill, *COMBAT.skill_aliases.get(weapon.skill, ()))
     return next(filter(None, (names.lookup(each, known) for each in spellings)), weapon.skill)
 
 
@@ -81,7 +49,7 @@ def _read_detail(detail: str, skills: list[str]) -> tuple[str, object]:
         return known
     if skill := names.lookup(detail, {skill: skill for skill in skills}):
         return "skill", skill
-    if close := names.near_miss(detail, [*skills, *(word for word in _KEYWORDS if word not in ALIASES)]):
+    if close := names.near_miss(detail, [*skills, *(word for word in _KEYWORDS if word not in ROLL.ability_aliases)]):
         raise Refusal(f"Did you mean {close}? For a skill called {detail}, write {code(f'skill {detail}')}.")
     if re.search(r"\d", detail):
         raise Refusal(f"I cannot read {detail}. A weapon's only number is its tier, as in {code('tier 2')}.")

@@ -1,24 +1,20 @@
-"""From the options that were typed to an Effort that the character can afford."""
+"""From the options that were typed to an approach that the character can afford."""
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from tablehand import names
-from tablehand.engine.context import Context
 from tablehand.refusal import Refusal
-from tablehand.rules.supers.abilities import ABILITIES, ALIASES, MARKS
-from tablehand.rules.supers.roller import NO_PULL, Effort, Pull, Roller, pool_for
-from tablehand.rules.supers.settings import SupersSettings
-from tablehand.rules.supers.sheet import Sheet
-from tablehand.rules.supers.sheet_items import MAX_RATING, bare_skill
-from tablehand.rules.supers.traits import Trait, TraitBook
+from tablehand.rules.supers.roller import NO_PULL, Approach, Pull, Roller, has_secret_mind, pool_for
+from tablehand.rules.supers.sheet import MAX_RATING, Sheet
+from tablehand.rules.supers.tables import ABILITIES, MARKS, ROLL, Trait
 from tablehand.text import code, listing, plural
 from tablehand_grammar.reading import fold
 
 
 @dataclass(frozen=True)
-class Asked:
+class RollOptions:
     """A roll's options as they were typed."""
 
     ability: str | None = None
@@ -32,26 +28,13 @@ class Asked:
     pull: Pull = NO_PULL
 
 
-NOTHING_ASKED = Asked()
+NO_OPTIONS = RollOptions()
 
 
-def roller_for(context: Context, sheet: Sheet) -> Roller:
-    source = context.roster(Sheet).maybe(sheet.infection.source) if sheet.infection else None
-    traits = context.document(TraitBook).held_by(sheet)
-    return Roller(sheet, source or sheet, traits, context.document(SupersSettings))
-
-
-def has_secret_numbers(roller: Roller) -> bool:
-    return roller.body.is_npc or has_secret_mind(roller)
-
-
-def is_secret_clone(sheet: Sheet) -> bool:
-    return sheet.infection is not None and sheet.infection.secret
-
-
-def has_secret_mind(roller: Roller) -> bool:
-    """A player's character that is an NPC's clone, or anyone's in secret: nothing may tell of the source's sheet."""
-    return not roller.body.is_npc and (roller.mind.is_npc or is_secret_clone(roller.body))
+def bare_skill(typed: str, sheet: Sheet) -> str:
+    """Knowledge [Medicine] is the skill medicine."""
+    field = re.fullmatch(r"(?i)knowledge[ (\[]+([^)\]]+)[)\]]?", typed)
+    return field[1] if field and names.lookup(typed, sheet.skills) is None else typed
 
 
 def read_name(typed: str, what: str, known: Iterable[str], *, discreet: bool = False) -> str | int:
@@ -80,7 +63,7 @@ def read_ability(typed: str, roller: Roller, *, discreet: bool = False) -> str |
     if not discreet and names.lookup(typed, roller.mind.skills) is not None:
         raise Refusal(f"{typed} is a skill. Give it as {code('skill:')}.")
     known = [*ABILITIES, *roller.mind.abilities]
-    return names.lookup(typed, ALIASES) or read_name(typed, "ability", known, discreet=discreet)
+    return names.lookup(typed, ROLL.ability_aliases) or read_name(typed, "ability", known, discreet=discreet)
 
 
 def read_skill(typed: str, roller: Roller, *, discreet: bool = False) -> str | int:
@@ -90,14 +73,14 @@ def read_skill(typed: str, roller: Roller, *, discreet: bool = False) -> str | i
     return skill
 
 
-def _named_traits(typed: str, roller: Roller, effort: Effort) -> dict[str, Trait]:
+def _named_traits(typed: str, roller: Roller, approach: Approach) -> dict[str, Trait]:
     usable, found = roller.nameable, {}
     for piece in filter(None, (each.strip() for each in re.split("[,;]", typed))):
         if names.lookup(piece, roller.traits) and not names.lookup(piece, usable):
             raise Refusal(f"{piece} is not named on a roll: it applies by itself. See {code(f'/rule {piece}')}.")
         name = names.spelling(piece, usable, f"trait for {roller.body.name} to use")
         trait = found[name] = usable[name]
-        if not trait.fits(effort.ability, effort.skill):
+        if not trait.fits(approach.ability, approach.skill):
             only = " + ".join(filter(None, (trait.ability, trait.skill)))
             raise Refusal(f"{name} changes only rolls of {only}, so it would do nothing here.")
     return found
@@ -138,10 +121,10 @@ def _pull(sheet: Sheet, pull: Pull) -> Pull:
     return replace(pull, industry=supply(sheet, sheet.pull_left, pull.industry, pull.points, "Pull", "pull"))
 
 
-def effort_for(roller: Roller, asked: Asked, usual: Effort, against: Sheet | None = None) -> Effort:
-    """The `usual` effort with what was asked. A thrall whose sheet names the master need not name the flaw."""
+def approach_for(roller: Roller, asked: RollOptions, usual: Approach, against: Sheet | None = None) -> Approach:
+    """The `usual` approach with what was asked. A thrall whose sheet names the master need not name the flaw."""
     discreet = has_secret_mind(roller)
-    effort = replace(
+    approach = replace(
         usual,
         ability=read_ability(asked.ability, roller, discreet=discreet) if asked.ability else usual.ability,
         skill=read_skill(asked.skill, roller, discreet=discreet) if asked.skill else usual.skill,
@@ -152,26 +135,14 @@ def effort_for(roller: Roller, asked: Asked, usual: Effort, against: Sheet | Non
         bonus=asked.bonus,
         penalty=asked.penalty,
     )
-    traits = usual.traits | _named_traits(asked.traits or "", roller, effort)
+    traits = usual.traits | _named_traits(asked.traits or "", roller, approach)
     if against and names.key(roller.body.traits.get("thrall", "")) == names.key(against.name):
         traits["thrall"] = roller.traits["thrall"]
-    effort = replace(effort, traits=traits)
-    if effort.reserve and pool_for(roller, effort) == pool_for(roller, replace(effort, reserve=effort.reserve - 1)):
-        traits_shown = [] if roller.body.is_npc else pool_for(roller, effort).traits
+    approach = replace(approach, traits=traits)
+    if approach.reserve and pool_for(roller, approach) == pool_for(
+        roller, replace(approach, reserve=approach.reserve - 1)
+    ):
+        traits_shown = [] if roller.body.is_npc else pool_for(roller, approach).traits
         limits = listing(map(str.title, traits_shown)) or "so few dice allowed"
         raise Refusal(f"With {limits}, some of those reserves would be wasted. Spend fewer, or none.")
-    return effort
-
-
-def require_able(sheet: Sheet) -> None:
-    if sheet.out:
-        state = "dead" if sheet.dead else "Out"
-        raise Refusal(f"{sheet.name} is {state}, and cannot act. A GM can change that with {code('/supers health')}.")
-
-
-def as_others_know(sheet: Sheet) -> Sheet:
-    """A sheet without what has been done to it in secret."""
-    shown = sheet.as_others_see()
-    if is_secret_clone(shown):
-        shown.infection = None
-    return shown
+    return approach

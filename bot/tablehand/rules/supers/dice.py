@@ -2,14 +2,12 @@
 
 from tablehand.dice.source import Dice
 from tablehand.rules.document import Stored
-from tablehand.rules.supers.abilities import ROLL, Mark
-
-SIZES: list[int] = ROLL["sizes"]
+from tablehand.rules.supers.tables import ROLL, Mark, Rating
 
 Modifier = tuple[str, int]
 
 
-class Pool(Stored):
+class DicePool(Stored):
     """A roll that is ready to be made."""
 
     count: int
@@ -38,7 +36,7 @@ class Pool(Stored):
 
 
 class Roll(Stored):
-    pool: Pool
+    pool: DicePool
     values: list[int]
 
     @property
@@ -52,9 +50,9 @@ class Roll(Stored):
 
 def stepped(sides: int, steps: int) -> tuple[int, int]:
     """A die some sizes up or down, and the flat modifier for each step past either end."""
-    wanted = SIZES.index(sides) + steps
-    reached = max(0, min(wanted, len(SIZES) - 1))
-    return SIZES[reached], wanted - reached
+    wanted = ROLL.sizes.index(sides) + steps
+    reached = max(0, min(wanted, len(ROLL.sizes) - 1))
+    return ROLL.sizes[reached], wanted - reached
 
 
 def _exploded(dice: Dice, face: int, sides: int) -> int:
@@ -65,13 +63,18 @@ def _exploded(dice: Dice, face: int, sides: int) -> int:
     return value
 
 
-def roll_pool(dice: Dice, pool: Pool) -> Roll:
+def roll_pool(dice: Dice, pool: DicePool) -> Roll:
     faces = dice.roll(pool.dice, pool.sides)
     return Roll(pool=pool, values=[_exploded(dice, face, pool.sides) for face in faces] if pool.explodes else faces)
 
 
-def foregone(pool: Pool) -> bool | None:
+def foregone(pool: DicePool) -> bool | None:
     """Whether a check succeeds without a roll, fails without one, or (None) has to be rolled."""
     if pool.doomed:
         return False
     return pool.mark == "+" if pool.mark else None
+
+
+def rank(rating: Rating) -> float:
+    """A + is above every number, and a - below."""
+    return rating if isinstance(rating, int) else float(f"{rating}inf")

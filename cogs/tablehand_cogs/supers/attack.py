@@ -1,7 +1,6 @@
 """/supers attack, disengage and cover."""
 
 from dataclasses import asdict
-from itertools import cycle
 from typing import Annotated
 
 from tablehand.engine.character_options import ActingTogether, Several, Someone
@@ -9,50 +8,39 @@ from tablehand.engine.fight import current_fight
 from tablehand.engine.options import Flag, Text
 from tablehand.engine.reply import Button, Reply, per_target, say
 from tablehand.engine.turn import Turn
+from tablehand.kit.contests import share_targets
 from tablehand.kit.options import Bonus, Penalty, again_button
 from tablehand.refusal import Refusal
 from tablehand.rules import conditions
 from tablehand.rules.character import Stops
+from tablehand.rules.supers.attack import AttackOptions, end_engagements, roll_attack
+from tablehand.rules.supers.roll_options import RollOptions
 from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import code, listing
 from tablehand_cogs.supers import options as opt
-from tablehand_cogs.supers.attempts import attempt
-from tablehand_cogs.supers.blows import Called, prepare
-from tablehand_cogs.supers.defences import Strike, meet
-from tablehand_cogs.supers.efforts import Asked, require_able, roller_for
+from tablehand_cogs.supers.defence import Strike, ask_defence
 from tablehand_cogs.supers.steering import ActingOrSteeringTogether, steer
+from tablehand_cogs.supers.wording import Attempt
 
 
-def _turn_away(turn: Turn, attacker: Sheet, targets: list[Sheet]) -> Reply:
-    """One who has countered is committed to that foe. In a /fight, only a GM can have them attack another."""
-    foe = turn.roster(Sheet).maybe(attacker.fighting)
-    if foe is None or any(foe is target for target in targets):
-        return Reply()
-    attacker.fighting = None
-    if foe.out:
-        return Reply()
-    fight = None if turn.is_gm else current_fight(turn)
-    if fight and {attacker.id, foe.id} <= set(fight.fighters):
-        raise Refusal(
-            f"{attacker.name} countered {foe.name}, and must keep fighting them. To attack someone else, "
-            f"dodge their next blow or ask a GM for {code('/supers disengage')}."
-        )
-    return say(f"{attacker} breaks off from {foe}")
+def _attack(turn: Turn, attacker: Sheet, targets: list[Sheet], called: AttackOptions, asked: RollOptions) -> Reply:
+    def is_held(foe: Sheet) -> bool:
+        """In a /fight, only a GM can have someone break off."""
+        fight = None if turn.is_gm else current_fight(turn)
+        return fight is not None and {attacker.id, foe.id} <= set(fight.fighters)
 
-
-def _attack(turn: Turn, attacker: Sheet, targets: list[Sheet], called: Called, asked: Asked) -> Reply:
-    roller = roller_for(turn, attacker)
     steer(turn, attacker, asked)
-    blow, effort = prepare(roller, called, asked, targets[0], discreet=not turn.roster(Sheet).plays(attacker))
-    if len(targets) > 1 and not blow.weapon.area:
-        raise Refusal(f"One attack takes several targets only if it covers an area. Add {code('area:true')}.")
-    turning = _turn_away(turn, attacker, targets)
-    strike = Strike(attacker=attacker.id, blow=blow, attempt=attempt(turn, "attack", roller, effort))
-    return turning + per_target([(target, meet(turn, attacker, target, strike)) for target in targets])
+    discreet = not turn.roster(Sheet).plays(attacker)
+    made = roll_attack(turn, attacker, targets, called, asked, discreet=discreet, is_held=is_held)
+    turning = say(f"{attacker} breaks off from {made.broke_off_from}") if made.broke_off_from else Reply()
+    strike = Strike(attacker=attacker.id, blow=made.blow, attempt=Attempt.of(made.rolled))
+    return turning + per_target([(target, ask_defence(turn, attacker, target, strike)) for target in targets])
 
 
-def _again(turn: Turn, attackers: list[Sheet], targets: list[Sheet], called: Called, asked: Asked) -> Button:
+def _again(
+    turn: Turn, attackers: list[Sheet], targets: list[Sheet], called: AttackOptions, asked: RollOptions
+) -> Button:
     """The same attack, but that it spends no reserves and takes nobody by surprise."""
     typed = asdict(called) | asdict(asked)
     kept = {name: value for name, value in typed.items() if name not in ("reserve", "pool", "pull", "unaware")}
@@ -62,7 +50,7 @@ def _again(turn: Turn, attackers: list[Sheet], targets: list[Sheet], called: Cal
 @opt.supers.command("attack", hideable=True, acts=True, example="target:Wrecker weapon:pistol aim:weak")
 def attack(
     turn: Turn,
-    target: Annotated[list[Sheet], Several("Whom: several for an area or a group's attack")],
+    target: Annotated[list[Sheet], Several("Whom: several for an area or a group's attack", repeats=True)],
     weapon: opt.WeaponName = None,
     tier: opt.Tier = None,
     ability: opt.Ability = None,
@@ -91,30 +79,25 @@ def attack(
     With neither, it is the first weapon on the sheet that suits the other options, or a punch. A group shares out the
     targets in turn, and those of it who are Out are passed over.
     """
-    called = Called(weapon, tier, aim, touch, effect, ranged, area, muscle, kind, unaware, cover, armor)
-    asked = Asked(ability, skill, reserve, pool, traits, dice, bonus, penalty)
-    if not (attackers := [each for each in by if not (each.out or conditions.stopped(each, Stops.ACTION))]):
-        require_able(by[0])
+    called = AttackOptions(weapon, tier, aim, touch, effect, ranged, area, muscle, kind, unaware, cover, armor)
+    asked = RollOptions(ability, skill, reserve, pool, traits, dice, bonus, penalty)
+    if not (attackers := [each for each in by if not conditions.stopped(each, Stops.ACTION)]):
         conditions.require_able(by[0])
     if both := [each.name for each in attackers if any(each is one for one in target)]:
         raise Refusal(f"{listing(both)} cannot attack themselves. For other harm, use {code('/supers damage')}.")
     if len(by) == 1:
-        reply = _attack(turn, by[0], target, called, asked)
+        reply = _attack(turn, by[0], list({each.id: each for each in target}.values()), called, asked)
     else:
-        standing = [each for each in target if not each.out] or target
-        pairs = zip(attackers, cycle(standing), strict=False)
+        pairs = share_targets(attackers, target, lambda each: each.helpless)
         reply = per_target([(each, _attack(turn, each, [foe], called, asked)) for each, foe in pairs])
-    return reply + Reply(buttons=(_again(turn, by, target, called, asked),))
+    return reply.with_buttons(_again(turn, by, target, called, asked))
 
 
 @opt.supers.command("disengage", needs="gm", example="target:Ballast")
 def disengage(turn: Turn, target: Annotated[Sheet, Someone("Who breaks off")]) -> Reply:
     """Free someone from the foes that a counter has engaged them with."""
-    engaged = [each for each in (target, *turn.roster(Sheet).where("fighting", target.id)) if each.fighting]
-    if not engaged:
+    if not end_engagements(turn, target):
         raise Refusal(f"{target.name} is not engaged. {code('/fight show')} lists who is.")
-    for each in engaged:
-        each.fighting = None
     return say(f"{target} is no longer engaged")
 
 

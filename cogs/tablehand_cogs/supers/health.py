@@ -1,0 +1,165 @@
+"""/supers damage, health, injury and rest."""
+
+from typing import Annotated
+
+from tablehand.engine.character_options import Several, Someone, default_actor
+from tablehand.engine.options import Flag, Text, Whole
+from tablehand.engine.reply import Line, Reply, Tone, per_target, say, veil
+from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
+from tablehand.refusal import Refusal
+from tablehand.rules import conditions
+from tablehand.rules.supers.attack import AttackOptions, Blow, land
+from tablehand.rules.supers.card import health_facts, injury_list, looks, track
+from tablehand.rules.supers.health import change_injury, rest_a_night, set_boxes, suffer
+from tablehand.rules.supers.roll_options import NO_OPTIONS, RollOptions
+from tablehand.rules.supers.roller import roller_for
+from tablehand.rules.supers.sheet import ALL_BOXES, Sheet
+from tablehand.rules.supers.stat_block import MAX_PHRASE
+from tablehand.rules.supers.tables import EXAMPLES, PRINTED, TRAITS
+from tablehand.rules.supers.traits import TraitBook, nightmares_tn
+from tablehand.text import code, plural, signed
+from tablehand_cogs.supers import options as opt
+from tablehand_cogs.supers.wording import check_lines, harm_lines, tell_of_damage, track_line
+
+_FLAWS = [name for name, trait in PRINTED.items() if trait.kind == "flaw"]
+
+
+def _damage(turn: Turn, target: Sheet, blow: Blow) -> Reply:
+    impact = land(blow, roller_for(turn, target))
+    struck = suffer(blow, impact, target)
+    lines = harm_lines(struck) if impact.hit else [f"It passes through {target}."]
+    if not impact.damage:
+        title, tone = f"{target} is unharmed", Tone.NEUTRAL
+    elif target.out:
+        title, tone = f"{target} is {looks(target)}", Tone.DIRE
+    else:
+        taken = "a hit" if target.has_secrets else f"{impact.damage} damage"
+        title, tone = f"{target} takes {taken}", Tone.BAD
+    facts = {"tier": impact.tier, "damage": impact.damage, **health_facts(target)}
+    return say(title, *lines, tone=tone, facts=facts) + tell_of_damage(turn, struck)
+
+
+@opt.supers.command("damage", hideable=True, example="target:Wrecker weapon:grenade")
+def damage(
+    turn: Turn,
+    target: Annotated[list[Sheet], Several("Who is hurt: one or a list", "played")],
+    tier: opt.Tier = None,
+    weapon: Annotated[str | None, Text("An example of a tier", 40, suggest=opt.among(EXAMPLES))] = None,
+    kind: opt.HarmKind = None,
+    armor: opt.Armor = None,
+) -> Reply:
+    """Deal damage with no roll, such as from a fall. Stamina+ and armour apply."""
+    if not (tier or weapon):
+        raise Refusal(f"Give a {code('tier:')}, or an example as {code('weapon:')}.")
+    blow = AttackOptions(weapon, tier, kind=kind, armor=armor).blow({})
+    return per_target([(each, _damage(turn, each, blow)) for each in target])
+
+
+@opt.supers.command("health", needs="gm", hideable=True, example="target:Wrecker out:true")
+def set_health(
+    turn: Turn,
+    target: Annotated[list[Sheet], Several("Whose: one or a list")],
+    boxes: Annotated[int | None, Whole("How many boxes are marked", 0, ALL_BOXES)] = None,
+    heal: Annotated[int | None, Whole("How many boxes to clear", 1, ALL_BOXES)] = None,
+    out: Annotated[bool, Flag("Put them Out at once")] = False,
+) -> Reply:
+    """Set or clear health boxes, or put a mook Out. It gives no injury flaws."""
+    if (boxes is not None) + bool(heal) + out != 1:
+        raise Refusal(f"Give one of {code('boxes:')}, {code('heal:')} and {code('out:true')}.")
+    for each in target:
+        set_boxes(each, boxes, heal or 0, out=out)
+    return say("Health", *map(track_line, target), facts=health_facts(target[0]))
+
+
+@opt.supers.command("injury", needs="gm", example="target:Wrecker name:one arm")
+def injury(
+    turn: Turn,
+    target: Annotated[Sheet, Someone("Who is injured")],
+    name: Annotated[
+        str | None,
+        Text("Name an unnamed flaw, or add one", MAX_PHRASE, suggest=opt.among(_FLAWS)),
+    ] = None,
+    remove: Annotated[
+        str | None,
+        Text("The flaw that has mended", MAX_PHRASE, suggest=opt.from_actor(lambda each: each.body.injuries, "target")),
+    ] = None,
+) -> Reply:
+    """Name, add or remove an injury flaw.
+
+    One that is named after a trait, such as One Arm, works as that trait.
+    """
+    if not (name or remove):
+        raise Refusal(f"Give a flaw's {code('name:')}, or one to {code('remove:')}.")
+    change_injury(turn.document(TraitBook), target, name, remove)
+    return say(
+        f"{target}'s injury flaws",
+        veil("", f"Now {injury_list(target) or 'none'}.", target),
+        veil(f"{target} is {looks(target)}.", track(target), target),
+        to=sheet_audience(target),
+        facts=health_facts(target),
+    )
+
+
+def _rest(turn: Turn, sheet: Sheet, carer: Sheet | None, asked: RollOptions) -> Reply:
+    if (night := rest_a_night(turn, sheet, carer, asked)) is None:
+        return say(f"{sheet} is dead, and past healing", to=sheet_audience(sheet), facts=health_facts(sheet))
+    lines: list[Line] = [veil("", "The day's penalties are slept off.", sheet) if night.slept_off else None]
+    if night.nightmares:
+        tired = f"A bad night: {signed(-TRAITS.sleepless_penalty)} to every ability until the next rest."
+        slept = f"{'A quiet night.' if night.nightmares.success else tired} The next TN is {nightmares_tn(sheet)}."
+        lines += [*check_lines(night.nightmares, "Nightmares:", about=[sheet]), veil("", slept, sheet)]
+    if night.recovery:
+        lines += check_lines(night.recovery, f"{carer}'s care:" if carer else "Recovery:", about=[carer or sheet])
+    lines.append(veil("", track(sheet), sheet) if night.healed or sheet.boxes else None)
+    lines.append("Reserves are full again." if night.refilled else None)
+    if night.healed:
+        waking = " and comes round" if night.recovery and not sheet.out else ""
+        title, tone = f"{sheet} heals {plural(night.healed, 'box', 'boxes')}{waking}", Tone.GOOD
+    elif sheet.boxes:
+        title, tone = f"{sheet} is no better", Tone.BAD
+    else:
+        title, tone = f"{sheet} rests", Tone.NEUTRAL
+    return say(
+        title, *lines, tone=tone, to=sheet_audience(sheet), facts={"healed": night.healed, **health_facts(sheet)}
+    )
+
+
+def _sleepers(turn: Turn, named: list[Sheet] | None, *, everyone: bool) -> list[Sheet]:
+    if not named and not everyone and isinstance(actor := default_actor(turn), Sheet):
+        return [actor]
+    if everyone or (turn.is_gm and not named):
+        turn.require_gm("rest the whole party")
+        party = turn.roster(Sheet).where("player")
+        named = [*party, *(each for each in named or () if each.is_npc)]
+    if not named:
+        raise Refusal(f"Say who rests with {code('by:')}. A GM rests the whole party with {code('everyone:true')}.")
+    return named
+
+
+@opt.supers.command("rest", example="everyone:true")
+def rest(
+    turn: Turn,
+    by: Annotated[list[Sheet] | None, Several("Who rests, if not your character", "played")] = None,
+    everyone: Annotated[bool, Flag("GMs: every player's character rests")] = False,
+    carer: Annotated[Sheet | None, Someone("Who rolls Medicine for a patient who is Out", "known")] = None,
+    reserve: opt.Reserve = 0,
+    pool: opt.PoolName = None,
+    traits: opt.Traits = None,
+) -> Reply:
+    """Rest for a night: heal, refill reserves and sleep off the day's penalties.
+
+    Someone who is Out heals only on a recovery roll. Reserves and traits are the carer's.
+    """
+    sleepers, asked = _sleepers(turn, by, everyone=everyone), RollOptions(reserve=reserve, pool=pool, traits=traits)
+    if asked != NO_OPTIONS:
+        if carer is None:
+            raise Refusal(f"Reserves and traits are for a carer's roll. Name the {code('carer:')}, or leave them out.")
+        turn.roster(Sheet).require_played(carer)
+    if carer:
+        conditions.require_able(carer)
+        if not any(each.out and not each.dead for each in sleepers):
+            raise Refusal(f"A carer rolls only for someone who is Out. Leave out {code('carer:')}.")
+    # A carer watches through the day, before their own night refills their reserves.
+    patients_first = sorted(sleepers, key=lambda each: not (carer and each.out))
+    return per_target([(each, _rest(turn, each, carer, asked)) for each in patients_first])
