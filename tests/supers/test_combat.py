@@ -322,3 +322,18 @@ def test_an_unclear_attack_is_refused_with_the_cure(cast, options, words):
 def test_a_held_object_cannot_block_an_area_attack(cast, weapon, offered):
     table = cast(Vera="telekinesis, holding (a coin)", Thug="")
     assert ("Block" in table(f"/supers attack by:Thug target:Vera weapon:{weapon}", dice="attack=5").buttons) == offered
+
+
+@pytest.mark.parametrize(
+    ("armor", "options", "tier"),
+    [
+        ("kevlar vest", "aim:body", 1),
+        ("kevlar vest", "aim:head", 4),
+        ("kevlar vest", "aim:eye", 4),
+        ("kevlar vest", "aim:weak armor:true", 2),
+        ("armor 2 (ballistic)", "aim:head", 2),
+    ],
+)
+def test_a_vest_covers_no_weak_spot(cast, armor, options, tier):
+    shot = f"/supers attack by:Thug target:Vera weapon:pistol unaware:true bonus:5 {options}"
+    assert cast(Vera=armor, Thug="")(shot, dice="attack=6")["tier"] == tier

@@ -159,3 +159,19 @@ def test_a_players_character_is_not_steered_and_nor_is_a_freed_clone(infected):
     infected("/power free target:Thug", "Ana")
     for name in ("Bolt", "Thug"):
         assert "Only" in infected.refuses(f"/supers check by:{name}", "Ana")
+
+
+def test_a_power_of_ones_own_is_shown_and_rolled(cast):
+    table = cast(Vera="power heat vision 3 (needs sunlight), glare (tier 3, ranged, heat vision)", Thug="")
+    assert "Heat Vision 3 (needs sunlight)" in table("/char show", "Ana").private["Ana"]
+    assert table("/supers check skill:heat vision", "Ana", "check=12")["sides"] == 12
+    assert table("/roll 1d6+@heat_vision", "Ana", "roll=1")["total"] == 4
+    assert table("/supers attack target:Thug weapon:glare unaware:true", "Ana", "attack=12")["damage"] == 6
+    table("/char set stats:heat vision 1", "Ana")
+    assert "Heat Vision 1 (needs sunlight)" in table("/char show", "Ana").private["Ana"]
+
+
+def test_a_skill_stays_one_until_it_is_set_as_a_power(cast):
+    table = cast(Vera="flight 2, skill power tools 1")
+    assert table("/char set stats:power tools 2, power flight", "Ana")["own_powers"] == {"flight": 2}
+    assert "both a power and a skill" in table.refuses("/char set stats:skill flight 1", "Ana")

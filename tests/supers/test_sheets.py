@@ -10,7 +10,8 @@ EVERYTHING = """
 Strength: +; dexterity -; STAMINA=2; agility -, ability charisma 2, luck +, knowledge [law] 2, skill stamin 1, melee 1
 sword 2, sword (tier 2, sword), will pool 3, will pool left 1, police pull 2, police pull left 0, "area 51 pull" 1
 pistol (guns), stun gun (tier 2, ranged, energy, perception), crowbar (tier 2, melee, muscle), rock (melee)
-armour 2 (bullets, edged), wealth 0, housing 5, cult 2, allies 3 (Mara, Doc), allies called (Mara)
+power flight 3 (by night, slowly), power pool 2, power drill (tier 2), skill power tools 1
+armour 2 (bullets, edged, vest), wealth 0, housing 5, cult 2, allies 3 (Mara, Doc), allies called (Mara)
 professional (nurse, midwife), one arm, madness, telekinesis, density, infectious personality, skill car pool 1
 skill will 2, skill kevlar 1, handgun (melee), prefers counter
 boxes 7, injuries 2 (limp), in cover, shaken, sleepless, strain 2, quiet nights 3, phase: dense, holding (a coin)
@@ -113,7 +114,8 @@ def test_the_budget_shows_what_is_left_and_over(cast):
         ("Pull [Police] 2", "police pull 2"),
         ("Pull 2 (Police)", "police pull 2"),
         ("Madness (flaw), Famous (Benefit)", "madness, famous"),
-        ("Kevlar vest", "armor 2 (ballistic)"),
+        ("Kevlar vest", "armor 2 (ballistic, vest)"),
+        ("power density", "density"),
         ("armor 1 (kevlar)", "armor 1 (ballistic)"),
         ("handgun", "handgun (tier 3, ranged, ballistic, guns)"),
     ],
@@ -126,3 +128,10 @@ def test_the_games_own_wording_gives_the_usual_sheet(cast, typed, usual):
 
 def test_all_of_a_blocks_faults_are_told_at_once(supers):
     assert "3 faults" in supers.refuses('/char new name:Vera stats:"strenth 2, armor 3, laser (tier 6)"')
+
+
+@pytest.mark.parametrize(
+    ("player", "level", "told"), [("player:Ana", 15, False), ("player:Ana", 16, True), ("", 16, False)]
+)
+def test_a_new_super_who_is_over_budget_is_told(supers, player, level, told):
+    assert ("2 bonus points over budget" in supers(f"/char new name:Vera {player} stats:brawl {level}").public) == told

@@ -36,7 +36,7 @@ async def budget(
     left, earned = bonus_left(steps), points_from_penalties(sheet)
     unspent = left + sum(step.left for which, step in steps.items() if which not in ("flaws", "benefits"))
     granted = [f"{ability.title()}{mark}" for ability, mark in sheet.abilities.items() if isinstance(mark, str)]
-    granted += map(str.title, sheet.powers)
+    granted += map(str.title, (*sheet.powers, *sheet.own_powers))
     bonus = f"{CREATION.bonus_points - left} of {CREATION.bonus_points}"
     if left:
         bonus += f", {-left} over" if left < 0 else f", {left} left"

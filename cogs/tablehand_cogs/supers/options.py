@@ -26,7 +26,9 @@ def among(known: Iterable[str]) -> Suggest:
 def _steering_source(context: Context, typing: Typing) -> Sheet | None:
     """Of a clone, a player is offered only what their own character brings to it."""
     source = source_steering(context, context.roster(Sheet).named(str(typing.options.get("by", ""))))
-    return source and source.model_copy(update={"traits": {}, "injuries": [], "pull": {}, "holding": ""})
+    return source and source.model_copy(
+        update={"traits": {}, "injuries": [], "pull": {}, "holding": "", "own_powers": {}}
+    )
 
 
 def from_actor(listed: Callable[[Roller], Iterable[str]], option: str = "by") -> Suggest:
@@ -67,7 +69,9 @@ def _suggest_tier(context: Context, typing: Typing) -> list[Suggestion]:
 Actor = Annotated[Sheet, Acting()]
 ActorOrClone = Annotated[Sheet, ActingOrSteering()]
 Ability = Annotated[str | None, Text("An ability, or its value", 40, suggest=suggest_ability)]
-Skill = Annotated[str | None, Text("A skill, or its level", 40, suggest=from_actor(lambda each: each.mind.skills))]
+Skill = Annotated[
+    str | None, Text("A skill or a power, or its level", 40, suggest=from_actor(lambda each: each.skills))
+]
 Reserve = Annotated[int, Whole("Reserve dice to spend", 0, MAX_EXTRA_DICE)]
 PoolName = Annotated[str | None, Text("Which reserve pool", 40, suggest=from_actor(lambda each: each.mind.pools))]
 Traits = Annotated[str | None, Text("Traits that apply here", suggest=from_actor(lambda each: each.nameable))]

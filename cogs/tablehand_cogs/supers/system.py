@@ -14,13 +14,14 @@ from tablehand.rules.supers.backgrounds import refresh
 from tablehand.rules.supers.card import looks, track, visible_states
 from tablehand.rules.supers.checks import roll_initiative
 from tablehand.rules.supers.clones import release_all
+from tablehand.rules.supers.creation import bonus_left, creation_steps
 from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import ALL_BOXES, Sheet
 from tablehand.rules.supers.stat_block import LAYOUT, TraitNames
 from tablehand.rules.supers.tables import BACKGROUNDS, DAMAGE, HEALTH, PRINTED, ROLL
 from tablehand.rules.supers.traits import TraitBook
 from tablehand.rules.supers.weapons import examples_of
-from tablehand.text import listing, signed
+from tablehand.text import code, listing, plural, signed
 from tablehand_cogs.supers.traits import effects
 from tablehand_cogs.supers.wording import working
 
@@ -58,6 +59,12 @@ class Supers(System[Sheet]):
             if each.fighting in able
         }
         return [f"Engaged: {one} and {other}" for one, other in pairs.values()]
+
+    def remarks_on_new(self, context: Context, sheet: Sheet) -> list[str]:
+        left = 0 if sheet.is_npc else bonus_left(creation_steps(sheet, context.document(TraitBook)))
+        return [f"That is {plural(-left, 'bonus point')} over budget. {code('/supers budget')} shows where."] * (
+            left < 0
+        )
 
     def leave_fight(self, turn: Turn, sheet: Sheet) -> Reply:
         leave_the_fray(turn, sheet)

@@ -159,7 +159,7 @@ def prepare(
         saved = {}
     blow = called.blow(saved, asked.skill or "")
     weapon = blow.weapon
-    usual = Approach(weapon.ability, skill_for(weapon, attacker.mind.skills), harmful=blow.does_damage)
+    usual = Approach(weapon.ability, skill_for(weapon, attacker.skills), harmful=blow.does_damage)
     approach = approach_for(attacker, asked, usual, target)
     if not approach.telekinetic and (body.phase == "dense" or passes_through(weapon, body)):
         why = "cannot move" if body.phase == "dense" else "can attack only with energy"
@@ -221,9 +221,11 @@ def leave_the_fray(table: Documents, sheet: Sheet) -> None:
 
 
 def armor_counts(blow: Blow, target: Sheet) -> bool:
-    """Armour counts unless the attack is known not to be what it is for."""
+    """Armour counts unless the attack is known not to be what it is for. A vest covers no weak or tiny spot."""
     if blow.armor is not None:
         return blow.armor
+    if target.armor_is_vest and blow.aim != "body":
+        return False
     return not (target.armor_for and blow.weapon.kind) or blow.weapon.kind in target.armor_for
 
 

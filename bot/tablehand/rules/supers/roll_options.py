@@ -60,15 +60,17 @@ def read_ability(typed: str, roller: Roller, *, discreet: bool = False) -> str |
         raise Refusal(f"Give the two apart, as in {code('ability:dexterity skill:athletics')}.")
     if typed[-1] in MARKS and (marked := names.lookup(typed[:-1], {name: name for name in ABILITIES})):
         raise Refusal(f"Write {code(f'ability:{marked}')}. A + or a - comes from the sheet.")
-    if not discreet and names.lookup(typed, roller.mind.skills) is not None:
+    if not discreet and names.lookup(typed, roller.skills) is not None:
         raise Refusal(f"{typed} is a skill. Give it as {code('skill:')}.")
     known = [*ABILITIES, *roller.mind.abilities]
     return names.lookup(typed, ROLL.ability_aliases) or read_name(typed, "ability", known, discreet=discreet)
 
 
 def read_skill(typed: str, roller: Roller, *, discreet: bool = False) -> str | int:
-    skill = read_name(bare_skill(typed, roller.mind), "skill", roller.mind.skills, discreet=discreet)
-    if skill in ABILITIES and skill not in roller.mind.skills:
+    if power := names.lookup(typed, {f"power {name}": name for name in roller.body.own_powers}):
+        return power
+    skill = read_name(bare_skill(typed, roller.mind), "skill", roller.skills, discreet=discreet)
+    if skill in ABILITIES and skill not in roller.skills:
         raise Refusal(f"{typed} is an ability. Give it as {code('ability:')}.")
     return skill
 

@@ -63,6 +63,11 @@ class Roller:
     settings: SupersSettings
 
     @property
+    def skills(self) -> dict[str, int]:
+        """All that is rolled as a skill. Powers stay with the body."""
+        return self.mind.skills | self.body.power_levels
+
+    @property
     def nameable(self) -> dict[str, Trait]:
         """The traits that can be named on a roll."""
         usable = {
@@ -95,7 +100,7 @@ class Roller:
         return self.rating(Approach(ability)) == "+"
 
     def skill_level(self, approach: Approach) -> int:
-        level = approach.skill if isinstance(approach.skill, int) else self.mind.skills.get(approach.skill, 0)
+        level = approach.skill if isinstance(approach.skill, int) else self.skills.get(approach.skill, 0)
         if self.mind.debt_broken and approach.skill == highest_skill(self.mind):
             level -= TRAITS.debt_penalty
         traits = self.traits_in(approach).values()

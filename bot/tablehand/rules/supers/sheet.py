@@ -47,6 +47,13 @@ class Infection(Stored):
         return max(0, self.hours - self.hours_away)
 
 
+class OwnPower(Stored):
+    """A power of a character's own making. Its level is rolled as a skill's is."""
+
+    level: int = 1
+    about: str = ""
+
+
 class Background(Number):
     def card(self, sheet: Any) -> list[str]:
         return [f"{piece} ({BACKGROUNDS.levels[self.name][self.now(sheet)]})" for piece in super().card(sheet)]
@@ -66,9 +73,11 @@ class Sheet(Character):
     traits: dict[str, str] = {}
     """Each with what it is about for this character, such as a profession or a master's name."""
     powers: list[str] = []
+    own_powers: dict[str, OwnPower] = {}
     weapons: dict[str, Weapon] = {}
     armor: int = 0
     armor_for: list[Harm] = []
+    armor_is_vest: bool = False
     prefers_counter: Annotated[bool, Switch(row=NOW_ROW, on_card=False)] = False
     """Counters in place of dodging, when nobody is asked."""
     wealth: Annotated[int, _LEVEL] = 1
@@ -116,6 +125,10 @@ class Sheet(Character):
     def helpless(self) -> bool:
         """Out, unconscious or dead."""
         return conditions.stopped(self, Stops.DEFENCE) is not None
+
+    @property
+    def power_levels(self) -> dict[str, int]:
+        return {name: power.level for name, power in self.own_powers.items()}
 
     @property
     def pools_left(self) -> dict[str, int]:

@@ -24,6 +24,7 @@ from tablehand.rules.supers.sheet import (
     TELEKINESIS,
     UNNAMED,
     WILL,
+    OwnPower,
     Phase,
     Sheet,
 )
@@ -45,7 +46,7 @@ from tablehand.text import bold, code
 from tablehand_grammar.stat_block import Item
 
 MAX_PHRASE, MAX_PHRASES = 60, 30
-KEVLAR = ("kevlar", "kevlar vest")
+KEVLAR, VEST = ("kevlar", "kevlar vest"), "vest"
 POWER_NAMES = (TELEKINESIS, DENSITY, INFECTION)
 SHORTHANDS = ROLL.ability_aliases | {"ally": "allies", "density": DENSITY, "density modulation": DENSITY}
 """Too short or too common to be aliases, which no skill may be a slip of the finger from."""
@@ -53,7 +54,7 @@ OTHER_SPELLINGS = (*SHORTHANDS, WILL, *KEVLAR)
 
 _PURPOSES: dict[str, Harm] = {harm: harm for harm in HARMS} | COMBAT.purposes
 _SUPPLY = re.compile(r"^(?:(.+?) )??(reserve pool|pool|reserve|pull)$")
-_RESERVES, _TRAITS, _GEAR = Row(35, "Reserves"), Row(75, "Traits"), Row(85, "Gear")
+_RESERVES, _TRAITS, _POWERS, _GEAR = Row(35, "Reserves"), Row(75, "Traits"), Row(80, "Powers"), Row(85, "Gear")
 
 
 def number(item: Item, low: int, high: int) -> int:
@@ -142,14 +143,16 @@ class Weapons(SheetField[Sheet]):
         if item.removed:
             _remove(sheet.weapons, name, item)
         else:
-            sheet.weapons[name] = read_weapon(name, tuple(phrases(item)), list(sheet.skills))
+            sheet.weapons[name] = read_weapon(name, tuple(phrases(item)), [*sheet.skills, *sheet.own_powers])
 
     def check(self, sheet: Sheet) -> None:
         within_limit(sheet.weapons, MAX_LISTED, "weapons")
 
     def write(self, block: Block[Sheet]) -> list[str]:
         sheet = block.sheet
-        taken = set(map(names.key, (*block.reserved, *OTHER_SPELLINGS, *sheet.abilities, *sheet.skills)))
+        taken = set(
+            map(names.key, (*block.reserved, *OTHER_SPELLINGS, *sheet.abilities, *sheet.skills, *sheet.own_powers))
+        )
         return [
             written(f"weapon {name}" if names.key(name) in taken else name, details=weapon_details(name, weapon))
             for name, weapon in sheet.weapons.items()
@@ -159,6 +162,49 @@ class Weapons(SheetField[Sheet]):
         return [_with(name, *weapon_details(name, weapon)) for name, weapon in sheet.weapons.items()]
 
 
+class OwnPowers(SheetField[Sheet]):
+    """`power flight 3 (only by night)`."""
+
+    keeps = ("own_powers",)
+
+    def claims(self, sheet: Sheet, item: Item) -> bool:
+        """Not a power pool, a power drill, or anything else that the sheet has under the whole name."""
+        is_weapon = item.value is None and (
+            re.search(r"(?i)tier|^\d", " ".join(item.details)) or example_called(item.name)
+        )
+        is_supply = _SUPPLY.fullmatch(item.name.removesuffix(" left"))
+        is_held = _spelled(item.name, [*sheet.skills, *sheet.weapons, *sheet.abilities, *sheet.traits])
+        return item.name.startswith("power ") and not (is_weapon or is_supply or is_held or item.value in MARKS)
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        sheet, name = block.sheet, name.removeprefix("power ")
+        name = _spelled(name, [*sheet.own_powers, *sheet.skills]) or name
+        if item.removed:
+            _remove(sheet.own_powers, name, item)
+            return
+        earlier = sheet.own_powers.get(name) or OwnPower(level=sheet.skills.pop(name, 1))
+        level = earlier.level if item.value is None else reading.whole_number(item, -MAX_RATING, MAX_RATING)
+        if name not in sheet.own_powers:
+            block.remarks.append(f"New power: {name}. Roll it with {code(f'/supers check skill:{name}')}.")
+        sheet.own_powers[name] = OwnPower(level=level, about=phrase(", ".join(item.details)) or earlier.about)
+
+    def check(self, sheet: Sheet) -> None:
+        within_limit(sheet.own_powers, MAX_LISTED, "powers")
+        if both := next((name for name in sheet.own_powers if _spelled(name, sheet.skills)), None):
+            raise Refusal(f"{both} cannot be both a power and a skill. Remove one, or give it another name.")
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [written(f"power {name}", each.level, [each.about]) for name, each in block.sheet.own_powers.items()]
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        levels = sheet.power_levels
+        return {**levels, **{f"power {name}": level for name, level in levels.items()}, "own_powers": levels}
+
+    def card(self, sheet: Sheet) -> list[str]:
+        return [_with(f"{name.title()} {each.level}", each.about) for name, each in sheet.own_powers.items()]
+
+
+_OWN_POWERS = OwnPowers(row=_POWERS)
 _ABILITIES, _WEAPONS = Abilities(aliases={"agility": "dexterity"}, row=STATS), Weapons(row=_GEAR, stage=Stage.DEPENDENT)
 
 
@@ -175,6 +221,8 @@ class OwnNames(Skills):
             super().read(block, name, item)
         elif own := _spelled(name, sheet.abilities):
             _ABILITIES.read(block, own, item)
+        elif own := _spelled(name, sheet.own_powers):
+            _OWN_POWERS.read(block, own, item)
         elif item.value in MARKS:
             if close := names.near_miss(name, [*ABILITIES, *sheet.abilities]):
                 raise Refusal(f"Did you mean {close}? For a new ability, write {code(f'ability {item}')}.")
@@ -189,7 +237,7 @@ class OwnNames(Skills):
 
     def write(self, block: Block[Sheet]) -> list[str]:
         skills, known = block.sheet.skills, [*block.reserved, *OTHER_SPELLINGS, *block.sheet.abilities]
-        reads_as_another = re.compile(r"^(ability|weapon|knowledge) |\b(pool|reserve|pull)$").search
+        reads_as_another = re.compile(r"^(ability|weapon|knowledge|power) |\b(pool|reserve|pull)$").search
         return [
             f"{written(f'skill {name}') if reads_as_another(name) else skill_item(name, known, skills)} {level}"
             for name, level in skills.items()
@@ -326,21 +374,25 @@ class Powers(Switches):
 
 
 class Armor(SheetField[Sheet]):
-    keeps = ("armor", "armor_for")
+    keeps = ("armor", "armor_for", "armor_is_vest")
 
     def read(self, block: Block[Sheet], name: str, item: Item) -> None:
         block.sheet.armor = 0 if item.removed else reading.whole_number(item, 0, COMBAT.most_armor)
-        purposes = (re.sub(r"(?i)^(for|against|vs) ", "", each) for each in item.details)
+        purposes = (re.sub(r"(?i)^(for|against|vs) ", "", each) for each in item.details if each.lower() != VEST)
+        block.sheet.armor_is_vest = VEST in map(str.lower, item.details)
         block.sheet.armor_for = list(dict.fromkeys(names.pick(each, _PURPOSES, "purpose") for each in purposes))
 
     def write(self, block: Block[Sheet]) -> list[str]:
-        return [written("armor", block.sheet.armor, block.sheet.armor_for)] * bool(block.sheet.armor)
+        return [written("armor", block.sheet.armor, self._details(block.sheet))] * bool(block.sheet.armor)
 
     def values(self, sheet: Sheet) -> dict[str, Any]:
         return {"armor": sheet.armor}
 
     def card(self, sheet: Sheet) -> list[str]:
-        return [_with(f"armour {sheet.armor}", *sheet.armor_for)] * bool(sheet.armor)
+        return [_with(f"armour {sheet.armor}", *self._details(sheet))] * bool(sheet.armor)
+
+    def _details(self, sheet: Sheet) -> list[str]:
+        return [*sheet.armor_for, *[VEST] * sheet.armor_is_vest]
 
 
 class Allies(SheetField[Sheet]):
@@ -428,7 +480,16 @@ def _as_usually_written(item: Item) -> Item:
         return replace(item, name=f"{details[0].lower()} pull", details=())
     if item.name in KEVLAR:
         tiers = item.value or str(COMBAT.most_armor)
-        return replace(item, name="armor", value=tiers, details=() if item.removed else details or ("ballistic",))
+        return replace(
+            item, name="armor", value=tiers, details=() if item.removed else (*(details or ["ballistic"]), VEST)
+        )
+    printed = {"telekinesis": TELEKINESIS, **{name: name for name in POWER_NAMES}, "density": DENSITY}
+    if (
+        item.name.startswith("power ")
+        and item.value is None
+        and (power := printed.get(item.name.removeprefix("power ")))
+    ):
+        return replace(item, name=power)
     return replace(item, name=names.lookup(item.name, SHORTHANDS) or item.name)
 
 
@@ -438,12 +499,13 @@ _POOLS, _PULL = (
 )
 LAYOUT = Layout.of(
     Sheet,
+    _OWN_POWERS,
     _ABILITIES,
     Health(row=GAUGES),
     _POOLS,
     OwnNames(-MAX_RATING, MAX_RATING, most=MAX_SKILLS, attribute="skills"),
     Traits(list(PRINTED), row=_TRAITS),
-    Powers(POWER_NAMES, attribute="powers", aliases={"telekinesis": TELEKINESIS}, row=Row(80, "Powers")),
+    Powers(POWER_NAMES, attribute="powers", aliases={"telekinesis": TELEKINESIS}, row=_POWERS),
     _WEAPONS,
     Armor(name="armor", aliases=["armour"], row=_GEAR),
     Allies(name="allies", row=BACKGROUND_ROW),
