@@ -86,7 +86,7 @@ def _read(typed: str) -> Reading:
         repeats += line.repeats
         lines.append(line)
     if repeats > limits.MAX_REPEATS:
-        raise ReadError(f"One command can make at most {limits.MAX_REPEATS} rolls. Use fewer repeats.")
+        raise ReadError(limits.TOO_MANY_ROLLS)
     if dice > limits.MAX_DICE:
         raise ReadError(limits.TOO_MANY_DICE)
     return Reading(tuple(lines), macro, doubt)

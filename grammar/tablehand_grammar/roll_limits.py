@@ -10,6 +10,7 @@ MAX_REPEATS = 50
 MAX_DIGITS = 15
 
 TOO_DEEP = f"Brackets can nest at most {MAX_DEPTH} deep. Flatten the roll."
+TOO_MANY_ROLLS = f"One command can make at most {MAX_REPEATS} rolls. Use fewer repeats."
 TOO_MANY_DICE = f"A roll can use at most {MAX_DICE:,} dice, re-rolls and explosions included. Roll fewer."
 TOO_MANY_DIGITS = f"Numbers and results can have at most {MAX_DIGITS} digits. Use smaller ones."
 

@@ -8,12 +8,14 @@ from tablehand_grammar.roll_tree import FUNCTIONS
 
 EXAMPLES = "Try 2d6+1, 4d6kh3 or 1d20+5 vs 15."
 _DIE = r"d(?:[0-9]+|%|f\b|(?=[(@]))"
-_HOW_TO_HIDE = "To hide a roll, use the option visibility:me, visibility:gm or visibility:blind."
+_HOW_TO_HIDE = "To hide a roll, use /roll and pick its option visibility:me, visibility:gm or visibility:blind."
+LOOKS_PRIVATE = f"That looks like a private roll, so nothing was rolled. {_HOW_TO_HIDE}"
 _PRIVATE = r"p|priv|private(?:ly)?|secret(?:ly)?|whisper|gm|gmroll"
 # How other bots are asked for a hidden roll: a word in front, S touching the dice, or a flag behind.
 _ASKS_FOR_PRIVACY = re.compile(
     rf"(?:^|;)\s*(?:(?:s|nr|ul)\s+)*[-/!]*(?:{_PRIVATE}|hid(?:e|den)|blind(?:roll)?|self(?:roll)?|[hw]|[bgps]r)"
-    rf"(?:\s+roll)?(?::\s*|\s+)(?:[\w({{@]|[-+]d)|^[psh][0-9]*{_DIE}|\s(?:--?(?:h|hide|hidden|{_PRIVATE})|{_PRIVATE})\s*$",
+    rf"(?:\s+roll)?(?::\s*|\s+)(?:[\w({{@]|[-+]d)|^[psh][0-9]*{_DIE}|\s(?:--?(?:h|hide|hidden|{_PRIVATE})|{_PRIVATE})\s*$"
+    r"|\bvisibility\s*[:=]",
     re.IGNORECASE,
 )
 
@@ -109,6 +111,11 @@ def notation_in_comment(text: str, start: int, end: int) -> str | None:
     words = text[start:end].rstrip()
     if re.fullmatch(_PRIVATE, words, re.IGNORECASE):
         return f"{_HOW_TO_HIDE} If {words} is only a comment, put it after a #."
+    # A command that is pasted, or typed in chat, arrives with its options inside the roll.
+    if re.search(r"\bvisibility\s*[:=]", words, re.IGNORECASE):
+        return _HOW_TO_HIDE
+    if re.search(r"\bby:", words, re.IGNORECASE):
+        return "To roll as a character, use /roll and pick its option by. For a comment, put # first."
     if not (found := _NOTATION_IN_WORDS.search(words)):
         return None
     advice = _known_mistake(text, start) or (
@@ -118,7 +125,11 @@ def notation_in_comment(text: str, start: int, end: int) -> str | None:
     return f"{advice}\n{point_at(text, start + found.start())}"
 
 
+def asks_for_privacy(typed: str) -> bool:
+    return bool(_ASKS_FOR_PRIVACY.search(fold(typed)))
+
+
 def refuse_if_private(typed: str) -> None:
     """For a roll that is being refused: any other advice would lead someone who wants a secret to roll in public."""
-    if _ASKS_FOR_PRIVACY.search(fold(typed)):
-        raise ReadError(f"That looks like a private roll, so nothing was rolled. {_HOW_TO_HIDE}") from None
+    if asks_for_privacy(typed):
+        raise ReadError(LOOKS_PRIVATE) from None

@@ -139,3 +139,9 @@ def test_by_keeps_an_npcs_numbers_from_the_players(table):
     assert table("press Roll again", dice="roll=2").seen_by("Ana") == "**Guard rolls 9**"
     assert "+ 7" not in table("/history", user="Ana").seen_by("Ana")
     assert table.refuses("/odds @body by:Guard", user="Ana")
+
+
+@pytest.mark.parametrize(("pasted", "words"), [("visibility:gm", "To hide a roll"), ("by:Alex", "as a character")])
+def test_an_option_pasted_into_the_roll_is_not_taken_for_a_comment(pasted, words):
+    with pytest.raises(ValueError, match=words):
+        parse_roll(f"1d20 sneak {pasted}")

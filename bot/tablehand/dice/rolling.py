@@ -56,12 +56,20 @@ def roll(expression: str, *, stats: Mapping[str, int] | None = None, dice: Dice 
 
 
 def roll_lines(lines: Sequence[Line], dice: Dice, stats: Mapping[str, int] | None = None) -> RollResult:
-    side = _Roller(dice, stats).side
-    throws = []
-    for line in lines:
-        for _ in range(line.repeats):
-            throws.append(Throw(line, side(line.left), side(line.right) if line.right else None))
-    return RollResult(throws)
+    return _Roller(dice, stats).result(lines)
+
+
+def roll_each(
+    rolls: Sequence[Sequence[Line]], new_dice: Callable[[], Dice], stats: Mapping[str, int] | None = None
+) -> list[RollResult]:
+    """Several rolls, each with dice of its own, within the limits of one command."""
+    if sum(line.repeats for lines in rolls for line in lines) > limits.MAX_REPEATS:
+        raise Refusal(limits.TOO_MANY_ROLLS)
+    roller, results = _Roller(RANDOM, stats), []
+    for lines in rolls:
+        roller.dice = new_dice()
+        results.append(roller.result(lines))
+    return results
 
 
 def operate(left: Exact, sign: str, right: Exact) -> Exact:
@@ -97,7 +105,14 @@ class _Roller:
             raise Refusal(limits.TOO_MANY_DICE)
         return self.dice.roll(count, sides, lowest)
 
-    def side(self, node: Expression) -> Side:
+    def result(self, lines: Sequence[Line]) -> RollResult:
+        throws = []
+        for line in lines:
+            for _ in range(line.repeats):
+                throws.append(Throw(line, self._side(line.left), self._side(line.right) if line.right else None))
+        return RollResult(throws)
+
+    def _side(self, node: Expression) -> Side:
         working: Working = []
         return Side(floor(self._value(node, working)), working, type(node) is Stat)
 

@@ -16,7 +16,7 @@ from tablehand.text import bold, listing, shorten
 from tablehand_cogs.shared.common import good_if
 from tablehand_cogs.shared.saved_rolls import RollText
 from tablehand_grammar.roll import parse_roll
-from tablehand_grammar.roll_doubts import remarks
+from tablehand_grammar.roll_doubts import Remark, remarks
 from tablehand_grammar.roll_tree import Line, Stat, has_dice
 
 _TOTALS_IN_TITLE = 80
@@ -54,26 +54,42 @@ def roll(turn: Turn, expression: Annotated[str, RollText()], by: By = None) -> R
     lines = parse_roll(expression)
     owner, stats = roller_and_numbers(turn, lines, by)
     result = roll_lines(lines, turn.dice("roll", owner), stats)
-    is_secret = owner is not None and owner.is_npc
     # One remark is enough to teach the notation, however many rolls share the doubt.
     said = remarks(expression, lines)[:1]
-    working = [result.text, *_naturals(result), *(remark.text for remark in said)]
     options: dict[str, Any] = {"visibility": turn.visibility.value} | ({"by": ref(by)} if by else {})
     rolls = {"Roll again": expression} | {remark.label: remark.notation for remark in said}
-    # With no dice in it, an NPC's total would be the very number on its sheet.
-    bares_a_number = is_secret and any(not (line.right or has_dice(line.left)) for line in lines)
+    # Whoever presses it reads the expression.
+    pressers = GMS if is_secret(owner) else TABLE
+    buttons = (Button(label, "roll", {"expression": each} | options, pressers) for label, each in rolls.items())
+    return roll_reply(turn, owner, result, said).with_buttons(*buttons)
+
+
+def roll_reply(turn: Turn, owner: Character | None, result: RollResult, said: Sequence[Remark]) -> Reply:
     return say(
-        f"{owner or turn.caller.name} rolls {_outcomes(result) if is_secret else _headline(result)}",
-        *(Veiled("", line) if is_secret else line for line in working),
-        to=GMS if bares_a_number else TABLE,
+        f"{owner or turn.caller.name} rolls {summary(result, owner)}",
+        *working(result, owner, said),
+        to=GMS if bares_a_number(result, owner) else TABLE,
         tone=Tone.NEUTRAL if result.success is None else good_if(result.success),
         facts=_facts(result),
-        # Whoever presses it reads the expression.
-        buttons=[
-            Button(label, "roll", {"expression": notation} | options, GMS if is_secret else TABLE)
-            for label, notation in rolls.items()
-        ],
     )
+
+
+def is_secret(owner: Character | None) -> bool:
+    return owner is not None and owner.is_npc
+
+
+def bares_a_number(result: RollResult, owner: Character | None) -> bool:
+    """With no dice in it, an NPC's total would be the very number on its sheet."""
+    return is_secret(owner) and any(not (each.right or has_dice(each.line.left)) for each in result.throws)
+
+
+def summary(result: RollResult, owner: Character | None) -> str:
+    return _outcomes(result) if is_secret(owner) else _headline(result)
+
+
+def working(result: RollResult, owner: Character | None, said: Sequence[Remark]) -> list[str | Veiled]:
+    lines = [result.text, *_naturals(result), *(remark.text for remark in said)]
+    return [Veiled("", line) if is_secret(owner) else line for line in lines]
 
 
 def _naturals(result: RollResult) -> Iterator[str]:

@@ -87,5 +87,7 @@ class RollText(Text):
         if not (found := _NAME_BEING_TYPED.fullmatch(typing.text.lstrip())):
             return []
         before, usable = found[1], usable_macros(context)
-        matching = (name for name in usable if names.key(name).startswith(names.key(found[2])))
+        start = names.key(found[2])
+        matching = [name for name in usable if names.key(name).startswith(start)]
+        matching.sort(key=lambda name: names.key(name) != start)
         return [Suggestion(f"{before}{name} ({usable[name]})", before + name) for name in matching]
