@@ -7,6 +7,9 @@ from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+ChatMode = Literal["off", "mentions", "inline"]
+"""Which of Discord's messages are read for rolls: none; DMs and mentions of the bot; or all."""
+
 
 def data_folder() -> Path:
     return user_data_path("tablehand", appauthor=False)
@@ -20,6 +23,7 @@ class Config(BaseSettings):
     discord_token: SecretStr = SecretStr("")
     tablehand_db: Path = Field(default_factory=lambda: data_folder() / "bot.db")
     tablehand_log: Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)] = "info"
+    tablehand_chat: Annotated[ChatMode, BeforeValidator(lambda typed: typed.strip().lower())] = "mentions"
 
     @property
     def token(self) -> str:

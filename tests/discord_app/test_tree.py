@@ -70,7 +70,7 @@ async def test_commands_are_synced_only_when_they_have_changed(server, monkeypat
 
 
 async def test_the_bot_asks_for_little(server):
-    assert {name for name, wanted in server.bot.intents if wanted} == {"guilds"}
+    assert {name for name, wanted in server.bot.intents if wanted} == {"guilds", "guild_messages", "dm_messages"}
     assert server.bot.allowed_mentions.to_dict() == {"parse": []}
     assert f"permissions={PERMISSIONS.value}" in server.bot.invite_link
     assert not (PERMISSIONS & discord.Permissions.elevated()).value

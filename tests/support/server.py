@@ -46,11 +46,11 @@ class Server:
     """One server with a channel, a GM and two players."""
 
     def __init__(self, path):
-        self.path, self.dice = path, ScriptedDice()
+        self.path, self.dice, self.chat = path, ScriptedDice(), "mentions"
 
     async def new_bot(self):
         self.database = await Database.open(self.path, busy_seconds=0.05)
-        self.bot = Tablehand(Engine(catalogue(), self.database, dice=self.dice), shard_count=1)
+        self.bot = Tablehand(Engine(catalogue(), self.database, dice=self.dice), self.chat, shard_count=1)
         return self.bot
 
     async def populate(self, env):

@@ -9,7 +9,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from tablehand.config import ChatMode
 from tablehand.discord_app.answerer import Answerer
+from tablehand.discord_app.chat import Chat, intents_for
 from tablehand.discord_app.courier import Courier
 from tablehand.discord_app.departures import Departures
 from tablehand.discord_app.messenger import Messenger
@@ -38,12 +40,12 @@ class Tree(app_commands.CommandTree["Tablehand"]):
 
 
 class Tablehand(commands.AutoShardedBot):
-    def __init__(self, engine: Engine, **options: Any) -> None:
+    def __init__(self, engine: Engine, chat: ChatMode = "mentions", **options: Any) -> None:
         super().__init__(
             commands.when_mentioned,
             help_command=None,
             tree_cls=Tree,
-            intents=discord.Intents(guilds=True),
+            intents=intents_for(chat),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             **options,
@@ -52,6 +54,7 @@ class Tablehand(commands.AutoShardedBot):
         self.messenger, user_names = Messenger(self), UserNames(engine.database.reader)
         self.courier = Courier(self.messenger, engine.database, user_names)
         self.answerer = Answerer(engine, self.messenger, self.courier, user_names)
+        self.chat = Chat(chat, engine, self.messenger, self.courier, self.answerer._throttle)
 
     @property
     def invite_link(self) -> str:
@@ -73,11 +76,16 @@ class Tablehand(commands.AutoShardedBot):
         if pressed and not self.answerer.is_repeat(interaction):
             await self.answerer.press(interaction)
 
+    async def on_message(self, message: discord.Message, /) -> None:
+        """In place of discord.py's, which would take a mention for a prefix command."""
+        if self.user:
+            await self.chat.read(message, self.user.id)
+
     async def finish(self) -> None:
         """Take no more commands, answer those under way, and disconnect."""
         with suppress(TimeoutError):
             async with asyncio.timeout(STOP_WITHIN_SECONDS):
-                await self.answerer.finish()
+                await asyncio.gather(self.answerer.finish(), self.chat.finish())
                 # Only now, because the last answers may have left notes.
                 await self.courier.finish()
         self.courier.cancel()

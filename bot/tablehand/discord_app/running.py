@@ -8,6 +8,7 @@ from http import HTTPStatus
 
 import discord
 
+from tablehand.config import ChatMode
 from tablehand.discord_app.client import Tablehand
 from tablehand.discord_app.failures import CANNOT_SEND
 from tablehand.discord_app.logs import start_logging
@@ -15,6 +16,10 @@ from tablehand.engine.dispatch import Engine
 from tablehand.refusal import Refusal
 
 BAD_TOKEN = "Discord rejected the token. Reset it on your application's Bot page, and put it in .env as DISCORD_TOKEN."
+NO_MESSAGE_CONTENT = (
+    "TABLEHAND_CHAT=inline needs Message Content Intent. Turn it on, on your application's Bot page, "
+    "or set TABLEHAND_CHAT=mentions."
+)
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 5, 600
 """Discord resets a token after 1,000 logins in a day."""
 _BAD_TOKEN_CLOSE = 4004
@@ -30,6 +35,9 @@ async def _serve(bot: Tablehand, token: str) -> None:
         await bot.connect()
     except discord.LoginFailure:
         raise Refusal(BAD_TOKEN) from None
+    except discord.PrivilegedIntentsRequired:
+        # This is how discord.py reports close code 4014.
+        raise Refusal(NO_MESSAGE_CONTENT) from None
     except discord.ConnectionClosed as error:
         closed = f"Discord closed the connection for good (code {error.code}). Check the application's Bot page."
         raise Refusal(BAD_TOKEN if error.code == _BAD_TOKEN_CLOSE else closed) from None
@@ -60,7 +68,7 @@ def _trouble(error: Exception) -> str:
     return f"Discord {what} (status {error.status}, code {error.code})"
 
 
-async def run(engine: Engine, token: str, log_level: str) -> None:
+async def run(engine: Engine, token: str, log_level: str, chat: ChatMode = "mentions") -> None:
     """Serve until told to stop. Only what a person must put right, such as a bad token, ends it sooner."""
     start_logging(log_level)
     told_to_stop = asyncio.Event()
@@ -71,7 +79,7 @@ async def run(engine: Engine, token: str, log_level: str) -> None:
     pause = FIRST_PAUSE_SECONDS
     while not told_to_stop.is_set():
         try:
-            await _serve_until(told_to_stop, Tablehand(engine), token)
+            await _serve_until(told_to_stop, Tablehand(engine, chat), token)
             return
         except (*CANNOT_SEND, discord.GatewayNotFound) as error:
             _log.error("%s. Trying again in %d seconds.", _trouble(error), pause)

@@ -25,13 +25,16 @@ def _policy() -> Reply:
     return say(
         "Privacy",
         f"{bold('What is kept')}: your user id and display name, the commands you give with their results, your "
-        "characters, macros and private notes, and the ids of the channels you use. Tablehand cannot read your chat.",
+        "characters, macros and private notes, and the ids of the channels you use.",
+        f"{bold('Chat')}: Tablehand looks for rolls in DMs to it and in messages that mention it, unless its host has "
+        f"turned that off. A host can also have it look for {code('[[2d6]]')} in every message. Only rolls are kept.",
         f"{bold('Why')}: to run your game. Nothing is sold, shared or used for anything else.",
         f"{bold('Who sees it')}: a table sees what is public, and its GMs also what is hidden, but for a "
         f"{code('visibility:me')} roll. Whoever hosts this bot can read its database.",
         f"{bold('For how long')}: until you delete it, a GM deletes the table, or {KEPT_DAYS} days after the bot is "
         "removed from the server.",
-        f"{bold('DMs')}: only notes from your games. {code('/inbox dms:false')} stops them.",
+        f"{bold('DMs')}: only notes from your games, and private answers to your rolls in chat. "
+        f"{code('/inbox dms:false')} stops them.",
         to=CALLER,
         buttons=[
             Button("Get my data", "privacy", {"data": "copy"}, CALLER),
