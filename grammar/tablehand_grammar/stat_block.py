@@ -3,21 +3,26 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
 from tablehand_grammar.reading import ReadError, parser, point_at
-from tablehand_grammar.stat_block_layout import plain_lines
+from tablehand_grammar.stat_block_layout import shielded_lines
+from tablehand_grammar.stat_block_quotes import quoted, shielded_text, unshielded
 
 MAX_LENGTH = 50_000
 MAX_NAME = 40
 
 _ANSWERS = ("yes", "no", "true", "false")
 _GENERAL_ADVICE = "Write a name, then its value, with commas between items and any details in brackets."
+_ONE_VALUE = "Give one value to an item. A current value and its maximum are two items."
+_KEYWORD = re.compile("^(attribute|defect|counter|skill) ")
+_FRACTION = re.compile("[0-9]+/[0-9]+")
 _SLIPS = {
     r"- [0-9]": "That dash could be a minus sign. Leave it out, or put it right against the number.",
-    r"/ ?[0-9]": "Give one value to an item. A current value and its maximum are two items.",
+    r"/ ?[0-9]": _ONE_VALUE,
+    '"': "Close that quotation mark on the same line.",
     r"[(\[]": "Close that bracket on the same line.",
 }
 
@@ -31,10 +36,18 @@ class Item:
     details: tuple[str, ...] = ()
     removed: bool = False
     line: int = 1
+    change: Literal[-1, 0, 1] = 0
+    """1 for `+=` and -1 for `-=`."""
+    quoted: bool = False
+    """The value is text that stood in quotation marks."""
+    complete: bool = False
+    """It comes from a form that showed all its details, so any that it lacks have been taken away."""
 
     def __str__(self) -> str:
         details = f" ({', '.join(self.details)})" if self.details else ""
-        return f"{'no ' * self.removed}{self.name}{f' {self.value}' if self.value else ''}{details}"
+        value = quoted(self.value or "") if self.quoted else self.value
+        sign = ("", " +=", " -=")[self.change]
+        return f"{'no ' * self.removed}{self.name}{sign}{f' {value}' if value else ''}{details}"
 
 
 def refuse_too_long(typed: str) -> None:
@@ -42,10 +55,10 @@ def refuse_too_long(typed: str) -> None:
         raise ReadError(f"That list is longer than {MAX_LENGTH:,} characters. Give it in parts.")
 
 
-def parse_items(typed: str, *, count_first: bool = False) -> list[Item]:
-    """The items of a list. With `count_first`, "3 fox" reads like "fox 3"."""
+def parse_items(typed: str, *, count_first: bool = False, changes: bool = False) -> list[Item]:
+    """The items of a list. With `count_first`, "3 fox" reads like "fox 3". With `changes`, "hp -= 3" is allowed."""
     refuse_too_long(typed)
-    text = "\n".join(plain_lines(typed))
+    text = "\n".join(shielded_lines(typed))
     try:
         parsed: Any = _parser().parse(text)
     except UnexpectedInput as error:
@@ -54,6 +67,10 @@ def parse_items(typed: str, *, count_first: bool = False) -> list[Item]:
     items: list[Item] = []
     for item, number_first in parsed:
         last = items[-1] if items else None
+        if item.change and not changes:
+            raise ReadError(f"{_place(text, item.line)}{item} is a change, and here {item.name} needs its value.")
+        if _FRACTION.fullmatch(item.value or "") and not (item.quoted or item.name.startswith("counter ")):
+            raise ReadError(f"{_place(text, item.line)}I cannot read {item.name[:MAX_NAME]} {item.value}. {_ONE_VALUE}")
         if last and last.value is None and (not item.name or str(item) in _ANSWERS):
             # A spreadsheet saves the name and its value as two cells, and a document's table pastes as two lines.
             items[-1] = replace(last, value=item.value or item.name or None, details=last.details + item.details)
@@ -61,7 +78,7 @@ def parse_items(typed: str, *, count_first: bool = False) -> list[Item]:
             items[-1] = replace(last, details=last.details + item.details)
         elif not item.name or (number_first and not count_first):
             raise _nameless(text, item, last)
-        elif len(item.name) > MAX_NAME:
+        elif len(_KEYWORD.sub("", item.name)) > MAX_NAME:
             too_long = f"A name can be at most {MAX_NAME} characters: {item.name[:MAX_NAME]}… Is a comma missing?"
             raise ReadError(_place(text, item.line) + too_long)
         else:
@@ -85,29 +102,34 @@ def _place(text: str, line: int) -> str:
 
 
 def _unreadable(text: str, position: int) -> ReadError:
-    before = text[:position].split("\n")
-    line = text.split("\n")[len(before) - 1]
+    before = unshielded(text[:position]).split("\n")
+    line = unshielded(text).split("\n")[len(before) - 1]
     column = len(before[-1])
     advice = next((advice for slip, advice in _SLIPS.items() if re.match(slip, line[column:])), _GENERAL_ADVICE)
     return ReadError(f"{_place(text, len(before))}I cannot read this from the ▶ on: {point_at(line, column)}\n{advice}")
 
 
 def _item(name: Token | None, value: str | None, details: tuple[Token | None, ...], line: int | None) -> Item:
-    quoted = name is not None and name.type == "QUOTED"
-    words = (name[1:-1] if name and quoted else (name or "").replace("_", " ")).lower().rstrip(".").split()
+    words = (
+        (name[1:-1] if name and name.type == "QUOTED" else (name or "").replace("_", " ")).lower().rstrip(".").split()
+    )
     removed = len(words) > 1 and words[0] == "no"
     listed = (each for bracket in details if bracket for each in re.split(r"[,;](?![^()]*\))", bracket[1:-1]))
     return Item(
         " ".join(words[removed:]),
         value,
-        tuple(" ".join(each.split()) for each in listed if each.strip()),
+        tuple(" ".join(unshielded(each).split()) for each in listed if each.strip()),
         removed,
         line or 1,
     )
 
 
 def _value(token: Token) -> str:
-    return " ".join(token[1:].split()).strip('"') if token.type == "TEXT" else token.rstrip("% ").lower()
+    if token.type == "QUOTATION":
+        return " ".join(shielded_text(token).split())
+    if token.type == "TEXT":
+        return " ".join(unshielded(token[1:]).split()).strip('"')
+    return token.rstrip("%").replace(" ", "").lower()
 
 
 @v_args(inline=True)
@@ -121,7 +143,12 @@ class _Builder(Transformer[Token, Any]):
         if isinstance(value, tuple):
             # "strategy 1 60%": the first number belongs to the name.
             name, value = name.update(value=f"{name} {value[0]}"), value[1]
-        return _item(name, _value(value), (before, after), name.line), False
+        item = _item(name, _value(value), (before, after), name.line)
+        return replace(item, quoted=True) if value.type == "QUOTATION" else item, False
+
+    def change(self, name: Token, sign: Token, by: Token) -> tuple[Item, bool]:
+        value, details = (None, by) if by.type == "DETAILS" else (_value(by), None)
+        return replace(_item(name, value, (details,), name.line), change=1 if sign[0] == "+" else -1), False
 
     def flag(self, name: Token, details: Token | None) -> tuple[Item, bool]:
         return _item(name, None, (details,), name.line), False

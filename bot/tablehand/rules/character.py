@@ -6,8 +6,11 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
+from tablehand.rules.counters import Counter, Counters
+from tablehand.rules.descriptions import Cost, Levels, Notes, Points, Portrait
 from tablehand.rules.document import Document, Stored
-from tablehand.rules.fields import LAST, Gauge, InPlay, Number, SheetField, Switch
+from tablehand.rules.fields import LAST, Gauge, InPlay, Number, Row, SheetField, Switch
+from tablehand.rules.gear import Gear
 from tablehand.text import named, plural, signed
 
 MAX_EFFECTS = 40
@@ -51,9 +54,10 @@ class Character(Document):
     kind: ClassVar[str] = "character"
     bookkeeping: ClassVar[frozenset[str]] = frozenset(
         {"name", "former_names", "player", "lent_to", "revealed", "group", "auto_defend", "dr_spent", "masked"}
+        | {"details", "point_costs", "notes", "portrait"}
     )
 
-    not_copied: ClassVar[frozenset[str]] = frozenset({"dr_spent", "effects", "former_names"})
+    not_copied: ClassVar[frozenset[str]] = frozenset({"dr_spent", "effects", "former_names", "declared_counters"})
     """What has happened to a character, such as wounds. Fields that are declared `in_play` join it by themselves."""
 
     stops: ClassVar[Mapping[str, Stops]] = {DEAD: Stops.EVERYTHING, UNCONSCIOUS: Stops.EVERYTHING}
@@ -70,6 +74,18 @@ class Character(Document):
     dr: Annotated[int, Number(0, MAX_DR, aliases=["divine relationship"], row=LAST, on_card=False)] = 0
     dr_spent: Annotated[int, Gauge(name="dr left", of="dr", low=0, row=LAST, on_card=False)] = 0
     auto_defend: Annotated[bool, Switch(row=LAST, on_card=False)] = False
+    attributes: Annotated[dict[str, int], Levels("attribute", row=Row(65, "Attributes"))] = {}
+    defects: Annotated[dict[str, int], Levels("defect", row=Row(66, "Defects"))] = {}
+    details: dict[str, list[str]] = {}
+    """What attributes and defects have in brackets, under names such as "defect phobia"."""
+    specialisations: dict[str, list[str]] = {}
+    """By the name of the skill."""
+    counters: Annotated[dict[str, Counter], Counters()] = {}
+    declared_counters: Annotated[dict[str, int], InPlay()] = {}
+    gear: Annotated[dict[str, int], Gear()] = {}
+    point_costs: Annotated[dict[str, Cost], Points(row=Row(125, "Points"))] = {}
+    notes: Annotated[list[str], Notes(row=Row(130))] = []
+    portrait: Annotated[str | None, Portrait()] = None
     effects: Annotated[list[Effect], InPlay()] = []
     masked: dict[str, Any] = {}
     """What fields held before they were changed in secret. Other players are still shown these values."""

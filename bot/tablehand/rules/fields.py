@@ -97,6 +97,10 @@ class SheetField(Generic[S]):
     """For a field that is not declared on the sheet, the attributes that it reads and writes."""
     takes_the_rest: ClassVar[bool] = False
     """It is given the items that no other field has a name for."""
+    gives_way: ClassVar[bool] = False
+    """It claims no item that another field has a name for, so a game or a rulebook can have its own `xp`."""
+    priced: ClassVar[bool] = False
+    """A cost in its item's brackets, such as `(4 CP)`, is taken out and kept with the sheet's points."""
 
     @property
     def names(self) -> Sequence[str]:
@@ -118,6 +122,10 @@ class SheetField(Generic[S]):
 
     def read(self, block: Block[S], name: str, item: Item) -> None:
         raise Refusal(f"The sheet works out {name}. Leave it out.")
+
+    def after_adding(self, sheet: S, name: str, before: int, amount: int) -> int:
+        """What `+=` or `-=` makes of one of its numbers."""
+        return before + amount
 
     def check(self, sheet: S) -> None:
         """Refuse a sheet whose fields disagree. It runs after each stat block, and on import."""
@@ -163,6 +171,8 @@ class Number(SheetField[Any]):
     always: bool = True
     """It is on the card even at 0."""
 
+    priced: ClassVar[bool] = True
+
     def now(self, sheet: Any) -> Any:
         return getattr(sheet, value_name(self.name), self._stored(sheet))
 
@@ -202,10 +212,13 @@ class Gauge(SheetField[Any]):
     def set(self, sheet: Any, value: int) -> None:
         setattr(sheet, self.attribute, self.most(sheet) - value)
 
+    def after_adding(self, sheet: Any, name: str, before: int, amount: int) -> int:
+        return min(before + amount, max(before, self.most(sheet)))
+
     def read(self, block: Block[Any], name: str, item: Item) -> None:
         most = self.most(block.sheet)
         value = most if item.removed else reading.whole_number(reading.without_details(item), self.low, 99_999)
-        if value > most:
+        if value > max(most, self.now(block.sheet)):
             raised = code(f"{self.of} {value}".replace("_", " "))
             advice = f"Give one from 0 to {most}. " * (self.low == 0) + f"To raise the maximum, write {raised}."
             raise Refusal(f"{name} is the current value, and cannot be above {most}. {advice}")
@@ -273,6 +286,8 @@ class Numbers(SheetField[Any]):
     unset: int = 0
     row: Row = STATS
 
+    priced: ClassVar[bool] = True
+
     @property
     def names(self) -> Sequence[str]:
         return self.each
@@ -320,7 +335,7 @@ class Switches(SheetField[Any]):
 
 @dataclass(frozen=True, eq=False)
 class Skills(SheetField[Any]):
-    """Numbers under any name that is not another field's, nor a slip of the finger from one."""
+    """Numbers under any name that is not another field's, nor a slip from one: `occult 2`, or `occult 2 (rituals)`."""
 
     low: int
     high: int
@@ -332,6 +347,7 @@ class Skills(SheetField[Any]):
     row: Row = SKILLS
 
     takes_the_rest: ClassVar[bool] = True
+    priced: ClassVar[bool] = True
 
     @property
     def names(self) -> Sequence[str]:
@@ -344,7 +360,7 @@ class Skills(SheetField[Any]):
 
     def read(self, block: Block[Any], name: str, item: Item) -> None:
         skills = self._stored(block.sheet)
-        skill = reading.as_skill(reading.without_details(item), block.reserved, skills)
+        skill = reading.as_skill(item, block.reserved, skills)
         if skill.removed:
             if skills.pop(skill.name, None) is None:
                 raise Refusal(f"The sheet has no {skill.name} to remove.")
@@ -354,18 +370,23 @@ class Skills(SheetField[Any]):
         else:
             reading.within_limit({*skills, skill.name}, self.most, "skills")
             skills[skill.name] = reading.whole_number(skill, self.low, self.high)
+        reading.keep_details(block.sheet.specialisations, skill.name, skill)
 
     def write(self, block: Block[Any]) -> list[str]:
         skills = self._stored(block.sheet)
         return [
-            f"{reading.skill_item(name, block.reserved, skills)} {level}{self.unit}" for name, level in skills.items()
+            f"{reading.skill_item(name, block.reserved, skills)} {self._level(block.sheet, name)}" for name in skills
         ]
 
     def values(self, sheet: Any) -> dict[str, Any]:
         return dict(self._stored(sheet))
 
     def card(self, sheet: Any) -> list[str]:
-        return [f"{name} {level}{self.unit}" for name, level in self._stored(sheet).items()]
+        return [f"{name} {self._level(sheet, name)}" for name in sorted(self._stored(sheet))]
+
+    def _level(self, sheet: Any, name: str) -> str:
+        specialisations = ", ".join(sheet.specialisations.get(name, ()))
+        return f"{self._stored(sheet)[name]}{self.unit}" + f" ({specialisations})" * bool(specialisations)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,11 @@ from tablehand.rules.document import Document
 from tablehand.text import code
 from tablehand_grammar.stat_block import Item
 
+NOTE_NAMES = ("note", "notes")
+MAX_DETAILS, LONGEST_DETAIL = 20, 200
+
 _FLAG_WORDS = dict.fromkeys((None, "yes", "true", "on", "1"), True) | dict.fromkeys(("no", "false", "off", "0"), False)
+_MEANS_MORE = re.compile("(no|skill|attribute|defect|counter) |(xp|money)$")
 
 
 class ItemRefusal(Refusal):
@@ -65,6 +69,34 @@ def without_details(item: Item) -> Item:
     return item
 
 
+def keep_details(kept: dict[str, list[str]], name: str, item: Item) -> None:
+    """Store an item's brackets as they were written. With none, what it had stays. `(none)` clears it."""
+    within_limit(item.details, MAX_DETAILS, "details to an item")
+    if any(len(each) > LONGEST_DETAIL for each in item.details):
+        raise Refusal(f"A detail of {item.name} can be at most {LONGEST_DETAIL} characters. Put more in a note.")
+    if item.removed or list(map(key, item.details)) == ["none"] or (item.complete and not item.details):
+        kept.pop(name, None)
+    elif item.details:
+        kept[name] = list(item.details)
+
+
+def skills_of(sheet: object) -> dict[str, int]:
+    """Release 1.0.0 stored any unknown name as a skill, so a skill may have a name that now means more."""
+    skills = getattr(sheet, "skills", None)
+    return skills if isinstance(skills, dict) else {}
+
+
+def is_about_a_skill(sheet: object, item: Item) -> bool:
+    """`portrait 40` is a painter's skill, as it was before sheets had portraits."""
+    if item.removed:
+        return item.name in skills_of(sheet) and not (item.value or item.details)
+    return not item.quoted and bool(re.fullmatch(r"[-+]?[0-9]+", item.value or ""))
+
+
+def unless_a_skill(sheet: object, name: str, value: object) -> dict[str, object]:
+    return {} if name in skills_of(sheet) else {name: value}
+
+
 def words(item: Item) -> list[str]:
     """The words of `tags: tall french`, or the phrases of `tags (tall, old french)`."""
     return list(dict.fromkeys(each.lower() for each in (*(item.value or "").split(), *item.details)))
@@ -95,7 +127,7 @@ def new_skills_remark(new: Sequence[str]) -> list[str]:
 def skill_item(name: str, known: Iterable[str], skills: Iterable[str]) -> str:
     """How to write a skill's name so that it reads back as that skill."""
     others = [*known, *(skill for skill in skills if skill != name)]
-    return written(f"skill {name}" if near_miss(name, others) or name.startswith(("no ", "skill ")) else name)
+    return written(f"skill {name}" if near_miss(name, others) or _MEANS_MORE.match(name) else name)
 
 
 def written(name: str, value: object = "", details: Sequence[str] = ()) -> str:
@@ -106,14 +138,21 @@ def written(name: str, value: object = "", details: Sequence[str] = ()) -> str:
 
 def refuse_repeat(first: Item, item: Item) -> None:
     """Two different values for one name cannot both be meant."""
-    if (first.value, first.removed) != (item.value, item.removed):
+    if first is not item and (
+        first.change or item.change or (first.value, first.removed) != (item.value, item.removed)
+    ):
         raise ItemRefusal(f"{item.name} is given twice, as {first} and {item}. Keep one.", item.line)
+
+
+def identity(name: str, item: Item) -> tuple[str, tuple[str, ...]]:
+    """What two items share if they are about one thing. Each note is a thing of its own."""
+    return key(name), (item.value or "",) if item.name in NOTE_NAMES else item.details
 
 
 def refuse_repeats(items: Iterable[Item]) -> None:
     seen: dict[tuple[str, tuple[str, ...]], Item] = {}
     for item in items:
-        refuse_repeat(seen.setdefault((key(item.name), item.details), item), item)
+        refuse_repeat(seen.setdefault(identity(item.name, item), item), item)
 
 
 def within_limit(things: Sized, most: int, what: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,11 +11,15 @@ from typing import Any, Generic
 
 from tablehand import names
 from tablehand.refusal import Refusal
+from tablehand.rules.counters import MAX_COUNT
+from tablehand.rules.descriptions import without_cost
 from tablehand.rules.document import Document
 from tablehand.rules.fields import Block, S, SheetField, Stage, value_name
-from tablehand.rules.items import ItemRefusal, refuse_repeat
+from tablehand.rules.gear import Gear
+from tablehand.rules.items import ItemRefusal, identity, refuse_repeat, whole_number
 from tablehand.rules.play import Documents
-from tablehand_grammar.stat_block import Item
+from tablehand.text import code
+from tablehand_grammar.stat_block import Item, parse_items
 
 Respell = Callable[[Sequence[Item], Sequence[str]], list[Item]]
 """Turns a game's other ways of writing items into those that its fields read. It is given the fields' names."""
@@ -32,6 +37,10 @@ class Faults(Refusal):
         )
         listed = [f"• {each}" for each in told[:_MOST_FAULTS_TOLD]] + ["…and more."] * (len(told) > _MOST_FAULTS_TOLD)
         super().__init__("\n".join([f"That has {len(told)} faults:", *listed]) if told[1:] else told[0])
+
+
+def _bare_key(name: str) -> str:
+    return names.key(re.sub("^(skill|counter|attribute|defect) ", "", name))
 
 
 def declared_fields(sheet: type[Document]) -> list[SheetField[Any]]:
@@ -88,22 +97,27 @@ class Layout(Generic[S]):
 
     def field_for(self, sheet: S, item: Item) -> tuple[SheetField[S], str]:
         """The field that reads an item, and the name that it knows it by."""
-        claimant = next((field for field in self._claiming if field.claims(sheet, item)), None)
-        named = None if claimant else self._by_key.get(names.key(item.name))
-        return named or (claimant or self._the_rest, item.name)
+        named = self._by_key.get(names.key(item.name))
+        for field in self._claiming:
+            if not (named and field.gives_way) and field.claims(sheet, item):
+                return field, item.name
+        return named or (self._the_rest, item.name)
 
     def apply(self, table: Documents, sheet: S, items: Sequence[Item]) -> list[str]:
         """Merge items into a sheet and return remarks such as "New skill: guns", or refuse with every fault."""
         block = Block(sheet, table.document, self.reserved)
         respelt = self._without_repeats(block, self._respelt(block, items))
-        unread = respelt
+        unread, places = respelt, {id(item): place for place, item in enumerate(respelt)}
         for stage in Stage:
             # Sent afresh at each stage, since what has been read can change what an item means.
             sent = [(*self.field_for(sheet, item), item) for item in unread]
             due: dict[SheetField[S], list[tuple[str, Item]]] = {}
             for field, name, item in sent:
                 if field.stage <= stage:
-                    due.setdefault(field, []).append((name, item))
+                    with block.noting_faults(item):
+                        ready = self._ready(block, field, name, item)
+                        places[id(ready)] = places[id(item)]
+                        due.setdefault(field, []).append((name, ready))
             for field, named in due.items():
                 with block.noting_faults():
                     field.read_all(block, named)
@@ -112,10 +126,39 @@ class Layout(Generic[S]):
             with block.noting_faults():
                 self.check(sheet)
         if block.faults:
-            places = {id(item): place for place, item in enumerate(respelt)}
             block.faults.sort(key=lambda fault: (fault.line, places.get(id(fault.item), 0)))
             raise Faults(block.faults, numbered=any(item.line > 1 for item in items))
         return block.remarks
+
+    def _ready(self, block: Block[S], field: SheetField[S], name: str, item: Item) -> Item:
+        """The item as its field reads it: with no cost in its brackets, and with the result of any `+=` or `-=`."""
+        if field.priced:
+            item = without_cost(block.sheet, name, item)
+        if not item.change or isinstance(field, Gear):
+            return item
+        if item.removed or item.value is None:
+            raise Refusal(f"{item} needs a number to change by, as in {code(f'{item.name} += 1')}.")
+        amount = item.change * whole_number(replace(item, change=0), -MAX_COUNT, MAX_COUNT)
+        before = self._number(block, field, name, item) or 0
+        return replace(item, value=str(field.after_adding(block.sheet, name, before, amount)), change=0)
+
+    def number(self, table: Documents, sheet: S, item: Item) -> int | None:
+        """The number that an item would replace, if the sheet has one."""
+        block = Block(sheet, table.document, self.reserved)
+        found = (self._number(block, *self.field_for(sheet, each), each) for each in self._respelt(block, [item]))
+        return next(found, None)
+
+    def _number(self, block: Block[S], field: SheetField[S], name: str, item: Item) -> int | None:
+        """What the stat block says comes first, since a value may show a passing state, as a drained stat does."""
+        wanted = _bare_key(name)
+        for written in parse_items("\n".join(field.write(block))):
+            if _bare_key(written.name) == wanted and (found := re.fullmatch(r"([-+]?\d+)(/\d+)?", written.value or "")):
+                return int(found[1])
+        values = {
+            _bare_key(each): value for each, value in (self.values(block.sheet) | field.values(block.sheet)).items()
+        }
+        value = values.get(wanted)
+        return value if type(value) is int else None
 
     def _respelt(self, block: Block[S], items: Sequence[Item]) -> Sequence[Item]:
         with block.noting_faults():
@@ -128,7 +171,7 @@ class Layout(Generic[S]):
         for item in items:
             name = self.field_for(block.sheet, item)[1]
             with block.noting_faults(item):
-                refuse_repeat(seen.setdefault((names.key(name), item.details), item), item)
+                refuse_repeat(seen.setdefault(identity(name, item), item), item)
                 kept.append(item)
         return kept
 

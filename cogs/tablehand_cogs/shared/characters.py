@@ -119,7 +119,7 @@ def _changed_in_public(turn: Turn, shown: Character, items: Sequence[Item]) -> C
 @char.command("set", hideable=True, example="name:Mesmer stats:mind 11, hp 30, no auto defend")
 def set_stats(turn: Turn, *, name: Own, stats: Stats) -> Reply:
     """Change some items of a sheet, and leave the rest."""
-    return change(turn, name, parse_items(stats))
+    return change(turn, name, parse_items(stats, changes=True))
 
 
 @char.command("edit", example="name:Mesmer")

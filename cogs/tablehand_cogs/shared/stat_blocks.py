@@ -8,10 +8,12 @@ from tablehand.engine.context import Context
 from tablehand.engine.sheets import apply_items, blank_sheet
 from tablehand.engine.system import system_of
 from tablehand.refusal import Refusal
+from tablehand.rules import gear
+from tablehand.rules.items import NOTE_NAMES
 from tablehand.text import shorten
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.stat_block import Item, parse_items, refuse_too_long
-from tablehand_grammar.stat_block_layout import plain_lines
+from tablehand_grammar.stat_block_layout import shielded_lines
 
 _MOST_TITLES = 3
 _LONGEST_TITLE = 200
@@ -38,7 +40,7 @@ def require_own_game(context: Context, game: str) -> None:
 def read_block(context: Context, text: str, name: str | None = None) -> Block:
     """Take out `Name:`, `System:` and any title. A title that is not the name is reported, in case it was a slip."""
     refuse_too_long(text)
-    lines = plain_lines(text)
+    lines = shielded_lines(text)
     labels: dict[str, str] = {}
     for number, line in enumerate(lines):
         for label, written in _LABELLED.findall(line):
@@ -82,7 +84,33 @@ def _fits(context: Context, item: Item) -> bool:
 def edits(was: str, edited: str) -> list[Item]:
     """The items that turn a stat block into an edited one. What was left alone is not applied again."""
     old, new = parse_items(was), parse_items(edited)
-    old_texts, kept = set(map(str, old)), {names.key(item.name.removeprefix("skill ")) for item in new}
-    dropped = [item for item in old if names.key(item.name.removeprefix("skill ")) not in kept]
-    changed = [item for item in new if str(item) not in old_texts]
-    return [*(replace(item, value=None, details=(), removed=True, line=1) for item in dropped), *changed]
+    old_texts, kept = set(map(str, old)), set(map(_subject, new))
+    dropped = [_taken_away(item) for item in old if _subject(item) not in kept]
+    changed = [replace(item, complete=True) for item in new if str(item) not in old_texts]
+    if "gear" not in kept:
+        return [*dropped, *changed]
+    # Gear merges, so it is compared piece by piece.
+    had, has = _gear_in(old), _gear_in(new)
+    things = {gear.counted(each)[0]: 1 for each in has}
+    gone = tuple(name for name, _ in map(gear.counted, had) if not gear.find(things, name))
+    altered = tuple(each for each in has if each not in had)
+    return [
+        *dropped,
+        *[Item("gear", details=gone, removed=True)] * bool(gone),
+        *(item for item in changed if not _gear_in([item])),
+        *[Item("gear", details=altered, complete=True)] * bool(altered),
+    ]
+
+
+def _subject(item: Item) -> str:
+    if item.name in NOTE_NAMES and item.quoted:
+        return str(item)
+    return names.key(item.name.removeprefix("skill ").removeprefix("counter "))
+
+
+def _taken_away(item: Item) -> Item:
+    return replace(item, value=item.value if item.quoted else None, details=(), removed=True, line=1)
+
+
+def _gear_in(items: list[Item]) -> list[str]:
+    return [each for item in items if item.name == "gear" and not (item.value or item.removed) for each in item.details]

@@ -36,7 +36,9 @@ class Imported:
 
 def _own_fields(sheet: type[Character]) -> set[str]:
     """What a sheet says of the character, apart from their place at one table and what has happened to them there."""
-    return (set(sheet.model_fields) - set(Character.model_fields) - sheet.not_copied) | {"dr", "auto_defend"}
+    return (
+        set(sheet.model_fields) - sheet.not_copied - {"id", "name", "player", "lent_to", "revealed", "group", "masked"}
+    )
 
 
 def _travelling_items(context: Context, character: Character) -> list[str]:

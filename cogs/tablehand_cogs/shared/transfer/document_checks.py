@@ -9,6 +9,7 @@ from tablehand.engine.documents.state import key_of
 from tablehand.engine.fight import MAX_FIGHTERS, Fight
 from tablehand.engine.system import System
 from tablehand.engine.table import Seat, SharedSettings
+from tablehand.rules.counters import TableCounters
 from tablehand.rules.document import Document
 from tablehand.text import code, listing
 from tablehand_cogs.shared.macros import MAX_MACROS
@@ -25,7 +26,7 @@ _LONGEST_ID = 100
 
 
 def exported_kinds(system: System[Any]) -> dict[str, type[Document]]:
-    shared: list[type[Document]] = [SharedSettings, Seat, Fight, TableMacro, SampleParty]
+    shared: list[type[Document]] = [SharedSettings, Seat, Fight, TableMacro, SampleParty, TableCounters]
     return {kind.kind: kind for kind in (*shared, system.settings, *system.documents)}
 
 
