@@ -1,4 +1,7 @@
-"""The bot's process under its heaviest inputs: how long others' rolls wait, and how much memory it gains."""
+"""The bot's process under its heaviest inputs: how long others' rolls wait, and how much memory it gains.
+
+`python -m benchmarks.stress import` runs only the inputs with that word in their names.
+"""
 
 import asyncio
 import gzip
@@ -24,7 +27,7 @@ HEAVY_ROLL = f"50#({','.join(['d6'] * 200)})kh100"
 BYSTANDERS = range(9_000, 9_015)
 _REFUSAL_COLOUR = 0xDA373C
 # Each case has a user of its own, in the channel with the same number.
-CALENDAR, HISTORY, FLOOD, MANY, LARGE_DICE, WRONG, RIGHT, MODEL = range(101, 109)
+CALENDAR, HISTORY, FLOOD, MANY, LARGE_DICE, WRONG, RIGHT, MODEL, PILE = range(101, 110)
 _REPEAT_ROLL = f"""
 WITH RECURSIVE counted(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM counted WHERE n < {LONG_HISTORY})
 INSERT INTO entries SELECT NULL, id || n, NULL, id || n, scope, server, channel, user, n, status, touch, tags, body
@@ -50,7 +53,7 @@ class Discord(StandIn):
         if name == "INTERACTION_CREATE":
             self._tokens[asyncio.current_task()] = data["token"]
             self._follow_ups[data["token"]] = asyncio.get_running_loop().create_future()
-            if data["data"]["name"] == "table" and data["data"]["options"][0]["name"] == "import":
+            if any(option["name"] == "import" for option in data["data"]["options"]):
                 url = f"http://127.0.0.1:{self.port}/upload"
                 file = {"id": "5", "filename": self.upload.name, "size": len(self.upload.content)}
                 data["data"]["options"][0]["options"] = [{"name": "file", "type": 11, "value": "5"}]
@@ -107,10 +110,10 @@ def cases(discord: Discord, large_table: bytes) -> dict[str, Callable[[], Awaita
     async def at_once(*answers: Awaitable[str]) -> list[str]:
         return await asyncio.gather(*answers)
 
-    async def imports(who: int, *uploads: Upload) -> list[str]:
+    async def imports(who: int, *uploads: Upload, command: str = "table import", copies: int = 1) -> list[str]:
         answers = []
         for discord.upload in uploads:
-            answers.append(await discord.answer("table import", who))
+            answers += await at_once(*(discord.answer(command, who) for _ in range(copies)))
         return answers
 
     wrong = [
@@ -132,12 +135,16 @@ def cases(discord: Discord, large_table: bytes) -> dict[str, Callable[[], Awaita
         f"`/downtime advance weeks:104`, {CROWD} characters": lambda: at_once(
             answer("downtime advance", CALENDAR, weeks="104")
         ),
-        "`/history` after that": lambda: at_once(answer("history", CALENDAR)),
+        "`/history` after that downtime": lambda: at_once(answer("history", CALENDAR)),
         f"`/privacy data:copy`, {LONG_HISTORY:,} commands": lambda: at_once(answer("privacy", HISTORY, data="copy")),
         "`/history export:csv` of the same": lambda: at_once(answer("history", HISTORY, export="csv")),
         "`/table import`, three wrong files": lambda: imports(WRONG, *wrong),
+        "`/table import`, 20 wrong files at once": lambda: imports(PILE, wrong[-1], copies=20),
+        "`/char import`, a wrong file of 256 KiB": lambda: imports(
+            MODEL, Upload("sheet.json", b"[" + b"{}," * 87_000 + b"{}]"), command="char import"
+        ),
         f"`/table import`, {len(large_table) / 2**20:.0f} MiB": lambda: imports(RIGHT, Upload("t.json", large_table)),
-        "`/table export` of that table": lambda: at_once(answer("table export", RIGHT)),
+        "`/table export` of that imported table": lambda: at_once(answer("table export", RIGHT)),
     }
 
 
@@ -157,10 +164,12 @@ async def slowest_roll(discord: Discord, until: asyncio.Future) -> float:
     return slowest
 
 
-async def measure(folder: Path) -> None:
+async def measure(folder: Path, wanted: str) -> None:
     large_table, rows = await prepare(folder / "bot.db"), []
     async with Discord(folder) as discord:
         for name, case in cases(discord, large_table).items():
+            if wanted not in name:
+                continue
             # A new process for each, so that memory freed by one case cannot hide what the next takes.
             await discord.start()
             await discord.answer("roll", 1, expression="2d6")
@@ -172,17 +181,17 @@ async def measure(folder: Path) -> None:
             rows.append(
                 (name, f"{done} of {len(work.result())}", f"{seconds:.1f} s", f"{slowest:.2f} s", f"{gained:.0f} MiB")
             )
-            if "-v" in sys.argv:
-                print(rows[-1], work.result()[-1][:250], discord.log.read_text()[-600:], flush=True)
+            if "Traceback" in (log := discord.log.read_text()) or " ERROR " in log:
+                sys.exit(f"{name} made the bot log an error:\n{log}")
             discord.process.terminate()
             await discord.process.wait()
     print_table(("Input", "Carried out", "Takes", "Slowest roll elsewhere", "Peak memory added"), *rows)
 
 
-def main() -> None:
+def main(wanted: str = "") -> None:
     with scratch_folder() as folder:
-        asyncio.run(measure(folder))
+        asyncio.run(measure(folder, wanted))
 
 
 if __name__ == "__main__":
-    main()
+    main(" ".join(sys.argv[1:]))

@@ -1,6 +1,7 @@
 """All that a game is written with. These names are public, and keep working in later releases."""
 
 from tablehand.dice.source import Dice
+from tablehand.engine.action import Action, Aim
 from tablehand.engine.character_options import Acting, ActingTogether, Several, Someone
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context, View
@@ -57,6 +58,8 @@ __all__ = [
     "UNCONSCIOUS",
     "Acting",
     "ActingTogether",
+    "Action",
+    "Aim",
     "Block",
     "Bonus",
     "Button",

@@ -7,3 +7,7 @@ class Refusal(ValueError):
 
 class Unknown(Refusal):
     """A command or option that does not exist."""
+
+
+class Stale(Refusal):
+    """A button on a panel that no longer shows things as they are. The front end draws the panel again."""

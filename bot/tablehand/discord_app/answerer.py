@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
@@ -9,23 +11,24 @@ import discord
 
 from tablehand.discord_app import forms
 from tablehand.discord_app.access import Chosen, Interaction, access_here, access_to
+from tablehand.discord_app.channel_messages import ChannelMessages, Channels
 from tablehand.discord_app.courier import Courier
 from tablehand.discord_app.embeds import notice, pages
 from tablehand.discord_app.failures import CANNOT_SEND
 from tablehand.discord_app.lateness import DOUBTFUL_AFTER_SECONDS, Lateness
-from tablehand.discord_app.messenger import Messenger
-from tablehand.discord_app.requests import name_of, options_of, request_of
+from tablehand.discord_app.requests import name_of, options_of, pressed_id, request_of
 from tablehand.discord_app.response import DEFER_AFTER_SECONDS, Response
 from tablehand.discord_app.results import ResultSender
 from tablehand.discord_app.throttle import USER_BURST, USER_RATE, Allowance, Recent, Throttle
-from tablehand.discord_app.user_names import UserNames
 from tablehand.engine.command import Command
-from tablehand.engine.delivery.outcome import Card, Message, Outcome
+from tablehand.engine.delivery.outcome import Card, Message, Outcome, Pressed
+from tablehand.engine.delivery.panel_messages import PanelKey
+from tablehand.engine.delivery.views import SPELT_OUT
 from tablehand.engine.dispatch import Engine, refusal_for
 from tablehand.engine.options import Suggestion
 from tablehand.engine.reply import Tone
 from tablehand.engine.request import Request
-from tablehand.refusal import Refusal
+from tablehand.refusal import Refusal, Stale
 from tablehand.store.database import AlreadyDone
 from tablehand.store.rows import StoreError
 from tablehand.text import code
@@ -36,6 +39,7 @@ _BUG = "Something went wrong in Tablehand, and nothing has changed. Tell whoever
 _RESTARTING = "Tablehand is restarting, so that was not run. Try again in a moment."
 _UNSHOWN = f"That was done, but I could not show all of it. {code('/history')} has the result."
 _GIVE_A_TABLE_A_CHANNEL = ("table setup", "table link", "table import")
+DOUBLE_TAP_SECONDS = 1.5
 _log = logging.getLogger(__name__)
 
 
@@ -49,10 +53,11 @@ def _access_warnings(interaction: Interaction, given: Mapping[str, Any]) -> list
 
 
 class Answerer:
-    def __init__(self, engine: Engine, messenger: Messenger, courier: Courier, user_names: UserNames) -> None:
-        self._engine, self._messenger, self._courier, self._user_names = engine, messenger, courier, user_names
+    def __init__(self, engine: Engine, channels: Channels, courier: Courier, throttle: Throttle) -> None:
+        self._engine, self._channels, self._courier, self._throttle = engine, channels, courier, throttle
+        self._messenger, self._user_names = channels.messenger, channels.user_names
         self._lateness = Lateness()
-        self._throttle = Throttle()
+        self._spent: Recent[tuple[int, str], float] = Recent()
         self._keystrokes = Allowance(2 * USER_BURST, 2 * USER_RATE)
         self._seen: Recent[int, bool] = Recent()
         self._under_way: set[asyncio.Task[Any]] = set()
@@ -72,13 +77,25 @@ class Answerer:
         await self._answer(interaction, work)
 
     async def press(self, interaction: Interaction) -> None:
-        """A button, or the form that one opened."""
+        """A button, an item of a menu, or the form that one opened."""
         data: Mapping[str, Any] = interaction.data or {}
 
         async def work(request: Request) -> Outcome:
-            if interaction.type is discord.InteractionType.modal_submit:
-                return await self._engine.press(request, forms.button_id(data["custom_id"]), forms.submitted(data))
-            return await self._engine.press(request, data["custom_id"])
+            key, pressed = pressed_id(interaction), interaction.message
+            values = forms.submitted(data) if interaction.type is discord.InteractionType.modal_submit else None
+            if not (pressed and pressed.flags.ephemeral and key.startswith(SPELT_OUT)):
+                return await self._engine.press(request, key, values)
+            # Two quick taps on a menu would attack twice.
+            if time.monotonic() < (self._spent.get(tap := (pressed.id, key)) or 0):
+                raise Refusal("That tap has been taken already.")
+            self._spent.put(tap, math.inf)
+            is_spent = False
+            try:
+                outcome = await self._engine.press(request, key, values)
+                is_spent = outcome.pressed is Pressed.REPLACED and outcome.is_recorded
+                return outcome
+            finally:
+                self._spent.put(tap, time.monotonic() + DOUBLE_TAP_SECONDS if is_spent else 0)
 
         await self._answer(interaction, work)
 
@@ -162,19 +179,30 @@ class Answerer:
             # If Discord is still showing a deferral, the first delivery was never answered.
             if response.thinking:
                 await self._tell_problem(response, _UNSHOWN)
+        except Stale as stale:
+            await self._refresh_panels(response)
+            await self._tell_problem(response, str(stale))
         except Exception as error:
             if (refusal := refusal_for(error)) is None:
                 _log.exception("A command failed")
             await self._tell_problem(response, str(refusal or _BUG))
         return None
 
+    async def _refresh_panels(self, response: Response) -> None:
+        now, pressed = await self._engine.panels(request_of(response.interaction)), response.interaction.message
+        if pressed and not response.access.may_edit and await response.hold_pressed():
+            self._messenger.keep_token(pressed.id, response.interaction)
+        for each in now.panels:
+            self._channels.panels.doubt(PanelKey(now.table, each.kind, each.channel))
+        await ChannelMessages(self._channels, now, response.access).keep_current()
+
     async def _show(self, response: Response, outcome: Outcome) -> None:
         self._throttle.learn(outcome.channel, outcome.table)
-        self._courier.wake(user for user, _ in outcome.notes)
+        self._courier.wake(outcome.notified)
         try:
             outcome.public = await self._user_names.added_to(outcome.public, outcome.channel)
             outcome.private = await self._user_names.added_to(outcome.private, outcome.channel)
-            await ResultSender(response, self._messenger, self._engine.database, self._user_names, outcome).send()
+            await ResultSender(response, self._channels, outcome).send()
         except Refusal as refusal:
             await self._tell_problem(response, str(refusal))
         except Exception:

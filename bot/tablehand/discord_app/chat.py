@@ -11,11 +11,12 @@ import discord
 from tablehand import names
 from tablehand.config import ChatMode
 from tablehand.discord_app.access import Access
+from tablehand.discord_app.channel_messages import ChannelMessages, Channels
 from tablehand.discord_app.chat_rolls import Candidate, addressed_text, inline_rolls, whole_roll
 from tablehand.discord_app.courier import Courier
 from tablehand.discord_app.embeds import notice, pages
 from tablehand.discord_app.failures import Outage
-from tablehand.discord_app.messenger import Messenger, Refused
+from tablehand.discord_app.messenger import Refused
 from tablehand.discord_app.requests import name_of
 from tablehand.discord_app.throttle import USER_BURST, USER_RATE, Allowance, Recent, Throttle
 from tablehand.engine.delivery.outcome import Message, Outcome
@@ -25,7 +26,6 @@ from tablehand.engine.reply import Tone
 from tablehand.engine.request import Caller, Place, Request
 from tablehand.engine.table import Preferences
 from tablehand.store.database import AlreadyDone
-from tablehand.store.transaction import Transaction
 from tablehand.text import channel_link, code
 
 REMINDER_SECONDS = 30
@@ -63,10 +63,10 @@ def _permissions(message: discord.Message, who: object) -> discord.Permissions:
 
 class Chat:
     def __init__(
-        self, mode: ChatMode, engine: Engine, messenger: Messenger, courier: Courier, throttle: Throttle
+        self, mode: ChatMode, engine: Engine, channels: Channels, courier: Courier, throttle: Throttle
     ) -> None:
-        self._mode, self._engine, self._messenger, self._courier = mode, engine, messenger, courier
-        self._throttle = throttle
+        self._mode, self._engine, self._messenger, self._courier = mode, engine, channels.messenger, courier
+        self._channels, self._throttle = channels, throttle
         self._reminders = Allowance(1, 1 / REMINDER_SECONDS)
         self._look_ups = Allowance(2 * USER_BURST, 2 * USER_RATE)
         self._seen: Recent[int, bool] = Recent()
@@ -160,32 +160,21 @@ class Chat:
 
     async def _show(self, request: Request, outcome: Outcome) -> None:
         self._throttle.learn(outcome.channel, outcome.table)
-        self._courier.wake(user for user, _ in outcome.notes)
-        try:
-            for message in outcome.public:
-                await self._post(outcome.channel, message)
-        except (Refused, Outage):
+        self._courier.wake(outcome.notified)
+        public = ChannelMessages(self._channels, outcome)
+        await public.post()
+        await public.keep_current()
+        if public.unsent:
             where = channel_link(outcome.channel)
             lost = f"I could not post your roll in {where}. It stands, and {code('/history')} there shows it."
             await self._tell_privately(request, [notice(lost, Tone.BAD)])
-            raise
-        if outcome.private and not await self._tell_privately(request, outcome.private) and not outcome.public:
+        elif outcome.private and not await self._tell_privately(request, outcome.private) and not outcome.public:
             await self._tell_channel(request, f"That result is private. {code('/history')} shows it to you.")
-
-    async def _post(self, channel: str, message: Message) -> None:
-        posted = [await self._messenger.post(channel, page) for page in pages(message)]
-        if not (entry := message.entry):
-            return
-
-        async def remember(transaction: Transaction) -> None:
-            """So that DR can mark it as replaced."""
-            transaction.add_message(entry, channel, str(posted[-1]))
-
-        await self._engine.database.write(remember)
 
     async def _tell_channel(self, request: Request, words: str) -> None:
         to = f"{request.caller.name}: " if request.place.server else ""
-        await self._post(request.place.channel, notice(to + words, Tone.BAD))
+        for page in pages(notice(to + words, Tone.BAD)):
+            await self._messenger.post(request.place.channel, page)
 
     async def _tell_privately(self, request: Request, messages: Sequence[Message]) -> bool:
         """Whether they were sent. Only an interaction can have an ephemeral answer, so these go by DM."""

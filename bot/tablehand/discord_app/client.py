@@ -11,12 +11,16 @@ from discord.ext import commands
 
 from tablehand.config import ChatMode
 from tablehand.discord_app.answerer import Answerer
+from tablehand.discord_app.channel_messages import Channels
 from tablehand.discord_app.chat import Chat, intents_for
 from tablehand.discord_app.courier import Courier
+from tablehand.discord_app.deadlines import Deadlines
 from tablehand.discord_app.departures import Departures
 from tablehand.discord_app.messenger import Messenger
+from tablehand.discord_app.panels import PanelKeeper
 from tablehand.discord_app.registration import sync_if_changed
 from tablehand.discord_app.slash import cogs
+from tablehand.discord_app.throttle import Throttle
 from tablehand.discord_app.user_names import UserNames
 from tablehand.engine.dispatch import Engine
 
@@ -53,8 +57,11 @@ class Tablehand(commands.AutoShardedBot):
         self.engine = engine
         self.messenger, user_names = Messenger(self), UserNames(engine.database.reader)
         self.courier = Courier(self.messenger, engine.database, user_names)
-        self.answerer = Answerer(engine, self.messenger, self.courier, user_names)
-        self.chat = Chat(chat, engine, self.messenger, self.courier, self.answerer._throttle)
+        self.panels, throttle = PanelKeeper(self.messenger, engine.database), Throttle()
+        self.channels = Channels(self.messenger, engine.database, user_names, self.panels)
+        self.answerer = Answerer(engine, self.channels, self.courier, throttle)
+        self.deadlines = Deadlines(engine, self.channels, self.courier)
+        self.chat = Chat(chat, engine, self.channels, self.courier, throttle)
 
     @property
     def invite_link(self) -> str:
@@ -64,6 +71,7 @@ class Tablehand(commands.AutoShardedBot):
         for cog in cogs(self.answerer, self.engine.catalogue, self.tree):
             await self.add_cog(cog)
         await self.add_cog(Departures(self, self.engine.database))
+        await self.add_cog(self.deadlines)
         await sync_if_changed(self.tree, self.engine.database)
 
     async def on_ready(self) -> None:
@@ -87,6 +95,6 @@ class Tablehand(commands.AutoShardedBot):
             async with asyncio.timeout(STOP_WITHIN_SECONDS):
                 await asyncio.gather(self.answerer.finish(), self.chat.finish())
                 # Only now, because the last answers may have left notes.
-                await self.courier.finish()
+                await asyncio.gather(self.courier.finish(), self.panels.finish())
         self.courier.cancel()
         await self.close()

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import discord
@@ -13,7 +14,10 @@ from tablehand.engine.delivery.outcome import Card, Message, ShownButton
 from tablehand.engine.reply import File, Tone
 
 MAX_TITLE, MAX_DESCRIPTION, MAX_FOOTER = 256, 4_096, 200
-MAX_EMBEDS, MAX_CHARACTERS, MAX_BUTTONS, MAX_LABEL, MAX_PINGS = 10, 6_000, 25, 80, 25
+MAX_EMBEDS, MAX_CHARACTERS, MAX_LABEL, MAX_PINGS = 10, 6_000, 80, 25
+MAX_ROWS, MAX_IN_A_ROW, MAX_MENU_ITEMS = 5, 5, 25
+MENU = "m:"
+"""Starts a menu's id. The item that is chosen holds the id to press."""
 
 WITHDRAWN_COLOUR = 0x4E5058
 _COLOURS = {
@@ -29,6 +33,19 @@ _STYLES = {text.BOLD: text.END_BOLD, text.STRIKE: text.END_STRIKE, text.CODE: te
 _PIECE = re.compile(r".{1,2000}(?:\s|$)|.{1,2000}")
 
 
+def _label(words: str) -> str:
+    return text.shorten(text.plain(words), MAX_LABEL)
+
+
+def _rows(buttons: Sequence[ShownButton]) -> list[list[ShownButton]]:
+    """Buttons go five to a row, and each menu has a row of its own."""
+    menus: dict[str, list[ShownButton]] = {"": []}
+    for button in buttons:
+        menus.setdefault(button.menu, []).append(button)
+    sized = ((items, MAX_MENU_ITEMS if heading else MAX_IN_A_ROW) for heading, items in menus.items())
+    return [items[start : start + size] for items, size in sized for start in range(0, len(items), size)]
+
+
 @dataclass
 class Page:
     """One Discord message."""
@@ -38,6 +55,7 @@ class Page:
     pings: Sequence[str] = ()
     files: Sequence[File] = ()
     entry: str | None = None
+    panel: str | None = None
     remark: str = ""
     """Shown above the embeds once the message is edited, such as why it no longer stands."""
 
@@ -48,10 +66,19 @@ class Page:
     def view(self) -> discord.ui.View:
         """The buttons. The view is stopped so that discord.py does not hold it: a press is known by its id alone."""
         view = discord.ui.View(timeout=None)
-        for button in self.buttons:
-            style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
-            label = text.shorten(text.plain(button.label), MAX_LABEL)
-            view.add_item(discord.ui.Button(label=label, style=style, custom_id=button.id))
+        for place, row in enumerate(_rows(self.buttons)):
+            if heading := row[0].menu:
+                items = [discord.SelectOption(label=_label(each.label), value=each.id) for each in row]
+                menu_id = f"{MENU}{place}"
+                view.add_item(
+                    discord.ui.Select(custom_id=menu_id, placeholder=_label(heading), options=items, row=place)
+                )
+                continue
+            for button in row:
+                style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
+                view.add_item(
+                    discord.ui.Button(label=_label(button.label), style=style, custom_id=button.id, row=place)
+                )
         view.stop()
         return view
 
@@ -130,12 +157,12 @@ def pages(*messages: Message, files: Sequence[File] = (), withdrawn: bool = Fals
             if not (laid and laid[-1].has_room_for(embed)):
                 laid.append(Page())
             laid[-1].embeds.append(embed)
-        buttons = list({button.id: button for button in message.keys}.values())
-        laid[-1].buttons, laid[-1].entry = buttons[:MAX_BUTTONS], message.entry
+        rows = _rows(list({button.id: button for button in message.keys}.values()))
+        first, *more = [list(chain(*rows[start : start + MAX_ROWS])) for start in range(0, len(rows) or 1, MAX_ROWS)]
+        laid[-1].buttons, laid[-1].entry, laid[-1].panel = first, message.entry, message.panel
         # A table imported from the terminal has users who are not on Discord.
         laid[-1].pings = [user for user in message.pings if user.isdecimal()][:MAX_PINGS]
-        for start in range(MAX_BUTTONS, len(buttons), MAX_BUTTONS):
-            laid.append(Page([discord.Embed(description="More choices")], buttons[start : start + MAX_BUTTONS]))
+        laid += [Page([discord.Embed(description="More choices")], buttons) for buttons in more]
     if files:
         laid = laid or [Page()]
         laid[-1].files = files

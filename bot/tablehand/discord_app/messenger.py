@@ -4,8 +4,9 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from enum import Enum, auto
 from http import HTTPStatus
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import discord
 
@@ -18,11 +19,32 @@ T = TypeVar("T")
 
 CHANNEL_CLOSED_SECONDS, DMS_CLOSED_SECONDS = 5 * 60, 6 * 60 * 60
 _TOKEN_SECONDS = 14 * 60
+_UNKNOWN_MESSAGE = 10008
 _UNKNOWN_CHANNEL, _UNKNOWN_USER, _INVALID_RECIPIENT, _DMS_CLOSED = 10003, 10013, 50033, 50007
 
 
 class Refused(Exception):
     """Discord will not have it, and asking again soon would not help."""
+
+
+class Edit(Enum):
+    DONE = auto()
+    GONE = auto()
+    """Someone has deleted the message."""
+    FAILED = auto()
+
+
+def _change_by_token(
+    interaction: discord.Interaction[discord.Client], message: int, page: Page | None
+) -> Awaitable[Any]:
+    if interaction.message and interaction.message.id == message:
+        return (
+            interaction.edit_original_response(**page.edit_arguments())
+            if page
+            else interaction.delete_original_response()
+        )
+    webhook = interaction.followup
+    return webhook.edit_message(message, **page.edit_arguments()) if page else webhook.delete_message(message)
 
 
 class Messenger:
@@ -32,7 +54,7 @@ class Messenger:
         self._client = client
         # Refused requests count toward a ban of the host's address.
         self._closed_until: Recent[tuple[str, str], float] = Recent()
-        self._tokens: Recent[int, tuple[discord.Webhook, float]] = Recent()
+        self._tokens: Recent[int, tuple[discord.Interaction[discord.Client], float]] = Recent()
 
     async def post(self, channel: str, page: Page) -> int:
         """Send a plain message, and return its id."""
@@ -47,21 +69,33 @@ class Messenger:
         self._closed_until.put(("dm", user), 0)
 
     def keep_token(self, message: int, interaction: discord.Interaction[discord.Client]) -> None:
-        """An interaction's token can edit its answers for a while, even where the bot's own cannot."""
-        self._tokens.put(message, (interaction.followup, time.monotonic() + _TOKEN_SECONDS))
+        """For a while, an interaction's token can edit its answers and the message pressed, where the bot's cannot."""
+        self._tokens.put(message, (interaction, time.monotonic() + _TOKEN_SECONDS))
 
-    async def edit(self, channel: str, message: int, page: Page, *, may_edit: bool = True) -> bool:
-        """Show a page in place of a message, if that can be done. It may have been deleted."""
-        webhook, expiry = self._tokens.get(message) or (None, 0)
-        with suppress(Refused, *CANNOT_SEND):
-            if webhook and time.monotonic() < expiry:
-                await retrying(lambda: webhook.edit_message(message, **page.edit_arguments()))
-                return True
-            if may_edit:
+    async def edit(self, channel: str, message: int, page: Page, *, may_edit: bool = True) -> Edit:
+        """Show a page in place of a message."""
+        return await self._change(channel, message, page, may_edit=may_edit)
+
+    async def delete(self, channel: str, message: int, *, may_edit: bool = True) -> Edit:
+        return await self._change(channel, message, None, may_edit=may_edit)
+
+    async def _change(self, channel: str, message: int, page: Page | None, *, may_edit: bool) -> Edit:
+        interaction, expiry = self._tokens.get(message) or (None, 0)
+        try:
+            if interaction and time.monotonic() < expiry:
+                await retrying(lambda: _change_by_token(interaction, message, page))
+            elif may_edit:
                 shown = self._client.get_partial_messageable(int(channel)).get_partial_message(message)
-                await self._unless_closed(("edit", channel), lambda: shown.edit(**page.edit_arguments()))
-                return True
-        return False
+                change: Callable[[], Awaitable[Any]] = (
+                    (lambda: shown.edit(**page.edit_arguments())) if page else shown.delete
+                )
+                await self._unless_closed(("edit", channel), change)
+            else:
+                return Edit.FAILED
+        except (Refused, *CANNOT_SEND) as error:
+            code = getattr(error.__cause__ if isinstance(error, Refused) else error, "code", None)
+            return Edit.GONE if code == _UNKNOWN_MESSAGE else Edit.FAILED
+        return Edit.DONE
 
     async def is_private(self, channel: str) -> bool:
         """Whether secrets may go to a channel now."""

@@ -5,8 +5,10 @@ from typing import Any
 
 import discord
 
+from tablehand.discord_app import forms
 from tablehand.discord_app.access import Chosen, Interaction
 from tablehand.discord_app.channels import refuse_unfit
+from tablehand.discord_app.embeds import MENU
 from tablehand.discord_app.uploads import download
 from tablehand.engine.channel_option import ChosenChannel, Claimed
 from tablehand.engine.command import Command
@@ -51,3 +53,12 @@ async def _value(interaction: Interaction, kind: Kind, given: Any) -> Any:
 
 async def options_of(interaction: Interaction, command: Command, given: Mapping[str, Any]) -> dict[str, Any]:
     return {name: await _value(interaction, command.options[name].kind, value) for name, value in given.items()}
+
+
+def pressed_id(interaction: Interaction) -> str:
+    """The id of the button, of the item chosen from a menu, or of the button whose form this is."""
+    data: Mapping[str, Any] = interaction.data or {}
+    key = str(data.get("custom_id", ""))
+    if interaction.type is discord.InteractionType.modal_submit:
+        return forms.button_id(key)
+    return str(data["values"][0]) if key.startswith(MENU) else key

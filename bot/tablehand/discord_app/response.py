@@ -1,7 +1,7 @@
 """The messages that answer one interaction, in an order that keeps secrets."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -42,7 +42,8 @@ class Response:
     async def defer(self) -> bool:
         """Acknowledge with nothing to show. False if an earlier delivery of the interaction was answered already."""
         # Where a press is the only way to edit its message, that chance is kept.
-        thinking = self.interaction.message is None or self.access.may_edit
+        pressed = self.interaction.message
+        thinking = pressed is None or (self.access.may_edit and not pressed.flags.ephemeral)
         # Always ephemeral: after a public defer, the next message is public whatever it asks to be.
         if await self._acknowledge(lambda: self.interaction.response.defer(ephemeral=True, thinking=thinking)):
             self.thinking, self._holds_pressed = thinking, not thinking
@@ -101,6 +102,29 @@ class Response:
             await self._catch_up()
         if self._holds_pressed:
             await self._edit_original(page, **extra)
+
+    async def hold_pressed(self) -> bool:
+        """Acknowledge a press with nothing to show, and say whether its message can now be changed through it."""
+        if self.interaction.message is not None and not self.acknowledged:
+            if await self._acknowledge(lambda: self.interaction.response.defer(thinking=False)):
+                self._holds_pressed = True
+            else:
+                await self._catch_up()
+        return self._holds_pressed
+
+    async def delete_pressed(self) -> None:
+        with suppress(*CANNOT_SEND):
+            if await self.hold_pressed():
+                await retrying(self.interaction.delete_original_response)
+
+    async def clear_choice(self) -> None:
+        """A menu goes on showing the item that was chosen, which cannot be chosen again until the message is edited."""
+        data: Mapping[str, Any] = self.interaction.data or {}
+        if (pressed := self.interaction.message) and "values" in data:
+            view = discord.ui.View.from_message(pressed, timeout=None)
+            view.stop()
+            await self._acknowledge(lambda: self.interaction.response.edit_message(view=view))
+            self._holds_pressed = True
 
     async def clear_placeholder(self) -> None:
         """Take away a private message that only held the place of a public one."""

@@ -1,45 +1,32 @@
-"""Sends a committed outcome: to the caller, to the channel, and onto the messages that it outdates."""
+"""Sends a committed outcome in answer to its interaction."""
 
 import logging
-from collections import deque
 from contextlib import suppress
 
 import discord
 
 from tablehand.discord_app import forms
+from tablehand.discord_app.channel_messages import ChannelMessages, Channels
 from tablehand.discord_app.embeds import Page, notice, pages
 from tablehand.discord_app.failures import CANNOT_SEND, Outage
-from tablehand.discord_app.messenger import Messenger, Refused
+from tablehand.discord_app.requests import pressed_id
 from tablehand.discord_app.response import Response
-from tablehand.discord_app.user_names import UserNames
-from tablehand.engine.delivery.outcome import Amendment, Message, Outcome
-from tablehand.engine.journal.entry import Logged
+from tablehand.engine.delivery.outcome import Outcome, Pressed
+from tablehand.engine.delivery.views import SPELT_OUT
 from tablehand.refusal import Refusal
-from tablehand.store.database import Database
-from tablehand.store.rows import StoreError
-from tablehand.store.transaction import Transaction
 from tablehand.text import channel_link, code
 
 _log = logging.getLogger(__name__)
 
 
-def _public_pages(outcome: Outcome) -> list[Page]:
-    # One at a time, because each entry needs a message of its own to be amended later.
-    *earlier, last = [[message] for message in outcome.public] or [[]]
-    return [*(page for each in earlier for page in pages(*each)), *pages(*last, files=outcome.public_files)]
-
-
 class ResultSender:
-    def __init__(
-        self, response: Response, messenger: Messenger, database: Database, user_names: UserNames, outcome: Outcome
-    ) -> None:
-        self._response, self._messenger, self._database, self._user_names = response, messenger, database, user_names
+    def __init__(self, response: Response, channels: Channels, outcome: Outcome) -> None:
+        self._response, self._messenger = response, channels.messenger
         self._outcome, self._interaction = outcome, response.interaction
-        self._is_here = outcome.channel == response.access.channel
-        self._unsent = deque(_public_pages(outcome))
+        self._public = ChannelMessages(channels, outcome, response.access)
         self._private = pages(*outcome.private, files=outcome.private_files)
-        self._amendments = list(outcome.amendments)
-        self._posted: dict[str, int] = {}
+        pressed = self._interaction.message
+        self._from_menu = bool(pressed and pressed.flags.ephemeral and response.can_edit_pressed)
 
     async def send(self) -> None:
         try:
@@ -47,11 +34,11 @@ class ResultSender:
         except (discord.NotFound, Outage) as error:
             # The interaction is lost, yet the action stands, so the table must hear of it.
             _log.warning("Discord did not take an answer (%s)", type(error).__name__)
-            await self._post_plainly()
-            if self._unsent or self._private or not self._outcome.public:
+            await self._public.post()
+            if self._public.unsent or self._private or not self._outcome.public:
                 raise
         finally:
-            await self._keep_messages_current()
+            await self._public.keep_current()
 
     async def _answer(self) -> None:
         response, outcome = self._response, self._outcome
@@ -59,24 +46,67 @@ class ResultSender:
             if response.acknowledged:
                 raise Refusal("I was too slow to open the form. Try again.")
             await response.open_form(forms.modal(*outcome.form))
-        elif self._unsent and not self._is_here:
+        elif self._public.unsent and outcome.channel != response.access.channel:
             await self._answer_from_afar()
+        elif self._from_menu and outcome.pressed is Pressed.REPLACED:
+            await self._replace_menu()
         elif self._turns_a_page():
             await response.edit_pressed(self._private[0], attachments=[])
         else:
-            await self._amend_through_press()
-            await self._answer_here()
+            await self._answer_here(has_joined=await self._use_the_press())
 
-    async def _answer_here(self) -> None:
-        response = self._response
-        if not self._unsent:
-            await response.tell(self._private or pages(notice("Done.")))
-        elif response.thinking or self._has_secret_options():
+    async def _use_the_press(self) -> bool:
+        """A press can change its own message with no permission. Say whether the result is now on show."""
+        response, pressed = self._response, self._interaction.message
+        if pressed is None:
+            # A typed answer would be left with nothing to show, so it is acknowledged first.
+            if not any(message.joins for message in self._outcome.public):
+                return False
             await response.tell(self._private)
+            self._private = []
             if not response.acknowledged:
                 await response.defer()
+            return await self._public.join_answers()
+        has_joined = await self._public.join_answers(self._edit_pressed)
+        if not response.access.may_edit:
+            await self._public.amend_through(self._edit_pressed)
+            if not pressed.flags.ephemeral and await response.hold_pressed():
+                self._messenger.keep_token(pressed.id, self._interaction)
+        if self._from_menu and not response.acknowledged:
+            await response.clear_choice()
+        return has_joined
+
+    async def _edit_pressed(self, message: int, page: Page) -> bool:
+        pressed = self._interaction.message
+        if pressed and pressed.id == message and self._response.can_edit_pressed:
+            with suppress(*CANNOT_SEND):
+                await self._response.edit_pressed(page)
+                return True
+        return False
+
+    async def _replace_menu(self) -> None:
+        response, private = self._response, self._private
+        await (response.edit_pressed(private[0], attachments=[]) if private else response.hold_pressed())
+        await self._public.join_answers()
+        # A follow-up would be shown as a reply to the menu, which the others cannot see.
+        await self._public.post()
+        await self._post_as_answer()
+        await (response.tell(private[1:]) if private else response.delete_pressed())
+
+    async def _answer_here(self, *, has_joined: bool) -> None:
+        response = self._response
+        if not self._public.unsent:
+            if has_joined and not self._private:
+                await response.hold_pressed()
+                await response.clear_placeholder()
+            else:
+                await response.tell(self._private or pages(notice("Done.")))
+        elif response.thinking or self._has_secret_options() or self._moves_a_panel():
+            await response.tell(self._private)
+            if not response.acknowledged and not await response.hold_pressed():
+                await response.defer()
             # A plain message has no command behind it to read. A follow-up is the next best thing.
-            await self._post_plainly()
+            await self._public.post()
             await self._post_as_answer()
             await response.clear_placeholder()
         else:
@@ -90,76 +120,28 @@ class ResultSender:
             return False
         return bool(self._private) or any(self._interaction.namespace)
 
+    def _moves_a_panel(self) -> bool:
+        """An answer to a press is shown as a reply to its message, and the old panel is about to be deleted."""
+        return self._interaction.message is not None and any(message.panel for message in self._outcome.public)
+
     def _turns_a_page(self) -> bool:
-        pressed, data = self._interaction.message, self._interaction.data
-        from_view = data is not None and str(data.get("custom_id")).startswith("c:")
-        is_private = pressed is not None and pressed.flags.ephemeral and not self._unsent
+        from_view = self._from_menu and pressed_id(self._interaction).startswith(SPELT_OUT)
         # A download is no reason to take away the page that offered it.
-        is_a_page = len(self._private) == 1 and not self._outcome.private_files
-        return from_view and is_private and is_a_page and self._response.can_edit_pressed
+        is_a_page = len(self._private) == 1 and not (self._outcome.private_files or self._public.unsent)
+        return from_view and is_a_page and self._outcome.pressed is not Pressed.KEPT
 
     async def _answer_from_afar(self) -> None:
         """A note's button was pressed, in a DM or the notes channel, and the result belongs at its table."""
         table = channel_link(self._outcome.channel)
         await self._response.tell(self._private or pages(notice(f"The result goes to {table}.")))
-        await self._post_plainly()
-        if self._unsent:
+        await self._public.join_answers()
+        await self._public.post()
+        if self._public.unsent:
             raise Refusal(f"I cannot post in {table}. The result stands, and {code('/history')} there shows it.")
 
     async def _post_as_answer(self) -> None:
-        while self._unsent:
-            message = await self._response.send(self._unsent[0], ephemeral=False)
+        while self._public.unsent:
+            message = await self._response.send(self._public.unsent[0][1], ephemeral=False)
             if message and not self._response.access.may_edit:
                 self._messenger.keep_token(message, self._interaction)
-            self._mark_sent(message)
-
-    async def _post_plainly(self) -> None:
-        """Post what the bot can of the public part, as messages of its own."""
-        if self._is_here and not self._response.access.may_post:
-            return
-        with suppress(Refused, Outage):
-            # Attaching a file takes a permission that the bot does not ask for.
-            while self._unsent and not self._unsent[0].files:
-                self._mark_sent(await self._messenger.post(self._outcome.channel, self._unsent[0]))
-
-    def _mark_sent(self, message: int | None) -> None:
-        if (entry := self._unsent.popleft().entry) and message:
-            self._posted[entry] = message
-
-    async def _amend_through_press(self) -> None:
-        """Where the bot may not edit, a press can still change its own message."""
-        pressed = self._interaction.message
-        if pressed is None or self._response.access.may_edit or not self._response.can_edit_pressed:
-            return
-        for amendment in self._outcome.amendments:
-            with suppress(StoreError, *CANNOT_SEND):
-                if (found := await self._amended(amendment)) and found[1] == pressed.id:
-                    await self._response.edit_pressed(found[2])
-                    self._amendments.remove(amendment)
-
-    async def _keep_messages_current(self) -> None:
-        async def remember_messages(transaction: Transaction) -> None:
-            for entry, message in self._posted.items():
-                transaction.add_message(entry, self._outcome.channel, str(message))
-
-        access = self._response.access
-        try:
-            if self._posted:
-                await self._database.write(remember_messages)
-            for amendment in self._amendments:
-                # If a message cannot be edited, its buttons still refuse when pressed.
-                if found := await self._amended(amendment):
-                    await self._messenger.edit(*found, may_edit=access.may_edit or found[0] != access.channel)
-        except StoreError:
-            _log.exception("A message will not be marked if it is superseded")
-
-    async def _amended(self, amendment: Amendment) -> tuple[str, int, Page] | None:
-        """The channel and message that show an entry, and how that should look now."""
-        reader = self._database.reader
-        if not ((where := await reader.message(amendment.entry)) and (row := await reader.entry(amendment.entry))):
-            return None
-        entry = Logged.of(row).entry
-        now = Message(cards=entry.public, keys=amendment.keys, footer=entry.label(is_gm=False))
-        page = pages(*await self._user_names.added_to([now], entry.channel), withdrawn=bool(amendment.notice))[-1]
-        page.remark = amendment.notice
-        return where[0], int(where[1]), page
+            self._public.mark_sent(message)

@@ -8,6 +8,7 @@ from typing import Any, cast
 from tablehand import names
 from tablehand.engine.command import Command, Group
 from tablehand.engine.context import Context
+from tablehand.engine.panel import Panel
 from tablehand.engine.prompt import Prompt
 from tablehand.engine.system import System
 from tablehand.refusal import Unknown
@@ -18,6 +19,7 @@ class Catalogue:
         self.systems = {system.name: system for system in systems}
         self.commands: dict[str, Command] = {}
         self.groups: dict[str, Group] = {}
+        self.panels: dict[str, Panel] = {}
         self.prompts: dict[str, Prompt[Any, Any]] = {}
 
     def collect(self, package: str, system: str | None = None) -> None:
@@ -26,6 +28,8 @@ class Catalogue:
             for thing in vars(importlib.import_module(found.name)).values():
                 if isinstance(thing, Group):
                     self.groups[thing.name] = thing
+                elif isinstance(thing, Panel):
+                    self.panels[thing.kind] = thing
                 elif isinstance(thing, Command | Prompt) and thing.function.__module__ == found.name:
                     thing.system = system
                     known: dict[str, Any] = self.commands if isinstance(thing, Command) else self.prompts

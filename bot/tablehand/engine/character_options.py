@@ -55,6 +55,8 @@ class Someone(Kind):
 class Several(Someone):
     """A list of characters with commas between. "all Mook", "Mook 1-3" and "party" each stand for several."""
 
+    takes_several = True
+
     _: KW_ONLY
     repeats: bool = False
     """One who is named twice is there twice, as for two blows at one target."""

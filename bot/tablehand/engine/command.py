@@ -17,7 +17,7 @@ from typing import Any, Literal, TypedDict, Unpack, get_args, get_type_hints
 
 from tablehand import names
 from tablehand.engine.context import Context, View
-from tablehand.engine.options import Choice, Kind, Typing
+from tablehand.engine.options import Choice, Kind, Others, Typing
 from tablehand.engine.reply import Visibility
 from tablehand.refusal import Refusal, Unknown
 from tablehand.text import code
@@ -55,9 +55,14 @@ class Signature:
                 option = Option(name.rstrip("_"), name, kind.for_type(annotation), parameter.default is parameter.empty)
                 self.options[option.name] = option
         self.options |= {option.name: option for option in extra}
+        self._for_others = next((name for name, each in self.options.items() if isinstance(each.kind, Others)), None)
 
     def parse(self, context: Context, typed: Mapping[str, Any], *, defaults: bool = True) -> Options:
         """The options checked and as plain data. A blank one counts as left out."""
+        if self._for_others:
+            others = {name: value for name, value in typed.items() if name not in self.options}
+            own = {name: value for name, value in typed.items() if name in self.options}
+            typed = own | ({self._for_others: others} if others else {})
         for name in typed:
             if name not in self.options:
                 raise Unknown(str(names.not_found(name, self.options, "option")))

@@ -7,12 +7,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from tablehand.engine.command import Command, Options
+from tablehand.engine.context import View
 from tablehand.engine.delivery.addressing import Addressed, address, resolve_audience
 from tablehand.engine.delivery.buttons import take_over_buttons
+from tablehand.engine.delivery.gathering import fits, shown_cards
 from tablehand.engine.delivery.outcome import Card, Outcome
+from tablehand.engine.delivery.panels import changed_panels
 from tablehand.engine.delivery.posting import entry_row, post
+from tablehand.engine.delivery.views import show
 from tablehand.engine.documents import masks
 from tablehand.engine.documents.state import Changes, State, belongs_to_table
+from tablehand.engine.fight import spring_ambushes
 from tablehand.engine.follow_up import follow_up
 from tablehand.engine.journal.entry import Entry, EntryKind, Logged, Origin, StoredButton, entry_number
 from tablehand.engine.journal.rolls import Roll, RollBook
@@ -20,6 +25,7 @@ from tablehand.engine.locked import LockedRequest, Services
 from tablehand.engine.reply import TABLE, Button, Reply, Visibility
 from tablehand.engine.request import Request, Upload
 from tablehand.engine.system import system_of
+from tablehand.engine.timers import keep_time
 from tablehand.engine.turn import Answers, Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
@@ -29,11 +35,13 @@ from tablehand.text import code, names_in
 
 @dataclass
 class Extras:
-    """What a re-roll or an undo adds to its entry."""
+    """What an answer, a re-roll or an undo adds to its entry."""
 
     spent: Changes = field(default_factory=dict)
     kept: Changes = field(default_factory=dict)
     replaces: Sequence[Entry] = ()
+    joins: Sequence[Entry] = ()
+    """The entries on a message that may show this one too, its own first."""
 
 
 def perform(turn: Turn, command: Command, options: Options) -> Reply:
@@ -80,8 +88,15 @@ class Desk(LockedRequest):
         self.origin = Origin(command=command.name, options=journalled, user=self.caller.id, user_name=self.caller.name)
         if command.signature.context_type is Desk:
             await command.function(self, **command.signature.load(turn, options))
+        elif command.is_view:
+            view = View(self.catalogue, self.state, self.caller, self.place, self.transaction)
+            self.show(await command.function(view, **command.signature.load(view, options)))
         else:
             await self.record(turn, perform(turn, command, options), "command" if command.undoable else "record")
+
+    def show(self, reply: Reply) -> None:
+        """Answer as a view does, with no entry."""
+        show(self.outcome, self.context(), reply)
 
     async def entry(self, id: str) -> Logged:
         if (row := await self.transaction.entry(id)) is None:
@@ -109,6 +124,7 @@ class Desk(LockedRequest):
     ) -> Entry:
         """Save what a turn changed, write its entry, and add what it says to the outcome."""
         extras, origin = extras or Extras(), origin or self.origin
+        spring_ambushes(turn, reply)
         masks.update_masks(turn.workspace, hidden=turn.hidden)
         saved, rolls = turn.workspace.save(), turn.book.counted()
         undoable = kind in ("command", "answer", "dr")
@@ -117,12 +133,13 @@ class Desk(LockedRequest):
             # The table's state never changes behind its GMs' backs.
             turn.visibility = Visibility.GM
         seen = self._address(turn, reply)
-        buttons = [*reply.buttons, *(self._standard_buttons(turn, rolls, seen) if undoable else ())]
+        buttons = [button for button in reply.buttons if not button.panel]
+        buttons += self._standard_buttons(turn, rolls, seen) if undoable else ()
         entry = Entry(
             id=turn.entry,
             action=turn.action,
             kind=kind,
-            time=int(time.time()),
+            time=self.request.time,
             number=await self.transaction.take_number(turn.place.channel, hidden=not seen.public),
             scope=self.state.table_scope,
             channel=turn.place.channel,
@@ -140,6 +157,7 @@ class Desk(LockedRequest):
             spent=extras.spent,
             kept={key: saved[key] for key in saved if key not in changes} | self._unveil(turn, seen) | extras.kept,
             replaces=[each.id for each in extras.replaces],
+            joins=_host(extras.joins, reply, seen),
             public=seen.public,
             gms=seen.gms,
             users=seen.users,
@@ -172,6 +190,8 @@ class Desk(LockedRequest):
 
     def _unveil(self, turn: Turn, seen: Addressed) -> Changes:
         """An NPC that appears in public is hidden no longer."""
+        if self.state.in_notes_channel:
+            return {}
         shown = {name for card in seen.public for name in names_in(card.title + card.text)}
         return {
             key: self.state.patch(key, {"revealed": True})
@@ -182,10 +202,19 @@ class Desk(LockedRequest):
 
     def finish(self) -> Outcome:
         self.meter.journal(self._journalled)
+        keep_time(self)
+        self.outcome.panels, self.outcome.version = list(changed_panels(self)), time.time_ns()
         for key, body in self.state.written.items():
             if scope := self.state.scope_of(key):
                 self.transaction.put(scope, key, body)
         return self.outcome
+
+
+def _host(shown: Sequence[Entry], reply: Reply, seen: Addressed) -> str | None:
+    # An edit pings nobody, and cannot move a panel.
+    is_plain = seen.public and not (reply.pings or reply.files or any(card.panel for card in seen.public))
+    cards = [card for entry in shown for card in shown_cards(entry)]
+    return shown[0].id if cards and is_plain and fits(cards + seen.public) else None
 
 
 def _stored(button: Button, turn: Turn, seen: Addressed) -> StoredButton:
@@ -198,6 +227,7 @@ def _stored(button: Button, turn: Turn, seen: Addressed) -> StoredButton:
         options=dict(button.options),
         primary=button.primary,
         form=button.form,
+        menu=button.menu,
         table=audience.table,
         gms=audience.gms,
         users=list(audience.users),

@@ -1,6 +1,6 @@
 """The engine's front door: a front end gives it a command, a press or a half-typed option."""
 
-import json
+import time
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -10,8 +10,9 @@ from tablehand.dice.source import RANDOM, Dice
 from tablehand.engine.catalogue import Catalogue
 from tablehand.engine.command import Command
 from tablehand.engine.context import Context, View
-from tablehand.engine.delivery.addressing import address
-from tablehand.engine.delivery.outcome import Message, Outcome, ShownButton
+from tablehand.engine.delivery.outcome import Outcome
+from tablehand.engine.delivery.panels import drawn
+from tablehand.engine.delivery.views import SPELT_OUT, read_spelt_out, show
 from tablehand.engine.desk import Desk
 from tablehand.engine.documents.state import State
 from tablehand.engine.errand import Errand
@@ -19,7 +20,7 @@ from tablehand.engine.fairness.meter import METER
 from tablehand.engine.journal.entry import Logged
 from tablehand.engine.locked import Services
 from tablehand.engine.options import Suggestion, Typing
-from tablehand.engine.reply import Button, Reply, Visibility
+from tablehand.engine.reply import Reply
 from tablehand.engine.request import Request
 from tablehand.names import MAX_SUGGESTIONS
 from tablehand.refusal import Refusal
@@ -30,7 +31,6 @@ from tablehand.store.transaction import Transaction
 from tablehand.text import clean, code, plain, shorten
 from tablehand_grammar.reading import ReadError
 
-_LONGEST_ID = 100
 _LONGEST_SUGGESTION = 100
 _GONE = "That button no longer works. Type the command instead."
 
@@ -54,7 +54,7 @@ class Engine:
         self._services = Services(catalogue, dice, new_notes)
 
     async def run(self, request: Request, name: str, options: Mapping[str, Any]) -> Outcome:
-        return await self._run(request, name, options)
+        return _for_the_front_end(request, await self._run(request, name, options))
 
     async def _run(self, request: Request, name: str, options: Mapping[str, Any]) -> Outcome:
         command = self.catalogue.command(name)
@@ -70,14 +70,21 @@ class Engine:
 
     async def press(self, request: Request, key: str, values: Mapping[str, Any] | None = None) -> Outcome:
         """Press a button. `values` are those of its form, once that has been filled in."""
-        if key.startswith("c:"):
-            name, options = json.loads(key[2:])
-            return await self._run(request, name, options | dict(values or {}))
+        if key.startswith(SPELT_OUT):
+            name, options = read_spelt_out(key)
+            return _for_the_front_end(request, await self._run(request, name, options | dict(values or {})))
 
         async def work(transaction: Transaction) -> Outcome:
             return await self._press_stored(transaction, request, key, values)
 
-        return await METER.get().write(self.database, request, work)
+        return _for_the_front_end(request, await METER.get().write(self.database, request, work))
+
+    async def panels(self, request: Request) -> Outcome:
+        """The channel's panels as they look now, for a front end that has lost or doubts its own."""
+        channel, version = request.place.channel, time.time_ns()
+        state = await State.load(self.database.reader, request.caller.id, request.place)
+        now = [drawn(self.catalogue, state, panel, channel) for panel in self.catalogue.panels.values()]
+        return Outcome(channel, state.table_scope, panels=now, version=version)
 
     async def suggest(
         self, request: Request, name: str, option: str, typed: str, others: Mapping[str, Any]
@@ -156,27 +163,11 @@ class Engine:
 
 
 def _shown(view: View, reply: Reply) -> Outcome:
-    outcome = Outcome(view.place.channel, view.workspace.state.table_scope, facts=dict(reply.facts))
-    if reply.opens and reply.opens.form:
-        outcome.form = (_inline_key(reply.opens).id, reply.opens.form)
-        return outcome
-    seen = address(reply.parts, Visibility.PUBLIC, view.caller.id, view.gms)
-    # A view sends no notes: the GMs' part is seen only by a GM who asked.
-    private = [*(seen.gms if view.is_gm else ()), *seen.users.get(view.caller.id, ())]
-    keys = [(_inline_key(button), button.audience.table and bool(seen.public)) for button in reply.buttons]
-    if seen.public:
-        outcome.public.append(Message(cards=seen.public, keys=[key for key, public in keys if public]))
-    if private:
-        outcome.private.append(Message(cards=private, keys=[key for key, public in keys if not public]))
-    outcome.public_files = [file for file in reply.files if file.audience.table]
-    outcome.private_files = [file for file in reply.files if not file.audience.table]
-    outcome.discreet = bool(private)
+    outcome = Outcome(view.place.channel, view.workspace.state.table_scope, version=time.time_ns())
+    return show(outcome, view, reply)
+
+
+def _for_the_front_end(request: Request, outcome: Outcome) -> Outcome:
+    if not request.sees_all:
+        outcome.cut_to_the_caller()
     return outcome
-
-
-def _inline_key(button: Button) -> ShownButton:
-    """A view leaves no entry to store its buttons in, so each one's id spells out its command."""
-    key = f"c:{json.dumps([button.command, dict(button.options)], separators=(',', ':'), ensure_ascii=False)}"
-    if len(key) > _LONGEST_ID:
-        raise ValueError(f"The {button.label} button of a view does not fit in an id")
-    return ShownButton(label=button.label, id=key, primary=button.primary)

@@ -5,9 +5,12 @@ from typing import ClassVar
 
 from tablehand.engine.context import Context
 from tablehand.engine.documents.state import key_of
+from tablehand.engine.reply import Reply, form_of
 from tablehand.engine.system import system_of
+from tablehand.engine.turn import Turn
 from tablehand.rules.character import Character
 from tablehand.rules.document import Document, Stored
+from tablehand.text import names_in
 
 MAX_FIGHTERS = 150
 
@@ -33,10 +36,20 @@ class Fight(Document):
     order: list[Slot] = []
     left_after_acting: list[str] = []
     """Those who left once their turn of this round had come. Rejoining does not give them another."""
+    ambush: list[Slot] = []
+    """Those who have their initiative, and are kept out of the order until the table sees them."""
 
     @property
     def fighters(self) -> list[str]:
         return [member for slot in self.order for member in slot.members]
+
+    @property
+    def ambushers(self) -> list[str]:
+        return [member for slot in self.ambush for member in slot.members]
+
+    def place_for(self, score: int) -> int:
+        """A tie goes to whoever joined first."""
+        return next((place for place, slot in enumerate(self.order) if slot.score < score), len(self.order))
 
     def insert(self, place: int, slot: Slot) -> None:
         """Add a slot without changing whose turn it is."""
@@ -50,6 +63,10 @@ class Fight(Document):
             Slot(members=[each for each in slot.members if each not in leaving], score=slot.score)
             for slot in self.order
         ]
+
+    def call_off_ambush(self, leaving: Collection[str]) -> None:
+        staying = (([each for each in slot.members if each not in leaving], slot.score) for slot in self.ambush)
+        self.ambush = [Slot(members=members, score=score) for members, score in staying if members]
 
     def place_of(self, member: str) -> int:
         return next(place for place, slot in enumerate(self.order) if member in slot.members)
@@ -77,3 +94,19 @@ def acting_npc(context: Context) -> Character | None:
         with context.workspace.untracked_reads():
             npcs.sort(key=lambda npc: system_of(context).is_out(context, npc))
     return npcs[0] if npcs else None
+
+
+def spring_ambushes(turn: Turn, reply: Reply) -> None:
+    """Ambushers take their place in the order once the table sees them named, or sees them roll."""
+    if turn.hidden or not turn.workspace.state.body(key_of(Fight, turn.place.channel)).get("ambush"):
+        return
+    if not (public := [part for part in reply.parts if part.audience.table]):
+        return
+    named = {name for part in public for line in (part.title, *part.lines) for name in names_in(form_of(line))}
+    seen = {roll.owner for roll in turn.book.counted() if not roll.secret}
+    seen |= {character.id for name in named if (character := turn.roster(Character).named(name))}
+    with turn.workspace.untracked_reads():
+        fight = turn.document(Fight, turn.place.channel)
+        for slot in [each for each in fight.ambush if not seen.isdisjoint(each.members)]:
+            fight.call_off_ambush(slot.members)
+            fight.insert(fight.place_for(slot.score), slot)

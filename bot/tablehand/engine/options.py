@@ -58,6 +58,8 @@ class Kind:
 
     has_default = False
     """The kind finds a value of its own when none is given."""
+    takes_several = False
+    """Its value is a list of characters."""
 
     def for_type(self, annotation: Any) -> Kind:
         return self
@@ -185,6 +187,14 @@ class Channel(Text):
     longest: int = 100
     private: bool = False
     """It will hold secrets."""
+
+
+@dataclass(frozen=True)
+class Others(Kind):
+    """Whatever a form sent that is no other option. It is for an unlisted command that hands them on to be checked."""
+
+    def parse(self, context: Context, name: str, typed: Any) -> dict[str, Any]:
+        return dict(typed)
 
 
 @dataclass(frozen=True)

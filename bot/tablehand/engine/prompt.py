@@ -34,7 +34,11 @@ class Prompt(Generic[C, S]):
     stored until the answer comes, so it refers to characters by id; the answer sees the table as it is by then.
     """
 
-    def __init__(self, name: str, function: Callable[..., Any], choices: Sequence[str], *, for_gms: bool) -> None:
+    def __init__(
+        self, name: str, function: Callable[..., Any], choices: Sequence[str], *, for_gms: bool, gathers: bool = False
+    ) -> None:
+        self.gathers = gathers
+        """Its answers always join the message that asked."""
         self.name, self.function, self.choices, self.for_gms = name, function, tuple(choices), for_gms
         self.signature = Signature(function)
         self.settled: type[S] = list(get_type_hints(function).values())[2]
@@ -96,11 +100,12 @@ class Prompt(Generic[C, S]):
         )
         turn.workspace.put(question.key, question)
         audience = waiting.parts[0].audience
-        buttons = tuple(replace(button, audience=audience) for button in self.buttons(question))
+        several = any((other["entry"], other["character"]) == (turn.entry, character.id) for other in others)
+        buttons = tuple(replace(button, audience=audience) for button in self.buttons(question, several=several))
         pings = tuple(turn.gms) if for_gms else character.players[-1:]
         return waiting + Reply(buttons=buttons, facts={"outcome": "waiting"}, pings=pings)
 
-    def buttons(self, question: Question) -> list[Button]:
+    def buttons(self, question: Question, *, several: bool = False) -> list[Button]:
         """One set serves everyone whom an entry asks: a press answers for the presser's own character."""
         asked = {"entry": question.entry}
         buttons = [
@@ -109,6 +114,9 @@ class Prompt(Generic[C, S]):
             )
             for choice in question.choices
         ]
+        if several and not self.for_gms:
+            first = question.choices[0]
+            buttons.append(Button(f"{first} all", ANSWER, asked | {"choice": first, "every": "1"}))
         if self.signature.options:
             buttons.append(Button("Options", ANSWER, asked, form=self._form(question.choices)))
         return buttons
@@ -130,7 +138,7 @@ class Prompt(Generic[C, S]):
 
 
 def prompt(
-    name: str, choices: Sequence[str], *, for_gms: bool = False
+    name: str, choices: Sequence[str], *, for_gms: bool = False, gathers: bool = False
 ) -> Callable[[Callable[Concatenate[Turn, C, S, str, ...], Reply]], Prompt[C, S]]:
     """Defines a question. Its name is stored with waiting actions, so it never changes."""
-    return lambda function: Prompt(name, function, choices, for_gms=for_gms)
+    return lambda function: Prompt(name, function, choices, for_gms=for_gms, gathers=gathers)

@@ -99,6 +99,8 @@ class Part:
     audience: Audience
     picture: str = ""
     """An https link, shown small beside the text."""
+    panel: str = ""
+    """The kind of panel that this part draws. See `Panel.posted`."""
 
 
 class FormField(Stored):
@@ -129,6 +131,10 @@ class Button:
     audience: Audience = TABLE
     primary: bool = False
     form: Form | None = None
+    menu: str = ""
+    """Buttons that name the same menu are shown as its items, under that heading."""
+    panel: str = ""
+    """The kind of panel that it sits on."""
 
     def does_the_same_as(self, other: Button) -> bool:
         """Whether one can stand for both, as when two defenders have different choices that overlap."""

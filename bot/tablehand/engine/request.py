@@ -33,6 +33,9 @@ class Request:
     interaction: str | None = None
     entered: Mapping[str, Sequence[int]] = field(default_factory=dict)
     """Faces rolled at the table, by label."""
+    sees_all: bool = False
+    """The front end is trusted with everyone's secrets, as the terminal is: its user holds the database."""
+    time: int = field(default_factory=lambda: int(time.time()))
 
 
 @dataclass(frozen=True, slots=True)

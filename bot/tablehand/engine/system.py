@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, cast
 
+from tablehand import names
+from tablehand.engine.action import Action
 from tablehand.engine.context import Context
 from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.roster import C
@@ -149,6 +151,22 @@ class System(ABC, Generic[C]):
         Field types and bounds, and all that its stat block says, have been checked already.
         """
         return
+
+    def actions(self, context: Context, sheet: C) -> Sequence[Action] | None:
+        """What the character can do now, for the Act menu. With None, it offers each command that has `acts=True`."""
+        return None
+
+    def checks(self, context: Context, sheet: C) -> Sequence[Action]:
+        """What can be rolled from the character's sheet, and called for with /call."""
+        return ()
+
+    def check_called(self, context: Context, sheet: C, name: str) -> Action:
+        """The roll that a GM means by a name. A game in which anyone may try any skill accepts more."""
+        return names.pick(name, {check.label: check for check in self.checks(context, sheet)}, "check")
+
+    def gm_actions(self, context: Context) -> Sequence[Action]:
+        """What a GM can do to a `target` from /play, such as damage and healing."""
+        return ()
 
     def new_session(self, turn: Turn) -> list[Line]:
         return []

@@ -1,13 +1,27 @@
 """The engine's own documents."""
 
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from tablehand.durations import DAY, MINUTE, duration, read_duration
 from tablehand.rules.document import Document, Settings
 
 MAX_GMS = 20
 MAX_CHANNELS = 100
+LONGEST_DEADLINE = 30 * DAY
+OFF = "off"
+
+
+def _deadline(typed: str) -> str:
+    if typed.strip().lower() == OFF:
+        return OFF
+    if not 2 * MINUTE <= (seconds := read_duration(typed)) <= LONGEST_DEADLINE:
+        raise ValueError(f"It takes off, or from 2m to {duration(LONGEST_DEADLINE)}")
+    return duration(seconds)
+
+
+Deadline = Annotated[str, AfterValidator(_deadline)]
 
 
 class Table(Document):
@@ -25,6 +39,12 @@ class SharedSettings(Settings):
 
     dr_for_others: Literal["consent", "gm", "off"] = Field(
         "consent", description="Spending DR on another's roll: with their consent, with a GM's as well, or never"
+    )
+    answer_deadline: Deadline = Field(
+        OFF, description="How long a defence or a called roll waits before it is rolled: off, or a time such as 12h"
+    )
+    turn_deadline: Deadline = Field(
+        OFF, description="How long a turn in a fight lasts before it is passed: off, or a time such as 2d"
     )
 
 

@@ -42,7 +42,7 @@ class Turn(Context):
         self.answers: Answers = dict(answers or {})
         self.visibility = Visibility.PUBLIC
         self.may_wait = True
-        self._path = ""
+        self._path, self._in_secret = "", False
         self._asked: defaultdict[str, int] = defaultdict(int)
 
     @property
@@ -61,7 +61,16 @@ class Turn(Context):
     def dice(self, label: str, owner: Character | None, *, secret: bool = False) -> Dice:
         """Start a roll. DR re-rolls all that these dice give. A `secret` roll is one that players are not told of."""
         whose, npc = (owner.id, owner.is_npc) if owner else (None, False)
-        return self.book.open(self._path, label, whose, secret=secret, npc=npc)
+        return self.book.open(self._path, label, whose, secret=secret or self._in_secret, npc=npc)
+
+    @contextmanager
+    def in_secret(self) -> Iterator[None]:
+        """Every roll inside this is `secret`."""
+        outer, self._in_secret = self._in_secret, True
+        try:
+            yield
+        finally:
+            self._in_secret = outer
 
     def changed(self, sheet: type[C]) -> list[C]:
         """The characters whom this step of the action has changed so far."""

@@ -43,10 +43,13 @@ class Effect(Stored):
     """Any other numbers that its kind needs."""
     bonus: int = Field(0, ge=-999, le=999)
     """Every roll of its bearer's takes this. Below 0 it is a penalty."""
+    until_turn: bool = False
+    """It ends as its bearer's next turn begins."""
 
     def __str__(self) -> str:
         details = [f"rolls {signed(self.bonus)}"] if self.bonus else []
         details += [] if self.rounds is None else [plural(self.rounds, "round")]
+        details += ["until their turn"] * self.until_turn
         return f"{self.name} ({', '.join(details)})" if details else self.name
 
 

@@ -9,7 +9,7 @@ import aiosqlite
 from pydantic_core import from_json
 
 from tablehand.store.indexes import IndexedDocuments
-from tablehand.store.rows import EntryRow, NoteRow, NoteState, StoreError, tag_text
+from tablehand.store.rows import Body, EntryRow, NoteRow, NoteState, StoreError, tag_text
 from tablehand.store.sizes import MOST_READ, TooLarge
 
 _ENTRIES = "SELECT position, status, body FROM entries"
@@ -50,6 +50,10 @@ class Reader:
         if rows and rows[0][1] is None:
             raise TooLarge(scope)
         return IndexedDocuments({key: from_json(body) for key, body in rows}, sum(len(body) for _, body in rows))
+
+    async def document(self, scope: str, key: str) -> Body:
+        rows = await self._fetch("SELECT body FROM documents WHERE scope = ? AND key = ?", (scope, key))
+        return dict(from_json(rows[0][0])) if rows else {}
 
     async def entry(self, entry: str) -> EntryRow | None:
         return next(iter(await self._entries("id = ?", entry)), None)

@@ -1,11 +1,12 @@
 """Finds the button that `press Defend` means."""
 
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tablehand import names
 from tablehand.engine.context import Context
-from tablehand.engine.delivery.outcome import Outcome, ShownButton
+from tablehand.engine.delivery.outcome import Message, Outcome, ShownButton
+from tablehand.engine.delivery.views import SPELT_OUT
 from tablehand.engine.dispatch import Engine
 from tablehand.engine.documents.state import State
 from tablehand.engine.journal.entry import Logged
@@ -25,30 +26,36 @@ class PastReply:
     channel: str
     outcome: Outcome
 
-    def keys_for(self, request: Request) -> list[ShownButton]:
+    def messages_for(self, request: Request) -> list[Message]:
         own = self.outcome.private if self.user == request.caller.id else []
-        here = self.channel == request.place.channel
-        return [key for message in (*self.outcome.public, *own) if here for key in message.keys]
+        return [*self.outcome.public, *own] if self.channel == request.place.channel else []
+
+    def without_menu_of(self, key: str) -> "PastReply":
+        kept = [message for message in self.outcome.private if all(each.id != key for each in message.keys)]
+        return replace(self, outcome=replace(self.outcome, private=kept))
 
 
 def _matches(label: str, typed: str) -> bool:
     return names.key(typed) == names.key(label) or (typed.isdigit() and label.split()[-1] == typed)
 
 
-def _of_views(request: Request, shown: Sequence[PastReply]) -> list[ShownButton]:
-    """The buttons of this run's views, newest first, unless a newer recorded message has the same label."""
+async def _unstored(engine: Engine, request: Request, shown: Sequence[PastReply]) -> list[ShownButton]:
+    """The buttons of this run's views and of the panels as they are now, unless a newer message has the same label."""
     newest: dict[str, ShownButton] = {}
-    for reply in reversed(shown):
-        for key in reply.keys_for(request):
+    panels = [each.message for each in (await engine.panels(request)).panels if each.message]
+    for message in (each for reply in reversed(shown) for each in reply.messages_for(request)):
+        for key in [key for panel in panels for key in panel.keys] if message.panel else message.keys:
             newest.setdefault(key.label, key)
-    return [key for key in newest.values() if key.id.startswith("c:")]
+    for key in (key for panel in panels for key in panel.keys):
+        newest.setdefault(key.label, key)
+    return [key for key in newest.values() if key.id.startswith(SPELT_OUT)]
 
 
 async def _buttons(
     engine: Engine, request: Request, shown: Sequence[PastReply]
 ) -> AsyncIterator[tuple[ShownButton, bool]]:
     """Each button that the user can see here, newest first, and whether it is still alive."""
-    for key in _of_views(request, shown):
+    for key in await _unstored(engine, request, shown):
         yield key, True
     reader = engine.database.reader
     state = await State.load(reader, request.caller.id, request.place)

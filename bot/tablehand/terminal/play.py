@@ -88,6 +88,9 @@ async def _play_in_colour(session: Session, history: Path) -> None:
         if (entered := await session.enter(line)) is not None:
             answer, files = _saved_files(entered)
             display.answer(answer, session.user, files)
+        while session.rung:
+            for message in session.rung.popleft().public:
+                display.message(message)
         held = await notes.held(session.engine.database, session.user)
         for note in held:
             display.message(note.message, session.user)

@@ -1,14 +1,17 @@
 """A terminal session: who is typing, in which channel, and what each line does."""
 
 import logging
+import time
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tablehand import names
+from tablehand.durations import read_duration
+from tablehand.engine import alarms
 from tablehand.engine.command import Command
-from tablehand.engine.delivery.outcome import Outcome
+from tablehand.engine.delivery.outcome import Outcome, Pressed
 from tablehand.engine.dispatch import Engine, refusal_for
 from tablehand.engine.options import Attachment, Channel, User
 from tablehand.engine.request import Caller, Place, Request, Upload
@@ -36,6 +39,9 @@ class Session:
         self.user, self.channel = "Guest", "table"
         self._entered: dict[str, list[int]] = {}
         self._spoiled: Refusal | None = None
+        self._waited = 0
+        self.rung: deque[Outcome] = deque(maxlen=_REMEMBERED_REPLIES)
+        """What deadlines have done, for the display to take."""
         self._form: str | None = None
         self._form_options: list[str] = []
         self.shown: deque[PastReply] = deque(maxlen=_REMEMBERED_REPLIES)
@@ -44,7 +50,11 @@ class Session:
     def request(self) -> Request:
         """A channel called `tavern/cellar` is a thread of `tavern`."""
         place = Place(self.channel, SERVER, self.channel.rpartition("/")[0] or None)
-        return Request(Caller(self.user, self.user), place, entered=self._entered)
+        return Request(Caller(self.user, self.user), place, entered=self._entered, sees_all=True, time=self.now)
+
+    @property
+    def now(self) -> int:
+        return int(time.time()) + self._waited
 
     @staticmethod
     def is_answered(line: str) -> bool:
@@ -83,14 +93,27 @@ class Session:
             self.channel = _channel(rest)
         elif word == "dice":
             self._entered, self._spoiled = self._entered | lines.read_faces(rest), None
+        elif word == "wait":
+            await self._wait(read_duration(rest))
         elif word and not word.startswith("#"):
-            others = "Other lines are as, in, dice, press and submit."
+            others = "Other lines are as, in, dice, wait, press and submit."
             raise Unknown(f"A command starts with a slash, as in {code('/roll 2d6')}. {others}")
+
+    async def _wait(self, seconds: int) -> None:
+        """The clock stops at each alarm on the way, so that a reminder comes before its deadline."""
+        end = self.now + seconds
+        while (due := await alarms.next_alarm(self.engine.database)) is not None and due <= end:
+            self._waited += max(0, due - self.now)
+            async for outcome in alarms.ring(self.engine, self.now):
+                self.rung.append(outcome)
+                self.shown.append(PastReply("", outcome.channel, outcome))
+        self._waited += max(0, end - self.now)
 
     async def _answer(self, line: str) -> Outcome:
         if self._spoiled:
             raise self._spoiled
         word, rest = lines.first_word(line)
+        key = ""
         if line.startswith("/"):
             command, text = lines.split_command(self.engine.catalogue, line)
             options = await self._converted(
@@ -101,14 +124,17 @@ class Session:
             key = await find_button(self.engine, self.request, rest.strip('"'), self.shown)
             outcome = await self.engine.press(self.request, key)
         elif self._form:
+            key = self._form
             outcome = await self.engine.press(
-                self.request, self._form, lines.read_options(rest, self._form_options, self._form_options)
+                self.request, key, lines.read_options(rest, self._form_options, self._form_options)
             )
         else:
             raise Refusal(f"No form is open. {code('/char edit')} and the Options button open one.")
         self._form, self._form_options = None, []
         if outcome.form:
             self._form, self._form_options = outcome.form[0], [field.option for field in outcome.form[1].fields]
+        if outcome.pressed is Pressed.REPLACED:
+            self.shown = deque((each.without_menu_of(key) for each in self.shown), _REMEMBERED_REPLIES)
         self.shown.append(PastReply(self.user, self.channel, outcome))
         return outcome
 

@@ -17,7 +17,7 @@ from tablehand.text import code
 from tablehand_cogs.runequest.arms import WeaponName, weapon_named
 from tablehand_cogs.runequest.common import rq
 from tablehand_cogs.runequest.order import call_whoever_is_up, insert_by_rank, ranked
-from tablehand_cogs.shared.fight.card import the_fight
+from tablehand_cogs.shared.fight.panel import the_fight
 
 _CONDITIONAL = re.compile(r"(?i)\b(if|unless|otherwise|or else|in case|depending)\b")
 _PLANS = {"all-out": "attack all out", "cast": "cast a spell", "standoff": "stand off", "reserve": "hold in reserve"}

@@ -7,7 +7,7 @@ from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.rules.runequest.rounds import Fighter, strike_rank
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand_cogs.shared.fight.card import card, members, up_now
+from tablehand_cogs.shared.fight.panel import members, panel, up_now
 from tablehand_cogs.shared.fight.rounds import pass_turn
 
 
@@ -57,4 +57,4 @@ def call_whoever_is_up(turn: Turn, fight: Fight) -> Reply:
     if not able:
         return pass_turn(turn, fight)
     fight.turns_taken += 1
-    return sum((system_of(turn).start_turn(turn, each) for each in able), Reply()) + card(turn, fight, new_turn=True)
+    return sum((system_of(turn).start_turn(turn, each) for each in able), Reply()) + panel(turn, fight, new_turn=True)

@@ -6,27 +6,35 @@ from functools import partial
 from typing import Annotated, Any, Literal
 
 from tablehand import names
+from tablehand.durations import MINUTE, duration
 from tablehand.engine.catalogue import Catalogue, catalogue_of
 from tablehand.engine.character_options import Someone
 from tablehand.engine.command import Option, command
 from tablehand.engine.context import Context
 from tablehand.engine.desk import Desk
 from tablehand.engine.journal import answers as answering
-from tablehand.engine.options import Choice, Kind, Suggestion, Text, Typing, Whole
+from tablehand.engine.journal.entry import Logged
+from tablehand.engine.options import Choice, Flag, Kind, Suggestion, Text, Typing, Whole
 from tablehand.engine.prompt import ANSWER, Prompt
 from tablehand.engine.reply import CALLER, GMS, Button, Tone, ref, say
 from tablehand.engine.table import Question
+from tablehand.engine.timers import Timers
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import channel_link, code, plural
 
-_MOST_LISTED = 30
+_MOST_LISTED, _MOST_NAMED = 30, 10
 _MOST_ACTIONS_AT_ONCE = 25
 
 
-def _is_defence(prompt: Prompt[Any, Any]) -> bool:
+def has_default(prompt: Prompt[Any, Any]) -> bool:
+    """Whether its first choice may be taken for someone who is away. A GM's decision and a consent may not."""
     return not prompt.for_gms and prompt.signature.context_type is Turn
+
+
+def _is_defence(prompt: Prompt[Any, Any]) -> bool:
+    return has_default(prompt) and not prompt.gathers
 
 
 def _open_defence(context: Context, by: Character | None) -> Question:
@@ -81,12 +89,16 @@ async def press_answer(
     desk: Desk,
     entry: Annotated[str, Text("The asking entry's id")],
     choice: Annotated[str | None, Text("The choice")] = None,
+    every: Annotated[bool, Flag("Answer all that the entry asks of that character")] = False,
 ) -> None:
     context = desk.context()
     if not (waiting := [question for question in context.questions() if question.entry == entry]):
         raise Refusal("That has been answered already.")
     question = answering.choose(context, waiting, choice)
-    await answering.answer(desk, [(question, answering.read_answer(context, question, _extra_options(desk, "entry")))])
+    typed = _extra_options(desk, "entry", "every")
+    alike = [each for each in waiting if each.character == question.character and choice in each.choices]
+    chosen = alike if every and alike else [question]
+    await answering.answer(desk, [(each, answering.read_answer(context, each, typed)) for each in chosen])
 
 
 def _widest(name: str, kinds: list[Kind]) -> Kind:
@@ -118,29 +130,48 @@ async def pending(
         Literal["roll", "cancel", "cancel-elsewhere"] | None,
         Choice("GMs: roll every defence here, or cancel all that waits here or in other channels"),
     ] = None,
+    target: Annotated[Character | None, Someone("Only what waits for this character", "played")] = None,
 ) -> None:
-    """List the defences and decisions that are waiting."""
-    if all_:
+    """List the defences and decisions that are waiting, and for how long.
+
+    With `target:`, a player can roll all of their own character's at once.
+    """
+    if all_ and not (target and all_ == "roll"):
         desk.context().require_gm("roll or cancel what waits")
     if all_ == "cancel-elsewhere":
-        await _cancel_elsewhere(desk)
+        await _cancel_elsewhere(desk, target)
     elif all_:
-        await _settle_all(desk, cancel=all_ == "cancel")
+        await _settle_all(desk, target, cancel=all_ == "cancel")
     else:
-        await _list_waiting(desk)
+        await _list_waiting(desk, target)
 
 
-async def _list_waiting(desk: Desk) -> None:
+def _questions(context: Context, target: Character | None) -> list[Question]:
+    asked = context.questions()
+    return [each for each in asked if each.character == target.id and not each.for_gms] if target else asked
+
+
+async def _list_waiting(desk: Desk, target: Character | None) -> None:
     context = desk.context()
     waiting = [
-        each for each in context.questions() if not each.hidden or context.is_gm or answering.is_own(context, each)
+        each
+        for each in _questions(context, target)
+        if not each.hidden or context.is_gm or answering.is_own(context, each)
     ]
-    lines = [_listed(context, question) for question in waiting[:_MOST_LISTED]]
+    lines = [_listed(context, question) + await _how_long(desk, question) for question in waiting[:_MOST_LISTED]]
     here = [each for each in waiting if each.channel == desk.place.channel]
     own = [each for each in here if answering.is_own(context, each)][:1]
     buttons = [button for each in own for button in desk.catalogue.prompts[each.prompt].buttons(each)]
     if context.is_gm and here:
-        buttons += [Button("Roll all", "pending", {"all": "roll"}), Button("Cancel all", "pending", {"all": "cancel"})]
+        only = {"target": ref(target)} if target else {}
+        buttons += [Button(f"{how.capitalize()} all", "pending", {"all": how} | only) for how in ("roll", "cancel")]
+        rollable = (each for each in here if has_default(desk.catalogue.prompts[each.prompt]))
+        away = [context.roster(Character).get(id) for id in dict.fromkeys(each.character for each in rollable)]
+        buttons += [
+            Button(f"Roll for {each.name}", "pending", {"all": "roll", "target": ref(each)})
+            for each in away[:_MOST_NAMED]
+            if len(away) > 1
+        ]
     reply = say(
         f"{plural(len(waiting), 'answer')} waiting" if waiting else "Nothing is waiting",
         *lines,
@@ -160,10 +191,20 @@ def _listed(context: Context, question: Question) -> str:
     return f"• {question.summary}: waiting for {asked}{where}"
 
 
-async def _cancel_elsewhere(desk: Desk) -> None:
+async def _how_long(desk: Desk, question: Question) -> str:
+    now, timer = desk.request.time, Timers.of(desk.state).running.get(question.key)
+    row = await desk.transaction.entry(question.entry)
+    age = now - Logged.of(row).entry.time if row else 0
+    told = [f"for {duration(age, units=2)}"] if age >= MINUTE else []
+    if timer and not timer.expired and has_default(desk.catalogue.prompts[question.prompt]):
+        told.append(f"{duration(max(0, timer.deadline - now), units=2)} left")
+    return f" ({', '.join(told)})" if told else ""
+
+
+async def _cancel_elsewhere(desk: Desk, target: Character | None) -> None:
     """Nobody can answer in a thread that has been deleted, or a channel that has left the table."""
     turn = desk.turn()
-    if not (stranded := [each for each in turn.questions() if each.channel != desk.place.channel]):
+    if not (stranded := [each for each in _questions(turn, target) if each.channel != desk.place.channel]):
         raise Refusal("No answer is waiting in another channel.")
     for question in stranded:
         turn.workspace.delete(question.key)
@@ -171,12 +212,12 @@ async def _cancel_elsewhere(desk: Desk) -> None:
     await desk.record(turn, say(title, to=GMS, facts={"outcome": "cancelled"}), "command")
 
 
-async def _settle_all(desk: Desk, *, cancel: bool) -> None:
+async def _settle_all(desk: Desk, target: Character | None, *, cancel: bool) -> None:
     context = desk.context()
     waiting = [
         question
-        for question in context.questions()
-        if question.channel == desk.place.channel and (cancel or _is_defence(desk.catalogue.prompts[question.prompt]))
+        for question in _questions(context, target)
+        if question.channel == desk.place.channel and (cancel or has_default(desk.catalogue.prompts[question.prompt]))
     ]
     if not waiting:
         raise Refusal(f"No {'answer' if cancel else 'defence'} is waiting in this channel.")

@@ -10,7 +10,7 @@ from tablehand.refusal import Refusal
 from tablehand.rules.tristat.exorcism import Rite
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code, listing
-from tablehand_cogs.shared.fight.card import up_now
+from tablehand_cogs.shared.fight.panel import up_now
 from tablehand_cogs.tristat.combat.clock import round_now
 from tablehand_cogs.tristat.common import Actor
 from tablehand_cogs.tristat.exorcism import exorcism

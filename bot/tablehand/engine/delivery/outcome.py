@@ -1,6 +1,7 @@
 """What a front end has to show. By now every audience is settled, and nothing here is secret from its receiver."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any
 
 from tablehand.engine.reply import File, Form, Tone
@@ -12,6 +13,7 @@ class Card(Stored):
     text: str = ""
     tone: Tone = Tone.NEUTRAL
     picture: str = ""
+    panel: str = ""
 
     def __str__(self) -> str:
         return "\n".join(filter(None, (self.title, self.text)))
@@ -23,6 +25,7 @@ class ShownButton(Stored):
     label: str
     id: str
     primary: bool = False
+    menu: str = ""
 
 
 class Message(Stored):
@@ -36,6 +39,10 @@ class Message(Stored):
     """Where a note comes from."""
     entry: str | None = None
     """Set when a later command may amend the message."""
+    joins: str | None = None
+    """The entry whose message should take this one in, if it can still be edited."""
+    panel: str | None = None
+    """It is a panel, and takes the place of the one posted before."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +54,25 @@ class Amendment:
     notice: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Redrawn:
+    """How a channel's panel looks now. With no message, its subject is gone and so should it be."""
+
+    kind: str
+    channel: str
+    message: Message | None
+
+
+class Pressed(Enum):
+    """What becomes of the private message whose button was pressed."""
+
+    USUAL = auto()
+    """A page gives way to the next page."""
+    REPLACED = auto()
+    """A menu gives way to whatever follows, even to nothing."""
+    KEPT = auto()
+
+
 @dataclass(slots=True)
 class Outcome:
     channel: str
@@ -55,14 +81,27 @@ class Outcome:
     """The scope of that channel's table, if it has one."""
     public: list[Message] = field(default_factory=list)
     private: list[Message] = field(default_factory=list)
-    notes: list[tuple[str, Message]] = field(default_factory=list)
+    notified: list[str] = field(default_factory=list)
+    """The users for whom notes have been stored."""
     public_files: list[File] = field(default_factory=list)
     private_files: list[File] = field(default_factory=list)
     amendments: list[Amendment] = field(default_factory=list)
+    panels: list[Redrawn] = field(default_factory=list)
+    version: int = 0
+    """Of two drawings of a panel, the one from the outcome with the higher version is the newer."""
+    pressed: Pressed = Pressed.USUAL
     form: tuple[str, Form] | None = None
     """A form to show, and the id to press with its values."""
     discreet: bool = False
     """What was typed must not be readable from a public reply."""
+    is_recorded: bool = False
     number: int | None = None
+    """That of the last public entry."""
+
+    # Only for a request that `sees_all`.
+    notes: list[tuple[str, Message]] = field(default_factory=list)
     rolls: dict[str, list[int]] = field(default_factory=dict)
     facts: dict[str, Any] = field(default_factory=dict)
+
+    def cut_to_the_caller(self) -> None:
+        self.notes, self.rolls, self.facts = [], {}, {}

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from tablehand.engine.delivery.addressing import resolve_audience
+from tablehand.engine.delivery.gathering import shown_cards
 from tablehand.engine.delivery.outcome import Card, Message
-from tablehand.engine.journal.entry import Entry, name_tag
+from tablehand.engine.delivery.views import spelt_out
+from tablehand.engine.journal.entry import Entry, actor_tag, name_tag
 from tablehand.engine.locked import LockedRequest
 from tablehand.engine.reply import Reply, Tone
 from tablehand.engine.turn import Turn
@@ -24,6 +26,9 @@ def entry_row(entry: Entry, interaction: str | None) -> NewEntry:
     tags += {name_tag(viewer, name) for viewer in tags for card in seen[viewer] for name in names_in(str(card))}
     if entry.rolls:
         tags += ["rolled", *{f"roll:{roll.owner or entry.origin.user}" for roll in entry.rolls}]
+    if entry.kind == "command" and entry.scope and (actors := entry.origin.options.get("by")):
+        listed = actors if isinstance(actors, list) else [actors]
+        tags += [actor_tag(each["id"]) for each in listed if isinstance(each, dict)]
     if entry.withheld:
         tags.append("withheld")
     if entry.buttons:
@@ -51,11 +56,6 @@ def _touch(entry: Entry) -> Touch:
     return Touch.READ if entry.reads else Touch.NOTHING
 
 
-def _footer(entry: Entry, *, is_gm: bool) -> str:
-    entered = any(roll.entered and not roll.secret for roll in entry.rolls)
-    return " · ".join(filter(None, (entry.label(is_gm=is_gm), "dice entered by hand" * entered)))
-
-
 def _corrected(cards: list[Card], earlier: list[Card], *, undone: bool) -> list[Card]:
     """What to tell someone who had notes from a run that no longer stands. Nothing, if they would be the same."""
     if cards == earlier:
@@ -70,18 +70,9 @@ def _corrected(cards: list[Card], earlier: list[Card], *, undone: bool) -> list[
 
 def post(desk: LockedRequest, turn: Turn, entry: Entry, reply: Reply, replaced: Sequence[Entry]) -> None:
     outcome, caller = desk.outcome, desk.caller.id
+    outcome.is_recorded = True
     if entry.public:
-        keys = entry.keys(button for button in entry.buttons if button.table)
-        amendable = entry.scope and (entry.rolls or entry.changes or entry.spent or keys or entry.kind == "reveal")
-        outcome.public.append(
-            Message(
-                cards=entry.public,
-                keys=keys,
-                footer=_footer(entry, is_gm=False),
-                pings=[user for user in reply.pings if user != caller],
-                entry=entry.id if amendable else None,
-            )
-        )
+        outcome.public += _public_messages(entry, reply, [user for user in reply.pings if user != caller])
         outcome.channel, outcome.number = entry.channel, entry.number
     if entry.gms or entry.users or replaced:
         _post_private(desk, turn, entry, replaced)
@@ -94,6 +85,26 @@ def post(desk: LockedRequest, turn: Turn, entry: Entry, reply: Reply, replaced: 
     outcome.discreet |= bool(outcome.private and not entry.gms) or turn.hidden or (caller in turn.gms and involves_npc)
 
 
+def _public_messages(entry: Entry, reply: Reply, pings: list[str]) -> list[Message]:
+    """The entry's own, and then that of any panel which it moves down the channel."""
+    keys = entry.keys(button for button in entry.buttons if button.table)
+    amendable = entry.scope and (entry.rolls or entry.changes or entry.spent or keys or entry.kind == "reveal")
+    panel, cards = next((card for card in reversed(entry.public) if card.panel), None), shown_cards(entry)
+    own = Message(
+        cards=cards,
+        keys=keys,
+        footer=entry.footer(is_gm=False),
+        pings=[] if panel else pings,
+        entry=entry.id if amendable else None,
+        joins=entry.joins,
+    )
+    if not panel:
+        return [own]
+    on_panel = [spelt_out(button) for button in reply.buttons if button.panel]
+    moved = Message(cards=[panel], keys=on_panel if cards else on_panel + keys, pings=pings, panel=panel.panel)
+    return [own, moved] if cards else [moved]
+
+
 def _post_private(desk: LockedRequest, turn: Turn, entry: Entry, replaced: Sequence[Entry]) -> None:
     for user in dict.fromkeys([*turn.gms, *entry.users, *(user for each in replaced for user in each.users)]):
         is_gm = user in turn.gms
@@ -104,7 +115,7 @@ def _post_private(desk: LockedRequest, turn: Turn, entry: Entry, replaced: Seque
             if not cards:
                 cards = _corrected([], earlier, undone=True)
             if cards:
-                desk.outcome.private.append(Message(cards=cards, keys=keys, footer=_footer(entry, is_gm=is_gm)))
+                desk.outcome.private.append(Message(cards=cards, keys=keys, footer=entry.footer(is_gm=is_gm)))
             continue
         # GMs see a re-roll or an undo for themselves, so only a note meant for one person needs taking back.
         own = _corrected(entry.users.get(user, []), earlier, undone=entry.kind == "undo")
@@ -112,6 +123,7 @@ def _post_private(desk: LockedRequest, turn: Turn, entry: Entry, replaced: Seque
             footer = entry.label(is_gm=True) if is_gm else ""
             note = Message(cards=cards, keys=keys, footer=footer, channel=entry.channel)
             desk.outcome.notes.append((user, note))
+            desk.outcome.notified.append(user)
             channel = turn.notes_channel if is_gm and not own else None
             body = note.model_dump_json(exclude_defaults=True)
             desk.transaction.add_note(entry.id, entry.scope, user, channel, desk.services.new_notes, body)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from typing import Any, TypeVar, cast
 
 from tablehand.engine.request import Place
@@ -91,6 +92,12 @@ class State:
             self.use_table(scope, documents)
         return is_gm
 
+    def as_stored(self) -> State:
+        """The state without this request's writes."""
+        before = copy(self)
+        before.written = {}
+        return before
+
     def _home(self, key: str) -> tuple[str, IndexedDocuments]:
         if belongs_to_table(key):
             return self.table_scope, self._table
@@ -125,9 +132,6 @@ class State:
 
     def patch(self, key: str, fields: Mapping[str, Any], without: set[str] | None = None) -> Change:
         """Set some fields and return others to their defaults. Taking away an `id` takes the whole document."""
-        if self.in_notes_channel and fields == {"revealed": True} and without is None:
-            # An NPC is revealed by appearing in public, and the notes channel has no public.
-            return Change()
         old, changed = self.body(key), {*fields, *(without or ())}
         gone = "id" in changed and "id" not in fields
         self.written[key] = {} if gone else {name: old[name] for name in old if name not in changed} | dict(fields)

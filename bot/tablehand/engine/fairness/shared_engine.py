@@ -225,10 +225,7 @@ class SharedEngine(Engine):
         meter = _SharedMeter(self._shares, request)
         try:
             try:
-                outcome = await _metered(meter, partial(call, self))
-                # Only the terminal shows these, and a flood's would pile up while its answers are sent.
-                outcome.rolls = {}
-                return outcome
+                return await _metered(meter, partial(call, self))
             except LongWork as work:
                 self._shares.admit_long_work(request.caller.id, work)
             # Outside the handler, whose traceback holds all that the first run made.

@@ -4,7 +4,9 @@ A timer that follows the processor's time signals the main thread. Ordinary comm
 for a thread each. A command may refuse at any point and has then changed nothing, so stopping it is safe too.
 """
 
+import gc
 import signal
+import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -36,7 +38,7 @@ class Stopwatch:
 
     def __init__(self, limit: float, charge: Callable[[float], None]) -> None:
         self._left, self._charge = limit, charge
-        self._stopped = False
+        self._started, self._stopped = time.thread_time(), False
 
     async def run(self, work: Callable[[], Awaitable[T]]) -> T:
         token = _RUNNING.set(self)
@@ -50,7 +52,9 @@ class Stopwatch:
         finally:
             _RUNNING.reset(token)
 
-    def tick(self, seconds: float, frame: FrameType | None) -> None:
+    def tick(self, before: float, now: float, frame: FrameType | None) -> None:
+        # The timer can be late by more than the limit, and what came before this request is not its doing.
+        seconds = now - max(before, self._started)
         stoppable = frame is not None and frame.f_code is not Stopwatch.run.__code__
         while frame and frame.f_code is not Stopwatch.run.__code__:
             if frame.f_code.co_qualname in _LOADING:
@@ -76,14 +80,21 @@ def ticking() -> Iterator[None]:
     if not hasattr(signal, "setitimer"):
         yield
         return
-    last = time.thread_time()
+    last, is_collecting = time.thread_time(), False
 
     def tick(_: int, frame: FrameType | None) -> None:
         nonlocal last
         before, last = last, time.thread_time()
-        if stopwatch := _RUNNING.get():
-            stopwatch.tick(last - before, frame)
+        if not is_collecting and (stopwatch := _RUNNING.get()):
+            stopwatch.tick(before, last, frame)
 
+    def skip_collection(phase: str, details: dict[str, int]) -> None:
+        """A full search for garbage is everyone's doing. It must not send the roll that it interrupts to a worker."""
+        nonlocal last, is_collecting
+        if details["generation"] == 2 and threading.current_thread() is threading.main_thread():
+            last, is_collecting = time.thread_time(), phase == "start"
+
+    gc.callbacks.append(skip_collection)
     signal.signal(signal.SIGVTALRM, tick)
     signal.siginterrupt(signal.SIGVTALRM, False)
     signal.setitimer(signal.ITIMER_VIRTUAL, _TICK, _TICK)
@@ -91,3 +102,4 @@ def ticking() -> Iterator[None]:
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        gc.callbacks.remove(skip_collection)

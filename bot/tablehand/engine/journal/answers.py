@@ -8,7 +8,9 @@ from tablehand.engine.catalogue import catalogue_of
 from tablehand.engine.command import Options
 from tablehand.engine.context import Context
 from tablehand.engine.delivery.buttons import show_live_buttons
-from tablehand.engine.desk import Desk
+from tablehand.engine.desk import Desk, Extras
+from tablehand.engine.documents.state import key_of
+from tablehand.engine.fight import Fight
 from tablehand.engine.follow_up import follow_up
 from tablehand.engine.journal.entry import Entry, standing_stages
 from tablehand.engine.reply import GMS, TABLE, Reply, per_target, say
@@ -20,6 +22,8 @@ from tablehand.text import code, listing
 
 Answered = Sequence[tuple[Question, Options | None]]
 """Questions of one action, each with its answer. None cancels the question."""
+
+_FRESH_SECONDS = 15 * 60
 
 
 def is_own(context: Context, question: Question) -> bool:
@@ -58,8 +62,8 @@ def read_answer(context: Context, question: Question, typed: Mapping[str, Any]) 
     return {"choice": choice, **signature.parse(context, given)}
 
 
-async def answer(desk: Desk, answers: Answered) -> None:
-    """Go on with one action."""
+async def answer(desk: Desk, answers: Answered, notice: Reply | None = None) -> None:
+    """Go on with one action. A notice comes before what that says."""
     first, given = answers[0]
     if (asker := desk.catalogue.prompts[first.prompt]).signature.context_type is Desk:
         choice = given["choice"] if given else first.choices[-1]
@@ -71,10 +75,23 @@ async def answer(desk: Desk, answers: Answered) -> None:
     last, rolled = stages[-1], [roll for stage in stages for roll in stage.rolls]
     turn = desk.turn(last, earlier=last.spare, labelled=rolled, answers=last.answers)
     desk.outcome.rolls |= {roll.label: roll.faces for roll in rolled}
-    await desk.record(turn, resume(turn, stages, answers), "answer", last.origin)
+    reply, extras = resume(turn, stages, answers), Extras(joins=_message_to_join(desk, stages, first))
+    await desk.record(turn, notice + reply if notice else reply, "answer", last.origin, extras)
     for stage in stages:
         if any(question.entry == stage.id for question, _ in answers):
-            retire_answer_buttons(desk, stage)
+            show_live_buttons(desk, stage)
+
+
+def _message_to_join(desk: Desk, stages: Sequence[Entry], question: Question) -> list[Entry]:
+    """A fight keeps to one message for each action, unless the table may have scrolled past it."""
+    asking = next((stage for stage in stages if stage.id == question.entry), None)
+    if asking is None or asking.joins:
+        return []
+    is_fresh = desk.request.time - asking.time <= _FRESH_SECONDS
+    in_a_fight = desk.state.body(key_of(Fight, asking.channel))
+    if desk.catalogue.prompts[question.prompt].gathers or (is_fresh and in_a_fight):
+        return [asking, *(stage for stage in stages if stage.joins == asking.id)]
+    return []
 
 
 def resume(turn: Turn, stages: Sequence[Entry], answers: Answered) -> Reply:

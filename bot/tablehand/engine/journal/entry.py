@@ -42,6 +42,7 @@ class StoredButton(Stored):
     options: dict[str, Any] = {}
     primary: bool = False
     form: Form | None = None
+    menu: str = ""
     table: bool = False
     gms: bool = False
     users: list[str] = []
@@ -76,6 +77,8 @@ class Entry(Stored):
     kept: dict[str, Change] = {}
     """Nothing takes these back: an NPC once seen stays seen."""
     replaces: list[str] = []
+    joins: str | None = None
+    """The entry whose message shows this one too."""
 
     public: list[Card] = []
     gms: list[Card] = []
@@ -98,6 +101,10 @@ class Entry(Stored):
             return f"#{self.number}"
         return f"H{-self.number}" if is_gm and self.kind != "listing" else ""
 
+    def footer(self, *, is_gm: bool) -> str:
+        entered = any(roll.entered and not roll.secret for roll in self.rolls)
+        return " · ".join(filter(None, (self.label(is_gm=is_gm), "dice entered by hand" * entered)))
+
     def private_cards(self, user: str, *, is_gm: bool) -> list[Card]:
         return [*(self.gms if is_gm else ()), *self.users.get(user, ())]
 
@@ -113,13 +120,17 @@ class Entry(Stored):
 
     def describe(self, user: str, *, is_gm: bool) -> str:
         cards = self.cards_for(user, is_gm=is_gm) if self.is_open_to(user, is_gm=is_gm) else []
+        # A turn is known by whose it is, and not by what expired as it began.
+        cards.sort(key=lambda card: not card.panel)
         title = f"({cards[0].title})" if cards else "(a private action)"
         return f"{self.label(is_gm=is_gm)} {title}".strip()
 
     def keys(self, shown: Iterable[StoredButton]) -> list[ShownButton]:
         # Numbered among those with the same audience, so that an id does not tell of buttons that others have.
         return [
-            ShownButton(label=each.label, id=f"e:{self.id}:{self.button_name(each)}", primary=each.primary)
+            ShownButton(
+                label=each.label, id=f"e:{self.id}:{self.button_name(each)}", primary=each.primary, menu=each.menu
+            )
             for each in shown
         ]
 
@@ -160,6 +171,11 @@ def entry_number(typed: str) -> int:
 def viewer_tags(user: str, *, is_gm: bool) -> list[str]:
     """An entry with any of these tags has something that the user may see."""
     return ["public", f"user:{user}", *["gms"] * is_gm]
+
+
+def actor_tag(character: str) -> str:
+    """Marks an entry whose command was given `by` the character with that id."""
+    return f"by:{character}"
 
 
 def name_tag(viewer: str, name: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from tablehand.engine.delivery.buttons import show_live_buttons
 from tablehand.engine.desk import Desk, Extras, perform
 from tablehand.engine.documents.state import Changes, key_of
 from tablehand.engine.journal.answers import Answered, resume
@@ -144,6 +145,9 @@ async def reroll(desk: Desk, wanted: Reroll) -> None:
     reply = (heading + reply).with_facts(dr_left=wanted.payer.dr_left - 1)
     entry = await desk.record(turn, reply, "dr", first.origin, Extras(spent=spent, replaces=wanted.entries))
     withdraw(desk, wanted.entries, Status.SUPERSEDED, f"Superseded by DR {entry.label(is_gm=False)}".strip())
+    for stage in wanted.stages[: wanted.start]:
+        # Its message may have shown an answer that no longer stands.
+        show_live_buttons(desk, stage.entry)
 
 
 async def reroll_anyway(desk: Desk, wanted: Reroll) -> None:

@@ -5,27 +5,27 @@ from typing import Annotated
 from tablehand import names
 from tablehand.engine.character_options import ActingTogether, typed_actor
 from tablehand.engine.context import Context
-from tablehand.engine.options import Text, Typing, Whole
+from tablehand.engine.options import Flag, Text, Typing, Whole
 from tablehand.engine.reply import Line, Reply, Veiled, say
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import slot_name
 from tablehand.refusal import Refusal
 from tablehand.rules import conditions
 from tablehand.rules.character import Character, Effect
-from tablehand.text import listing
-from tablehand_cogs.shared.fight.card import fight_commands
+from tablehand.text import code, listing
+from tablehand_cogs.shared.fight.panel import fight_commands
 
 Affected = Annotated[list[Character], ActingTogether("Who, if not your character")]
 
 
-def _liftable(context: Context, character: Character) -> list[Effect]:
+def liftable(context: Context, character: Character) -> list[Effect]:
     """A player may lift a named condition, but not one that the rules imposed."""
     return [effect for effect in character.effects if context.is_gm or not (effect.kind or effect.secret)]
 
 
 def _suggest_held(context: Context, typing: Typing) -> list[str]:
     character = typed_actor(context, typing, Character, "name")
-    return names.suggestions(typing.text, (each.name for each in _liftable(context, character))) if character else []
+    return names.suggestions(typing.text, (each.name for each in liftable(context, character))) if character else []
 
 
 @fight_commands.command("condition", hideable=True, example="name:Blaze condition:prone rounds:2")
@@ -37,14 +37,17 @@ def add_condition(
     rounds: Annotated[int | None, Whole("How long it lasts, if not until cleared", 1, 9_999)] = None,
     bonus: Annotated[int, Whole("Helps every roll that they make", 0, 999)] = 0,
     penalty: Annotated[int, Whole("Hinders every roll that they make", 0, 999)] = 0,
+    until_turn: Annotated[bool, Flag("It ends as their next turn begins")] = False,
 ) -> Reply:
-    """Put a condition on characters. It shows on the fight card, and counts down if it has rounds.
+    """Put a condition on characters. It shows on the fight's panel, and counts down if it has rounds.
 
     In every game, the `dead` and the `unconscious` get no turn, no action and no defence.
     """
     if turn.hidden:
         turn.require_gm("set a secret condition")
-    effect = Effect(name=condition, rounds=rounds, bonus=bonus - penalty, secret=turn.hidden)
+    if until_turn and rounds:
+        raise Refusal(f"Give {code('rounds:')} or {code('until_turn:')}, but not both.")
+    effect = Effect(name=condition, rounds=rounds, bonus=bonus - penalty, secret=turn.hidden, until_turn=until_turn)
     same = (names.key(condition), "", effect.secret)
     for character in name:
         conditions.add(character, effect, replacing=lambda each: (names.key(each.name), each.kind, each.secret) == same)
@@ -58,7 +61,7 @@ def clear_condition(
     condition: Annotated[str | None, Text("Which one. Leave out for all", 60, suggest=_suggest_held)] = None,
 ) -> Reply:
     """Lift conditions."""
-    held = [(character, effect) for character in name for effect in _liftable(turn, character)]
+    held = [(character, effect) for character in name for effect in liftable(turn, character)]
     if not held:
         raise Refusal("There is no condition there that you can lift. A GM lifts those that the rules impose.")
     if condition:

@@ -6,48 +6,88 @@ from tablehand import names
 from tablehand.engine.character_options import ActingTogether, Several, Someone
 from tablehand.engine.context import View
 from tablehand.engine.fight import MAX_FIGHTERS, Fight, Slot, current_fight
-from tablehand.engine.options import Text, Whole
+from tablehand.engine.options import Flag, Text, Whole
 from tablehand.engine.reply import GMS, TABLE, Line, Reply, Veiled, say, veil
 from tablehand.engine.roster import MAX_COPIES
 from tablehand.engine.sheets import apply_items
-from tablehand.engine.system import system_of
+from tablehand.engine.system import Initiative, system_of
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import grouped, slot_name
 from tablehand.refusal import Refusal
+from tablehand.rules import conditions
 from tablehand.rules.character import Character
 from tablehand.rules.items import within_limit
-from tablehand.text import code, listing, plural
+from tablehand.text import code, listing, plural, signed
 from tablehand_cogs.shared.characters import LONGEST_BLOCK
-from tablehand_cogs.shared.fight.card import card, fight_commands, fight_facts, fighters, members, the_fight
+from tablehand_cogs.shared.fight.panel import (
+    details,
+    fight_commands,
+    fight_facts,
+    fighters,
+    has_secrets,
+    members,
+    panel,
+    the_fight,
+)
 from tablehand_cogs.shared.fight.rounds import pass_turn, turn_is_vacant
 from tablehand_grammar.stat_block import parse_items
 
 
-def _enter(turn: Turn, fight: Fight, characters: list[Character]) -> list[Line]:
+def _enter(
+    turn: Turn,
+    fight: Fight,
+    characters: list[Character],
+    bonus: int = 0,
+    score: int | None = None,
+    *,
+    ambush: bool = False,
+) -> list[Line]:
     """Roll initiative and take a place in the order. Copies of one sheet share a roll and a turn."""
+    with turn.workspace.untracked_reads():
+        hiding = fight.ambushers
     for character in characters:
-        if character.id in fight.fighters:
+        if character.id in fight.fighters or (ambush and character.id in hiding):
             raise Refusal(f"{character.name} is in the fight already.")
+        if ambush and not character.is_npc:
+            raise Refusal(f"Only an NPC can lie in ambush. Let {character.name} join when they strike.")
+    if emerging := [each.id for each in characters if each.id in hiding]:
+        fight.call_off_ambush(emerging)
     lines = []
     for group in grouped(characters):
-        initiative = system_of(turn).initiative(turn, group[0])
-        slower = (place for place, slot in enumerate(fight.order) if slot.score < initiative.score)
-        fight.insert(next(slower, len(fight.order)), Slot(members=[each.id for each in group], score=initiative.score))
-        lines.append(veil("", f"{slot_name(group)}: {initiative.working}", group[0]))
-    within_limit(fight.fighters, MAX_FIGHTERS, "fighters")
+        rolled = system_of(turn).initiative(turn, group[0]) if score is None else Initiative(score, f"fixed at {score}")
+        slot = Slot(members=[each.id for each in group], score=rolled.score + bonus)
+        if ambush:
+            fight.ambush = [*fight.ambush, slot]
+        else:
+            fight.insert(fight.place_for(slot.score), slot)
+        working = f"{rolled.working}, {signed(bonus)} to its place" if bonus else rolled.working
+        lines.append(veil("", f"{slot_name(group)}: {working}", group[0]))
+    within_limit(fight.ambushers if ambush else fight.fighters, MAX_FIGHTERS, "fighters")
     return lines
 
 
-@fight_commands.command("start", needs="gm", example="name:Blaze, all Thug")
-def start(turn: Turn, name: Annotated[list[Character] | None, Several("Who is in it from the start")] = None) -> Reply:
+@fight_commands.command("start", needs="gm", example="name:party, all Thug")
+def start(
+    turn: Turn,
+    name: Annotated[list[Character] | None, Several("Who is in it from the start")] = None,
+    ambush: Annotated[list[Character] | None, Several("NPCs who stay off the table's order until they act")] = None,
+) -> Reply:
     """Start a fight in this channel."""
     if current_fight(turn):
         raise Refusal(f"A fight is under way here. Finish it with {code('/fight end')}.")
     fight = turn.document(Fight, turn.place.channel)
     fight.started = turn.action
     lines = _enter(turn, fight, name or [])
-    rolls = say("Initiative", *lines, to=GMS if all(each.is_npc for each in name) else TABLE) if name else Reply()
-    return rolls + card(turn, fight)
+    reply = say("Initiative", *lines, to=GMS if all(each.is_npc for each in name) else TABLE) if name else Reply()
+    if ambush:
+        with turn.in_secret():
+            reply += _in_ambush(ambush, _enter(turn, fight, ambush, ambush=True))
+    return reply + panel(turn, fight)
+
+
+def _in_ambush(characters: list[Character], lines: list[Line]) -> Reply:
+    told = "They take their place in the order when the table first sees them."
+    return say(f"In ambush: {slot_name(characters)}", *lines, told, to=GMS)
 
 
 def _made(turn: Turn, name: str | None, count: int, stats: str | None) -> tuple[list[Character], list[str]]:
@@ -88,13 +128,21 @@ def join(
     ] = None,
     count: Annotated[int | None, Whole("GMs: bring this many numbered copies", 1, MAX_COPIES)] = None,
     stats: Annotated[str | None, Text("GMs: a stat block, to make them on the spot", LONGEST_BLOCK, lines=True)] = None,
+    *,
+    bonus: Annotated[int, Whole("Moves them up the order, or below 0 down it", -999, 999)] = 0,
+    score: Annotated[int | None, Whole("A fixed initiative, in place of a roll. Higher goes first", -999, 999)] = None,
+    ambush: Annotated[bool, Flag("GMs: keep them off the table's order until they act")] = False,
 ) -> Reply:
     """Roll initiative and join the fight, even late."""
     fight = the_fight(turn)
+    if ambush:
+        turn.require_gm("set an ambush")
     characters, remarks = (
         _made(turn, name, count or 1, stats) if stats or (count or 0) > 1 else (_named(turn, name), [])
     )
-    lines = _enter(turn, fight, characters)
+    lines = _enter(turn, fight, characters, bonus, score, ambush=ambush)
+    if ambush:
+        return _in_ambush(characters, [*lines, *remarks])
     order = [slot_name(group) for slot in fight.order if (group := members(turn, slot))]
     return say(
         f"{slot_name(characters)} {'joins' if len(characters) == 1 else 'join'} the fight",
@@ -116,6 +164,9 @@ def _require_fighting(fight: Fight, *characters: Character) -> None:
 def leave(turn: Turn, name: Annotated[list[Character], ActingTogether("Who leaves, if not your character")]) -> Reply:
     """Take characters out of the fight."""
     fight = the_fight(turn)
+    if turn.is_gm and all(each.id in fight.ambushers for each in name):
+        fight.call_off_ambush([each.id for each in name])
+        return say(f"No longer in ambush: {slot_name(name)}", to=GMS)
     _require_fighting(fight, *name)
     after = sum((system_of(turn).leave_fight(turn, character) for character in name), Reply())
     if fight.round:
@@ -141,13 +192,19 @@ def move(
     fight.take_out(moving)
     place = fight.place_of(before.id) if before else len(fight.order)
     fight.insert(place, Slot(members=moving, score=fight.order[min(place, len(fight.order) - 1)].score))
-    return pass_turn(turn, fight) if turn_is_vacant(turn, fight) else card(turn, fight)
+    return pass_turn(turn, fight) if turn_is_vacant(turn, fight) else panel(turn, fight)
 
 
 @fight_commands.command("show")
 async def show(view: View) -> Reply:
     """Show the order, everyone's state and whose turn it is."""
-    return card(view, the_fight(view))
+    fight = the_fight(view)
+    return panel(view, fight) + (details(view, fight) if view.is_gm and has_secrets(view, fight) else Reply())
+
+
+@fight_commands.command("details", listed=False)
+async def press_details(view: View) -> Reply:
+    return details(view, the_fight(view))
 
 
 @fight_commands.command("end", needs="gm")
@@ -156,6 +213,8 @@ def end(turn: Turn) -> Reply:
     fight = the_fight(turn)
     everyone = fighters(turn, fight)
     after = sum((system_of(turn).leave_fight(turn, character) for character in everyone), Reply())
+    for character in everyone:
+        conditions.lift(character, lambda effect: effect.until_turn)
     turn.discard(Fight, turn.place.channel)
     affected = [each for each in everyone if any(not effect.secret for effect in each.as_others_see().effects)]
     lasting = f"Still under a condition: {listing(affected)}. {code('/fight clear')} lifts them." if affected else None

@@ -9,11 +9,20 @@ from tablehand.engine.reply import GMS, TABLE, Line, Reply, say
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import slot_name
-from tablehand.refusal import Refusal
+from tablehand.refusal import Refusal, Stale
 from tablehand.rules import conditions
 from tablehand.rules.character import Character
 from tablehand.text import code
-from tablehand_cogs.shared.fight.card import card, fight_commands, fighters, members, moment, the_fight, up_now
+from tablehand_cogs.shared.fight.panel import (
+    acting_now,
+    fight_commands,
+    fighters,
+    members,
+    moment,
+    panel,
+    the_fight,
+    up_now,
+)
 
 
 def _count_down(turn: Turn, character: Character, *, secret: bool) -> tuple[Line, ...]:
@@ -43,6 +52,22 @@ def _due(turn: Turn, fight: Fight) -> list[Character]:
 def _end_turn(turn: Turn, fight: Fight) -> Reply:
     reply = sum((system_of(turn).end_turn(turn, character) for character in _due(turn, fight)), Reply())
     return reply + _tick(turn, _due(turn, fight)) if system_of(turn).effects_tick == "turn" else reply
+
+
+def _lift_until_turn(characters: list[Character]) -> Reply:
+    reply = Reply()
+    for character in characters:
+        for effect in conditions.lift(character, lambda each: each.until_turn):
+            reply += say(str(character), f"{effect.name} ends.", to=GMS if effect.secret else TABLE)
+    return reply
+
+
+def _cue_ambushers(turn: Turn, fight: Fight) -> Reply:
+    with turn.workspace.untracked_reads():
+        due = [slot for slot in fight.ambush if fight.place_for(slot.score) % (len(fight.order) or 1) == fight.turn]
+        hiding = [character for slot in due for character in members(turn, slot)]
+    told = "To strike, press Act, and then Someone else. Otherwise they stay hidden."
+    return say(f"The turn of {slot_name(hiding)}, in ambush", told, to=GMS) if hiding else Reply()
 
 
 def _turn_round(turn: Turn, fight: Fight) -> Reply:
@@ -81,10 +106,11 @@ def pass_turn(turn: Turn, fight: Fight) -> Reply:
             fight.turn += 1
         else:
             reply += _turn_round(turn, fight)
+        reply += _lift_until_turn(_due(turn, fight)) + _cue_ambushers(turn, fight)
         if able := [each for each in _due(turn, fight) if not system_of(turn).is_out(turn, each)]:
             reply = sum((system_of(turn).start_turn(turn, character) for character in able), reply)
             break
-    return reply + card(turn, fight, new_turn=True)
+    return reply + panel(turn, fight, new_turn=True)
 
 
 @fight_commands.command("next")
@@ -96,5 +122,11 @@ def next_turn(turn: Turn) -> Reply:
 @fight_commands.command("advance", listed=False, newest_only=True)
 def press_next(turn: Turn, after: Annotated[str, Text("The turn that the button ends")]) -> Reply:
     if moment(fight := the_fight(turn)) != after:
-        raise Refusal(f"The fight has moved on since that card. Use the newest one, or {code('/fight next')}.")
+        raise Stale(f"The fight has moved on since that card. Use the newest one, or {code('/fight next')}.")
     return _advance(turn, fight)
+
+
+@fight_commands.command("time-out", listed=False)
+def time_out(turn: Turn) -> Reply:
+    fight = the_fight(turn)
+    return say(f"Time is up for {slot_name(acting_now(turn, fight)) or 'this turn'}") + pass_turn(turn, fight)

@@ -1,0 +1,33 @@
+"""What can be tapped. A game lists these, and the shared menus, /play and /call do the rest."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+
+class Aim(Enum):
+    """Whom to offer first as the `target`, if the command takes one and the action's options name none."""
+
+    FOE = auto()
+    FRIEND = auto()
+    NOBODY = auto()
+
+
+@dataclass(frozen=True)
+class Action:
+    """An ordinary command, with some options given as they would be typed. The menus add `by` and `target`."""
+
+    label: str
+    command: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    _: KW_ONLY
+    aim: Aim = Aim.FOE
+    choices: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """One more tap after the target: each label, with the options that it adds."""
+    asks: Sequence[str] = ()
+    """Options that must be typed into a form, beside any that the command requires."""
+    offers: Sequence[str] = ()
+    """Options to put first in the optional form, after `bonus` and `penalty`."""
+    folder: str = ""
+    """Actions that name the same folder are behind one button, or in one menu on a sheet."""

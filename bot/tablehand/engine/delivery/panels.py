@@ -1,0 +1,45 @@
+"""Draws the panels that a request has changed, as the table sees them."""
+
+from collections.abc import Iterator
+
+from tablehand.engine.catalogue import Catalogue
+from tablehand.engine.context import Context
+from tablehand.engine.delivery.outcome import Outcome, Redrawn
+from tablehand.engine.delivery.views import show
+from tablehand.engine.documents.state import State, belongs_to_table, key_of
+from tablehand.engine.locked import LockedRequest
+from tablehand.engine.panel import Panel
+from tablehand.engine.request import Caller, Place
+
+_ONLOOKER = Caller("", "")
+
+
+def drawn(catalogue: Catalogue, state: State, panel: Panel, channel: str) -> Redrawn:
+    if not state.body(key_of(panel.subject, channel)):
+        return Redrawn(panel.kind, channel, None)
+    context = Context(catalogue, state, _ONLOOKER, Place(channel))
+    return Redrawn(panel.kind, channel, show(Outcome(channel), context, panel.posted(context)).public[0])
+
+
+def changed_panels(desk: LockedRequest) -> Iterator[Redrawn]:
+    state, outcome = desk.state, desk.outcome
+    if not (state.table_scope and any(map(belongs_to_table, state.written))):
+        return
+    for panel in desk.catalogue.panels.values():
+        posted_here = any(message.panel == panel.kind for message in outcome.public)
+        for channel in _channels_touched(state, panel, desk.place.channel):
+            if posted_here and channel == outcome.channel:
+                continue
+            now = drawn(desk.catalogue, state, panel, channel)
+            # Even an edit that changes nothing would tell the table that something was done in secret.
+            if outcome.public or now != drawn(desk.catalogue, state.as_stored(), panel, channel):
+                yield now
+
+
+def _channels_touched(state: State, panel: Panel, here: str) -> list[str]:
+    prefix, written = key_of(panel.subject), state.written.keys()
+    shown = [
+        key for key, body in state.bodies(panel.kind).items() if key == prefix + here or written & panel.shows(body)
+    ]
+    own = [key for key in written if key.startswith(prefix)]
+    return [key.removeprefix(prefix) for key in dict.fromkeys((*shown, *own))]

@@ -1,0 +1,164 @@
+"""The fight's panel: the order, everyone's state, and the buttons that play it."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Any
+
+from tablehand.engine.command import Group
+from tablehand.engine.context import Context
+from tablehand.engine.documents.state import key_of
+from tablehand.engine.fight import Fight, Slot, current_fight
+from tablehand.engine.panel import Panel
+from tablehand.engine.reply import CALLER, Button, Reply, form_of, say
+from tablehand.engine.system import system_of
+from tablehand.kit.wording import slot_name
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand.store.rows import Body
+from tablehand.text import bold, code, plain, plural, shorten
+from tablehand_cogs.shared.taps.screens import TAP
+
+_LONGEST = 2_000
+"""Escaping can double a text, and Discord shows 4,096 characters."""
+
+fight_commands = Group("fight", "Turn order, rounds and conditions")
+
+
+def the_fight(context: Context) -> Fight:
+    if (fight := current_fight(context)) is None:
+        raise Refusal(f"There is no fight in this channel. A GM starts one with {code('/fight start')}.")
+    return fight
+
+
+def members(context: Context, slot: Slot) -> list[Character]:
+    return [character for member in slot.members if (character := context.roster(Character).maybe(member))]
+
+
+def fighters(context: Context, fight: Fight) -> list[Character]:
+    return [character for slot in fight.order for character in members(context, slot)]
+
+
+def up_now(context: Context, fight: Fight) -> list[Character]:
+    return members(context, fight.order[fight.turn]) if fight.round and fight.turn < len(fight.order) else []
+
+
+def moment(fight: Fight) -> str:
+    """Names this turn, so that a Next button pressed twice moves the fight on once."""
+    return f"{(fight.started or '')[-6:]}.{fight.turns_taken}"
+
+
+def fight_facts(context: Context, fight: Fight) -> dict[str, Any]:
+    up = acting_now(context, fight)
+    order = [character.name for character in fighters(context, fight)]
+    return {"round": fight.round, "turn": up[0].name if up else None, "order": order}
+
+
+def is_down(context: Context, character: Character) -> bool:
+    """As far as the table knows."""
+    with context.workspace.untracked_reads():
+        return system_of(context).is_out(context, _as_shown(character, full=False))
+
+
+def acting_now(context: Context, fight: Fight) -> list[Character]:
+    """Those who are up, less any of a group who are down."""
+    up = up_now(context, fight)
+    return [each for each in up if not is_down(context, each)] or up
+
+
+def _as_shown(character: Character, *, full: bool) -> Character:
+    return character.as_others_see() if character.masked and not full else character
+
+
+def _state(context: Context, character: Character, *, full: bool) -> str:
+    conditions = ", ".join(str(effect) for effect in character.effects if full or not effect.secret)
+    return " · ".join(filter(None, (form_of(system_of(context).health(context, character), full=full), conditions)))
+
+
+def _order(context: Context, fight: Fight, *, full: bool) -> list[str]:
+    """Those who share a turn and are in the same state, as far as the reader knows, share a line."""
+    lines, up = [], {character.id for character in acting_now(context, fight)}
+    for slot in fight.order:
+        alike: dict[tuple[str, bool], list[str]] = {}
+        for character in members(context, slot):
+            state = _state(context, _as_shown(character, full=full), full=full)
+            alike.setdefault((state, character.id in up), []).append(str(character))
+        for (state, is_up), names in alike.items():
+            who = f"▶ {bold(', '.join(names))}" if is_up else f"• {', '.join(names)}"
+            lines.append(f"{who} · {state}" if state else who)
+    return lines
+
+
+def _standing(context: Context, fight: Fight, *, full: bool) -> str:
+    """The order and the game's own lines, as the GMs or the table see them."""
+    more = system_of(context).fight_lines(context, [_as_shown(each, full=full) for each in fighters(context, fight)])
+    return "\n".join(filter(None, (*_order(context, fight, full=full), *(form_of(line, full=full) for line in more))))
+
+
+def _within_a_message(text: str) -> str:
+    """A panel is one message, so a long order shows the lines from whoever is up."""
+    if len(text) <= _LONGEST:
+        return text
+    lines = text.split("\n")
+    start = next((place for place, line in enumerate(lines) if line.startswith("▶")), 0)
+    lines = [
+        line if len(line) <= _LONGEST else shorten(plain(line), _LONGEST) for line in lines[start:] + lines[:start]
+    ]
+    kept = sum(length <= _LONGEST + 1 for length in accumulate(len(line) + 1 for line in lines))
+    return "\n".join([*lines[:kept], f"…and {plural(len(lines) - kept, 'more line')}: press Details."])
+
+
+def _title(fight: Fight, up: list[Character]) -> str:
+    if not fight.round:
+        return "A fight is forming"
+    return f"Round {fight.round}: {slot_name(up)}" if up else f"Round {fight.round}"
+
+
+def _draw(context: Context) -> Reply:
+    fight = the_fight(context)
+    waiting = [each for each in context.questions() if each.channel == context.place.channel and not each.hidden]
+    playing = [Button("Act", TAP, {"at": "act"}, primary=True), Button("Again", TAP, {"at": "again"})]
+    return say(
+        _title(fight, acting_now(context, fight)),
+        _within_a_message(_standing(context, fight, full=False)),
+        f"{plural(len(waiting), 'answer')} still waiting: see {code('/pending')}." if waiting else None,
+        None if fight.round else f"Press Join or use {code('/fight join')}. A GM's Next begins round 1.",
+        buttons=[
+            *(playing if fight.round else ()),
+            Button("Next", "fight advance", {"after": moment(fight)}, primary=True),
+            Button("Join", TAP, {"at": "join"}),
+            Button("Details", "fight details"),
+        ],
+    )
+
+
+def _sheets(fight: Body) -> Iterator[str]:
+    return (key_of(Character, member) for slot in fight.get("order", ()) for member in slot["members"])
+
+
+FIGHT_PANEL = Panel(Fight, _draw, _sheets)
+
+
+def users_of(context: Context, characters: list[Character]) -> list[str]:
+    """Whom to ping for them."""
+    return list(dict.fromkeys(user for each in characters for user in (each.players[-1:] or context.gms)))
+
+
+def panel(context: Context, fight: Fight, *, new_turn: bool = False) -> Reply:
+    """The panel, moved to the bottom of the channel. On a new turn it pings whoever is up."""
+    pings = users_of(context, acting_now(context, fight)) if new_turn else []
+    return FIGHT_PANEL.posted(context) + Reply(facts=fight_facts(context, fight), pings=tuple(pings))
+
+
+def details(context: Context, fight: Fight) -> Reply:
+    """The whole order for the caller alone, and for a GM with every number and secret."""
+    hidden = (slot_name(group) for slot in fight.ambush if context.is_gm and (group := members(context, slot)))
+    return say(
+        _title(fight, acting_now(context, fight)),
+        _standing(context, fight, full=context.is_gm),
+        *(f"• {each} · in ambush" for each in hidden),
+        to=CALLER,
+    )
+
+
+def has_secrets(context: Context, fight: Fight) -> bool:
+    return bool(fight.ambush) or _standing(context, fight, full=True) != _standing(context, fight, full=False)

@@ -1,0 +1,1 @@
+"""Play by tapping: private menus whose last tap is an ordinary command."""

@@ -1,0 +1,132 @@
+"""The fight panel's Act, Again and Join: who is meant, and what they can do."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from tablehand.engine.action import Action
+from tablehand.engine.catalogue import catalogue_of
+from tablehand.engine.character_options import MAX_TARGETS
+from tablehand.engine.context import Context
+from tablehand.engine.desk import Desk
+from tablehand.engine.fight import current_fight
+from tablehand.engine.journal.entry import Logged, actor_tag
+from tablehand.engine.reply import ref
+from tablehand.engine.roster import PARTY
+from tablehand.engine.system import system_of
+from tablehand.kit.wording import grouped, slot_name
+from tablehand.refusal import Refusal
+from tablehand.rules import conditions
+from tablehand.rules.character import Character, Stops
+from tablehand.text import code
+from tablehand_cogs.shared.fight.panel import acting_now, fighters, is_down, members, the_fight
+from tablehand_cogs.shared.taps.actions import Doing, action_taps, name_taps
+from tablehand_cogs.shared.taps.screens import Run, Screen, Tap, Then
+
+_LOOK_BACK = 10
+NO_CHARACTER = f"You have no character here. Make one with {code('/char new')}, or take one with {code('/char take')}."
+
+
+def actions_of(context: Context, character: Character) -> Sequence[Action]:
+    system = system_of(context)
+    if (declared := system.actions(context, character)) is not None:
+        return declared
+    acting = (each for each in catalogue_of(context).listed.values() if each.acts and each.system == system.name)
+    return [Action(each.name.split()[-1].replace("-", " ").capitalize(), each.name) for each in acting]
+
+
+def act_screen(context: Context, actors: Sequence[Character]) -> Screen:
+    title, about = slot_name(actors), " ".join(each.id for each in actors)
+    first = actors[0] if context.is_gm else actors[0].as_others_see()
+    if condition := conditions.stopped(first, Stops.ACTION):
+        # Some commands are open to them all the same, and the rest say why not.
+        state = f"{first.name} is {condition}."
+    elif (fight := current_fight(context)) and (up := acting_now(context, fight)) and actors[0] not in up:
+        state = f"It is the turn of {slot_name(up)}."
+    else:
+        state = "What do you do?"
+    return Screen(title, [state], action_taps(context, actors, actions_of(context, actors[0]), title), about=about)
+
+
+def _meant(context: Context) -> list[list[Character]]:
+    """Whom a press stands for: the presser's own who are up, and failing that a player's character."""
+    fight = current_fight(context)
+    up = acting_now(context, fight) if fight else []
+    own = [each for each in up if context.caller.id in each.players or (context.is_gm and each.is_npc)]
+    if own or context.is_gm:
+        return grouped(own)
+    return [[active]] if (active := context.roster(Character).active()) else []
+
+
+def _anyone(context: Context) -> Screen:
+    roster, fight = context.roster(Character), current_fight(context)
+    hiding = [each for slot in fight.ambush for each in members(context, slot)] if fight and context.is_gm else []
+    near = [each for each in (*hiding, *(fighters(context, fight) if fight else ())) if roster.plays(each)]
+    able = sorted((each for each in near if not is_down(context, each)), key=lambda each: not each.is_npc)
+    groups = [*(group for group in grouped(able) if len(group) > 1), *([each] for each in able)]
+    taps = [Tap(slot_name(group), partial(act_screen, context, group)) for group in groups]
+    taps += name_taps(context, lambda each: act_screen(context, [each]), played=True, but=able)
+    if not taps:
+        raise Refusal(NO_CHARACTER)
+    return Screen("Who acts?", taps=taps)
+
+
+def act(context: Context) -> Screen:
+    if len(meant := _meant(context)) != 1:
+        return _anyone(context)
+    has_others = len(context.roster(Character).names(played=True)) > 1
+    return replace(act_screen(context, meant[0]), always=[Tap("Someone else", partial(_anyone, context))] * has_others)
+
+
+async def again(desk: Desk) -> Screen | Run:
+    """The action that the presser last took for that character. If it cannot be the same, the Act menu says why."""
+    context = desk.context()
+
+    def instead(why: str) -> Screen:
+        return replace(screen := act(context), lines=[why, *screen.lines])
+
+    if len(meant := _meant(context)) != 1:
+        return act(context)
+    (actors,) = meant
+    offered = {action.command for action in actions_of(context, actors[0])}
+    tags = [actor_tag(each.id) for each in actors[:MAX_TARGETS]]
+    rows = await desk.transaction.recent(desk.place.channel, desk.state.table_scope, tags, most=_LOOK_BACK)
+    began = (Logged.of(row).entry for row in rows)
+    last = next((each for each in began if each.user == desk.caller.id and each.origin.command in offered), None)
+    if last is None or last.action < (the_fight(context).started or ""):
+        return instead(f"{slot_name(actors)} has nothing to repeat yet.")
+    options = {name: value for name, value in last.origin.options.items() if name != "by"}
+    if aimed := options.get("target"):
+        found = [
+            context.roster(Character).maybe(each["id"]) for each in (aimed if isinstance(aimed, list) else [aimed])
+        ]
+        if not (standing := [ref(each) for each in found if each and not is_down(context, each)]):
+            return instead("The last target is down, so choose afresh.")
+        options["target"] = standing if isinstance(aimed, list) else standing[0]
+    return Run(last.origin.command, Doing(context, actors, Action("", last.origin.command, options)).options)
+
+
+def join(context: Context) -> Screen | Run:
+    """A player's own character joins at once. A GM chooses who."""
+    fight, roster = the_fight(context), context.roster(Character)
+    if not context.is_gm:
+        return Run("fight join")
+    inside = {each.name for each in fighters(context, fight)}
+    waiting = [name for name in roster.names(played=True, groups=True) if _may_join(context, name, inside)]
+    waiting.sort(key=lambda name: not _is_group(name))
+
+    def choices(**more: bool) -> list[Tap]:
+        return [Tap(name, Run("fight join", {"name": name, **more}, then=Then.REDRAW)) for name in waiting]
+
+    ambush = Screen("Who lies in ambush?", ["The table is not told."], choices(ambush=True), about="ambush")
+    lines = [] if waiting else [f"Everyone is in it. {code('/fight join')} makes more from a stat block."]
+    return Screen("Who joins?", lines, choices(), [Tap("Ambush", lambda: ambush)] * bool(waiting))
+
+
+def _may_join(context: Context, name: str, inside: set[str]) -> bool:
+    members = context.roster(Character).group(name) if _is_group(name) else []
+    return inside.isdisjoint([name, *(each.name for each in members)])
+
+
+def _is_group(name: str) -> bool:
+    return name == PARTY or name.startswith("all ")

@@ -1,0 +1,160 @@
+"""From an action to its command: the target, any choice after that, and the form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from tablehand.engine.action import Action, Aim
+from tablehand.engine.catalogue import catalogue_of
+from tablehand.engine.character_options import MAX_TARGETS, Several, Someone
+from tablehand.engine.command import Command, Option
+from tablehand.engine.context import Context
+from tablehand.engine.fight import current_fight
+from tablehand.engine.options import Choice, Flag
+from tablehand.engine.reply import Form, FormField, ref
+from tablehand.kit.wording import slot_name
+from tablehand.rules.character import Character
+from tablehand.text import listing
+from tablehand_cogs.shared.fight.panel import fighters, is_down
+from tablehand_cogs.shared.taps.screens import Run, Screen, Tap
+
+_FORM_FIELDS = 5
+
+
+def name_taps(
+    context: Context,
+    leads_to: Callable[[Character], Screen | Run],
+    *,
+    played: bool = False,
+    but: Sequence[Character] = (),
+) -> list[Tap]:
+    """A tap for each character whom the caller knows of. No sheet is opened until one is tapped."""
+    roster, left_out = context.roster(Character), {each.name for each in but}
+    return [
+        Tap(name, partial(lambda name: leads_to(roster.known(name)), name), key=f"name:{name}")
+        for name in roster.names(played=played)
+        if name not in left_out
+    ]
+
+
+@dataclass(frozen=True)
+class Doing:
+    """An action, part of the way through its taps."""
+
+    context: Context
+    actors: Sequence[Character]
+    action: Action
+    chosen: Mapping[str, Any] = field(default_factory=dict)
+    with_options: bool = False
+
+    @property
+    def command(self) -> Command:
+        return catalogue_of(self.context).command(self.action.command)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        by = self.command.options.get("by")
+        if not (by and self.actors):
+            return {**self.action.options, **self.chosen}
+        actors = [ref(each) for each in self.actors[:MAX_TARGETS]] if self._is_together else ref(self.actors[0])
+        return {"by": actors, **self.action.options, **self.chosen}
+
+    @property
+    def _is_together(self) -> bool:
+        by = self.command.options.get("by")
+        return len(self.actors) > 1 and by is not None and by.kind.takes_several
+
+    @property
+    def _title(self) -> str:
+        who = slot_name(self.actors if self._is_together else self.actors[:1])
+        how = ", secretly" if "visibility" in self.chosen else ""
+        return f"{who}: {self.action.label}{how}" if who else f"{self.action.label}{how}"
+
+    def begin(self) -> Screen | Run:
+        is_aimed = "target" in self.command.options and "target" not in self.options
+        return self._targets() if is_aimed and self.action.aim is not Aim.NOBODY else self._choices()
+
+    def _with(self, **chosen: Any) -> Doing:
+        return replace(self, chosen={**self.chosen, **chosen})
+
+    def _at(self, target: Character) -> Screen | Run:
+        return self._with(target=ref(target))._choices()
+
+    def _is_foe(self, other: Character) -> bool:
+        return other.is_npc != self.actors[0].is_npc if self.actors else other.is_npc
+
+    def _targets(self) -> Screen:
+        context, fight = self.context, current_fight(self.context)
+        seeks_foes, own = self.action.aim is Aim.FOE, [each.id for each in self.actors]
+        roster = context.roster(Character)
+        near = [each for each in fighters(context, fight) if not (seeks_foes and each.id in own)] if fight else []
+        near.sort(key=lambda each: (self._is_foe(each) != seeks_foes, seeks_foes and is_down(context, each)))
+        foes = [each for each in near if seeks_foes and self._is_foe(each) and not is_down(context, each)]
+        taps = [Tap(each.name, partial(self._at, each), each.id, primary=each in foes) for each in near]
+        others = name_taps(context, self._at, but=[*near, *(self.actors if seeks_foes else ())])
+        if self._is_together and len(foes) > 1 and isinstance(self.command.options["target"].kind, Several):
+            spread = self._with(target=[ref(each) for each in foes[:MAX_TARGETS]])
+            taps.insert(0, Tap("Spread", spread._choices, primary=True))
+        if taps and others:
+            taps.append(Tap("Someone else", lambda: Screen(self._title, ["At whom?"], others)))
+        if not taps:
+            players = {each["name"] for each in context.workspace.peek_having(Character, "player")}
+            wants_npcs = seeks_foes != bool(self.actors and self.actors[0].is_npc)
+            taps = sorted(others, key=lambda tap: (tap.label in players) == wants_npcs)
+        down = [each.name for each in near if is_down(context, each) and roster.knows(each)]
+        lines = [
+            ("At whom? A form follows." if self.with_options else "At whom?") if taps else "There is nobody to aim at.",
+            f"Down: {listing(down)}" if down else None,
+        ]
+        return Screen(self._title, lines, taps, self._toggles())
+
+    def _toggles(self) -> list[Tap]:
+        toggles = []
+        if not self.with_options and self._optional():
+            toggles.append(Tap("Options", replace(self, with_options=True).begin))
+        if self.command.hideable and "visibility" not in self.options:
+            toggles.append(Tap("Secretly", self._with(visibility="gm").begin))
+        return toggles
+
+    def _choices(self) -> Screen | Run:
+        if not self.action.choices:
+            return self._run()
+        taps = [Tap(label, self._with(**options)._run) for label, options in self.action.choices.items()]
+        return Screen(self._title, [], taps, [] if "target" in self.chosen else self._toggles())
+
+    def _optional(self) -> list[Option]:
+        given = {*self.options, "by", "target", "visibility"}
+        given |= {name for options in self.action.choices.values() for name in options}
+        wanted = dict.fromkeys(("bonus", "penalty", *self.action.offers, *self.command.options))
+        options = (self.command.options.get(name) for name in wanted if name not in given)
+        return [each for each in options if each and not isinstance(each.kind, Someone)]
+
+    def _run(self) -> Run:
+        options = self.options
+        missing = [each for each in self.command.options.values() if each.required and each.name not in options]
+        asked = [*missing, *(self.command.options[name] for name in self.action.asks)]
+        if not (asked or self.with_options):
+            return Run(self.command.name, options)
+        fields = {each.name: _field(each) for each in (*asked, *(self._optional() if self.with_options else ()))}
+        return Run(self.command.name, options, Form(title=self._title, fields=list(fields.values())[:_FORM_FIELDS]))
+
+
+def _field(option: Option) -> FormField:
+    kind, label = option.kind, option.name.replace("_", " ").capitalize()
+    takes = listing(kind.words, "or") if isinstance(kind, Choice) else "yes or no" if isinstance(kind, Flag) else ""
+    return FormField(
+        option=option.name, label=label, hint=f"{takes}. {kind.description}" if takes else kind.description
+    )
+
+
+def action_taps(context: Context, actors: Sequence[Character], actions: Sequence[Action], title: str) -> list[Tap]:
+    """A tap for each action, and one for each folder of them."""
+    folders: dict[str, list[Tap]] = {"": []}
+    for action in actions:
+        tap = Tap(action.label, Doing(context, actors, action).begin, f"{action.command} {action.label}")
+        folders.setdefault(action.folder, []).append(tap)
+    loose = folders.pop("")
+    return loose + [Tap(name, partial(Screen, f"{title}: {name}", (), taps)) for name, taps in folders.items()]

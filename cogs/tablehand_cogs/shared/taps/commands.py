@@ -1,0 +1,72 @@
+"""/play, and the one command behind every button of a menu."""
+
+from typing import Annotated, Any
+
+from tablehand.engine.command import command
+from tablehand.engine.context import View
+from tablehand.engine.delivery.outcome import Pressed
+from tablehand.engine.desk import Desk
+from tablehand.engine.options import Others, Text, Whole
+from tablehand.engine.reply import Button, Reply
+from tablehand.refusal import Refusal
+from tablehand.rules.character import Character
+from tablehand_cogs.shared.taps.act import act, again, join
+from tablehand_cogs.shared.taps.pad import pad
+from tablehand_cogs.shared.taps.screens import TAP, Run, Screen, Then, walk
+from tablehand_cogs.shared.taps.sheet import sheet_screen
+
+_PLAY, _ACT, _AGAIN, _JOIN = "play", "act", "again", "join"
+
+
+@command("play")
+async def play(view: View) -> Reply:
+    """Your private panel: your sheet, your actions and what waits for you.
+
+    A GM's also has the NPCs, damage, healing, conditions, called rolls, the fight and undo.
+    """
+    return pad(view).shown(_PLAY)
+
+
+def _start(desk: Desk, root: str) -> Screen | Run:
+    context, (name, _, id) = desk.context(), root.partition(":")
+    if name in (starts := {_PLAY: pad, _ACT: act, _JOIN: join}):
+        return starts[name](context)
+    if (character := context.roster(Character).maybe(id)) is None:
+        raise Refusal("That character has been deleted.")
+    return sheet_screen(context, character)
+
+
+@command(TAP, listed=False)
+async def tap(
+    desk: Desk,
+    at: Annotated[str, Text("The path of taps")],
+    p: Annotated[int, Whole("The page", 0, 9_999)] = 0,
+    typed: Annotated[dict[str, Any] | None, Others("What its form sent")] = None,
+) -> None:
+    root = at.partition("/")[0]
+    if root == _AGAIN:
+        # What it cannot repeat, it answers with the Act menu.
+        place, at = await again(desk), _ACT
+    else:
+        place, at = walk(_start(desk, root), at)
+    on_a_sheet = root.startswith("sheet:")
+    desk.outcome.pressed = Pressed.KEPT if on_a_sheet and isinstance(place, Screen) and not p else Pressed.REPLACED
+    if isinstance(place, Screen):
+        desk.show(place.shown(at, p))
+    elif place.form and typed is None:
+        desk.outcome.pressed = Pressed.KEPT
+        desk.show(Reply(opens=Button("", TAP, {"at": at}, form=place.form)))
+    else:
+        await _run(desk, root, at, place, typed or {})
+
+
+async def _run(desk: Desk, root: str, at: str, run: Run, typed: dict[str, Any]) -> None:
+    given = {name: value for name, value in typed.items() if str(value).strip()}
+    await desk.run(desk.catalogue.command(run.command), {**given, **run.options})
+    if run.then is Then.REDRAW:
+        back, at = walk(_start(desk, root), at.rpartition("/")[0])
+        desk.show(back.shown(at) if isinstance(back, Screen) else Reply())
+    elif run.then is Then.KEEP:
+        desk.outcome.pressed = Pressed.KEPT
+    elif root == _PLAY:
+        desk.show(pad(desk.context()).shown(_PLAY))

@@ -1,0 +1,146 @@
+"""/play: the caller's sheet, their actions and what waits for them. A GM's runs the table too."""
+
+from dataclasses import replace
+from functools import partial
+
+from tablehand.engine.action import Action, Aim
+from tablehand.engine.catalogue import catalogue_of
+from tablehand.engine.context import Context
+from tablehand.engine.fight import current_fight
+from tablehand.engine.journal.answers import is_own
+from tablehand.engine.reply import Form, FormField, form_of, ref
+from tablehand.engine.roster import PARTY
+from tablehand.engine.system import system_of
+from tablehand.rules.character import Character
+from tablehand.text import code, plural
+from tablehand_cogs.shared.answers import has_default
+from tablehand_cogs.shared.fight.conditions import liftable
+from tablehand_cogs.shared.fight.panel import acting_now, moment
+from tablehand_cogs.shared.taps.act import NO_CHARACTER, act, act_screen, join
+from tablehand_cogs.shared.taps.actions import Doing, action_taps, name_taps
+from tablehand_cogs.shared.taps.screens import Run, Screen, Tap, Then
+
+_CONDITION_FORM = Form(
+    title="A condition",
+    fields=[
+        FormField(option="condition", label="Condition", hint="dazzled"),
+        FormField(option="rounds", label="Rounds", hint="Leave empty to last until it is lifted"),
+        FormField(option="until_turn", label="Until their next turn", hint="yes or no"),
+        FormField(option="bonus", label="Bonus to every roll"),
+        FormField(option="penalty", label="Penalty to every roll"),
+    ],
+)
+
+
+def pad(context: Context) -> Screen:
+    own = context.roster(Character).active()
+    own = None if own and own.is_npc else own
+    lines, taps = _waiting(context)
+    if own:
+        lines.insert(0, _state(context, own))
+        taps += [Tap("Sheet", _sheet(own))]
+    if context.is_gm:
+        return Screen("Your table", lines, [*taps, *_gm_taps(context)])
+    playable = context.roster(Character).names(played=True)
+    if own:
+        taps += [Tap("Act", partial(act_screen, context, [own]), primary=True), *_fight_taps(context, own)]
+        taps += [Tap("Condition", partial(_conditions, context, own), f"condition {own.id}")]
+    if len(playable) > bool(own):
+        others = name_taps(
+            context, lambda each: Run("char use", {"name": ref(each)}), played=True, but=[own] if own else ()
+        )
+        taps.append(Tap("Switch", partial(Screen, "Whom do you play?", (), others)))
+    if not own:
+        return Screen("Play", [*lines, "Choose a character with Switch." if playable else NO_CHARACTER], taps)
+    return Screen(str(own), lines, taps)
+
+
+def _state(context: Context, character: Character) -> str:
+    health = form_of(system_of(context).health(context, character), full=context.is_gm, user=context.caller.id)
+    return " · ".join(
+        filter(None, (health, *(str(each) for each in character.effects if context.is_gm or not each.secret)))
+    )
+
+
+def _sheet(character: Character) -> Run:
+    return Run("char show", {"name": ref(character)}, then=Then.KEEP)
+
+
+def _waiting(context: Context) -> tuple[list[str], list[Tap]]:
+    """The oldest question that is put to the caller here, with its choices."""
+    asked = [each for each in context.questions() if each.channel == context.place.channel]
+    own, prompts = [each for each in asked if is_own(context, each)], catalogue_of(context).prompts
+    lines = [f"Waiting for you: {own[0].summary}"] if own else []
+    taps = [
+        Tap(each.label, Run(each.command, each.options, each.form), f"{own[0].key} {each.label}", each.primary)
+        for each in (prompts[own[0].prompt].buttons(own[0]) if own else ())
+    ]
+    if len(own) > 1:
+        lines.append(f"…and {len(own) - 1} more.")
+    if len([each for each in own if each.character == own[0].character and has_default(prompts[each.prompt])]) > 1:
+        taps.append(Tap("Roll all", Run("pending", {"all": "roll", "target": {"id": own[0].character}})))
+    if context.is_gm and (others := len(asked) - len(own)):
+        lines.append(f"{plural(others, 'answer')} waiting for the players.")
+        taps.append(Tap("Waiting", Run("pending", then=Then.KEEP)))
+    return lines, taps
+
+
+def _fight_taps(context: Context, own: Character) -> list[Tap]:
+    if not (fight := current_fight(context)):
+        return []
+    if own.id not in fight.fighters:
+        return [Tap("Join", Run("fight join"))]
+    is_up = own in acting_now(context, fight)
+    return [Tap("Next", Run("fight advance", {"after": moment(fight)}), f"next {moment(fight)}")] * is_up
+
+
+def _gm_taps(context: Context) -> list[Tap]:
+    fight, has_party = current_fight(context), bool(context.workspace.peek_having(Character, "player"))
+    players = context.roster(Character).where("player")
+    npcs = name_taps(context, partial(_npc, context), but=players)
+    no_npcs = [] if npcs else [f"There are none yet. Make one with {code('/char new')}."]
+    taps = [
+        Tap("Act", partial(act, context), primary=True),
+        Tap("NPCs", partial(Screen, "NPCs", no_npcs, npcs)),
+        *action_taps(context, (), system_of(context).gm_actions(context), "GM"),
+        Tap("Condition", partial(Screen, "On whom?", (), name_taps(context, partial(_conditions, context)))),
+        *[Tap("Call", partial(_call, context, players))] * has_party,
+    ]
+    if fight:
+        taps += [Tap("Join", partial(join, context)), Tap("End fight", Run("fight end"), f"end {fight.started}")]
+    else:
+        taps += [Tap("Start fight", Run("fight start", {"name": PARTY} if has_party else {}))]
+    return [*taps, Tap("Undo", Run("undo"))]
+
+
+def _npc(context: Context, npc: Character) -> Screen:
+    aimed = [
+        replace(each, options={**each.options, "target": ref(npc)}) for each in system_of(context).gm_actions(context)
+    ]
+    taps = [
+        Tap("Sheet", _sheet(npc)),
+        Tap("Act", partial(act_screen, context, [npc]), primary=True),
+        *action_taps(context, (), aimed, npc.name),
+        Tap("Condition", partial(_conditions, context, npc)),
+    ]
+    return Screen(str(npc), [_state(context, npc)], taps, about=npc.id)
+
+
+def _conditions(context: Context, character: Character) -> Screen:
+    who, held = {"name": ref(character)}, dict.fromkeys(each.name for each in liftable(context, character))
+    taps = [Tap(f"Lift {name}", Run("fight clear", who | {"condition": name}), primary=True) for name in held]
+    known = [name for name in character.stops if name not in held]
+    taps += [Tap(name.capitalize(), Run("fight condition", who | {"condition": name})) for name in known]
+    other = Tap("Another", Run("fight condition", who, _CONDITION_FORM))
+    return Screen(f"{character}: conditions", [_state(context, character)], taps, [other], about=character.id)
+
+
+def _call(context: Context, party: list[Character]) -> Screen:
+    checks = {check.label: check for each in party for check in system_of(context).checks(context, each)}
+    calls = [
+        Action(label, "call", {"check": label}, aim=Aim.NOBODY, folder=each.folder) for label, each in checks.items()
+    ]
+    other = Tap(
+        "Another", Doing(context, (), Action("Call for a roll", "call", aim=Aim.NOBODY), with_options=True).begin
+    )
+    return Screen("Call for a roll from the party", [], action_taps(context, (), calls, "Call"), [other])

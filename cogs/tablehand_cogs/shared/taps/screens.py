@@ -1,0 +1,90 @@
+"""Menus as a tree of screens. Nothing is stored: a button's id is its path, which is walked afresh at each tap."""
+
+from __future__ import annotations
+
+from base64 import urlsafe_b64encode
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from hashlib import blake2s
+from typing import Any
+
+from tablehand.engine.reply import CALLER, Button, Form, Line, Reply, say
+
+TAP = "tap"
+PAGE = 20
+"""Four rows of buttons, which leaves one for Back, More and the like."""
+_STEP = 6
+
+
+class Then(Enum):
+    """What becomes of the menu once its command has run."""
+
+    CLOSE = auto()
+    KEEP = auto()
+    REDRAW = auto()
+
+
+@dataclass(frozen=True)
+class Run:
+    command: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    form: Form | None = None
+    """Opened first, for more options."""
+    then: Then = Then.CLOSE
+
+
+@dataclass(frozen=True)
+class Tap:
+    label: str
+    leads_to: Run | Callable[[], Screen | Run]
+    key: str = ""
+    """What it stands for, if its label could come to mean something else. A tap on what is gone does nothing."""
+    primary: bool = False
+    menu: str = ""
+
+
+@dataclass(frozen=True)
+class Screen:
+    title: str
+    lines: Sequence[Line] = ()
+    taps: Sequence[Tap] = ()
+    always: Sequence[Tap] = ()
+    """At most three more, shown on every page."""
+    about: str = ""
+    """Whom it is for. If that changes, its old buttons lead nowhere."""
+
+    def step(self, tap: Tap) -> str:
+        digest = blake2s(f"{self.about}|{tap.key or tap.label}".encode(), digest_size=5).digest()
+        return urlsafe_b64encode(digest).decode()[:_STEP]
+
+    def buttons(self, at: str, taps: Sequence[Tap]) -> list[Button]:
+        return [
+            Button(tap.label, TAP, {"at": f"{at}/{self.step(tap)}"}, CALLER, primary=tap.primary, menu=tap.menu)
+            for tap in taps
+        ]
+
+    def shown(self, at: str, page: int = 0) -> Reply:
+        pages = max(1, -(-len(self.taps) // PAGE))
+        page %= pages
+        buttons = self.buttons(at, [*self.taps[page * PAGE : (page + 1) * PAGE], *self.always])
+        if pages > 1:
+            buttons.append(Button("More", TAP, {"at": at, "p": page + 1}, CALLER))
+        if "/" in at:
+            buttons.append(Button("Back", TAP, {"at": at.rpartition("/")[0]}, CALLER))
+        title = f"{self.title} ({page + 1} of {pages})" if pages > 1 else self.title
+        return say(title, *self.lines, to=CALLER, buttons=buttons)
+
+
+def walk(start: Screen | Run, at: str) -> tuple[Screen | Run, str]:
+    """Where a path leads, and how much of it was followed. It stops at a screen that no longer has the next tap."""
+    place, (followed, *steps) = start, at.split("/")
+    for step in steps:
+        if isinstance(place, Run):
+            # The tap was made on a screen that is now passed over, so it may not have meant this.
+            return Screen("That menu is out of date", ["Open it again."]), followed.partition("/")[0]
+        tap = next((each for each in (*place.taps, *place.always) if place.step(each) == step), None)
+        if tap is None:
+            return replace(place, lines=["Things have changed, so that tap did nothing.", *place.lines]), followed
+        place, followed = tap.leads_to if isinstance(tap.leads_to, Run) else tap.leads_to(), f"{followed}/{step}"
+    return place, followed
