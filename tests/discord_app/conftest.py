@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tablehand.discord_app import failures, response
+from tablehand.discord_app import failures, panels, response
 from tablehand.engine.dispatch import Engine
 from tests.support.server import Server
 
@@ -10,6 +10,11 @@ from tests.support.server import Server
 @pytest.fixture(autouse=True)
 def no_pause_before_a_retry(monkeypatch):
     monkeypatch.setattr(failures, "RETRY_PAUSES", (0,) * len(failures.RETRY_PAUSES))
+
+
+@pytest.fixture(autouse=True)
+def no_pause_between_edits(monkeypatch):
+    monkeypatch.setattr(panels, "BETWEEN_EDITS_SECONDS", 0)
 
 
 @pytest.fixture

@@ -39,8 +39,8 @@ async def test_setup_says_nothing_of_permissions_when_none_is_missing(server):
 async def test_link_speaks_of_the_channel_that_is_linked(game):
     tavern = game.guild.create_text_channel("tavern")
     await game.deny_bot(tavern, view_channel=True)
-    _, warning = answers(await game.slash(game.gm, "table link", channel=tavern))
-    assert f"**View Channel** in {tavern.mention}" in words(warning)
+    told = answers(await game.slash(game.gm, "table link", channel=tavern))
+    assert f"**View Channel** in {tavern.mention}" in words(*told)
 
 
 async def test_a_press_takes_next_off_its_own_message_even_after_a_restart(fight):

@@ -21,7 +21,7 @@ def test_the_defence_can_be_rerolled_but_not_the_attack(answered):
     assert "cannot be re-rolled" in answered.refuses("/dr roll:attack", user="Ana")
     again = answered("/dr", user="Ben", dice="defence=6")
     assert (again["outcome"], again.rolls, health(answered)) == ("defended", {"attack": [6], "defence": [6]}, [50, 50])
-    assert len(again.outcome.amendments) == 1
+    assert [each.notice for each in again.outcome.amendments if each.notice] == ["Superseded by DR #9"]
     answered.restart()
     assert answered("/dr", user="Ben", dice="defence=2 damage=1")["damage"] == 5
     assert answered("press Take it", user="Cy", dice="damage=2")["damage"] == 2

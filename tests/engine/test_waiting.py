@@ -43,11 +43,11 @@ def test_each_defender_answers_for_themselves_and_the_buttons_stay_until_the_las
     lunge(table, "Bull and Cat")
     first = table("press Take it", user="Cy", dice="damage=4")
     assert "Cat" in first.public
-    assert first.outcome.amendments == []
+    assert "Defend" in [key.label for key in first.outcome.amendments[0].keys]
     assert "Bull's player" in table.refuses("press Defend", user="Cy")
     last = table("press Defend", user="Ben", dice="defence=6")
     assert last.facts == {"outcome": "defended"}
-    assert len(last.outcome.amendments) == 1
+    assert "Defend" not in [key.label for key in last.outcome.amendments[0].keys]
 
 
 @pytest.mark.parametrize("order", [("Bull", "Cat"), ("Cat", "Bull")])
@@ -106,7 +106,7 @@ def test_pending_lists_what_waits_and_offers_the_callers_own_buttons(table):
     assert table("/pending", user="Ben")["waiting"] == 0
     lunge(table, "Bull, Cat")
     assert table("/pending", user="Ana").buttons == []
-    assert table("/pending").buttons == ["Roll all", "Cancel all"]
+    assert table("/pending").buttons == ["Roll all", "Cancel all", "Roll for Bull", "Roll for Cat"]
     listed = table("/pending", user="Cy")
     assert (listed["waiting"], listed.entry, listed.buttons) == (2, None, ["Defend", "Take it", "Options"])
     assert "Cat parries" in table("press Defend", user="Cy", dice="defence=6").public

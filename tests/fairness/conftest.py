@@ -28,7 +28,7 @@ class Bot:
         self.engine._worker.run = watched
 
     def start(self, command, /, user="GM", channel="table", interaction=None, options=(), **more):
-        request = Request(Caller(user, user), Place(channel, SERVER), interaction)
+        request = Request(Caller(user, user), Place(channel, SERVER), interaction, sees_all=True)
         return self.engine.run(request, command, dict(options, **more))
 
     def __call__(self, command, /, **options):

@@ -59,11 +59,11 @@ def test_next_pings_whoever_is_up_and_is_for_them_or_a_gm(fight):
 
 
 def test_a_next_button_works_once_even_after_a_latecomer_and_a_restart(fight):
-    [button] = fight("/fight show").outcome.public[0].keys
+    [button] = [key for key in fight("/fight show").outcome.public[0].keys if key.label == "Next"]
     fight("/fight join name:Boss", dice="initiative=10,10")
     fight("/fight move name:Boss before:Blaze")
     fight.restart()
-    request = Request(Caller("GM", "GM"), Place("table", SERVER))
+    request = Request(Caller("GM", "GM"), Place("table", SERVER), sees_all=True)
     assert fight.wait(fight.engine.press(request, button.id)).facts["turn"] == "Thug 1"
     with pytest.raises(Refusal, match="moved on"):
         fight.wait(fight.engine.press(request, button.id))
@@ -105,9 +105,10 @@ def test_players_see_words_for_npc_health_and_gms_numbers(fight):
     assert not fight("/fight show", user="Ana").private
 
 
-def test_gms_get_the_numbers_only_when_the_turn_is_theirs(fight):
-    assert "Health 40/40" in fight("press Next", user="Ana").private["GM"]
-    assert not fight("press Next").private
+def test_the_gms_numbers_are_a_tap_away(fight):
+    assert not fight("press Next", user="Ana").private
+    assert "Health 40/40" in fight("press Details").private["GM"]
+    assert "40/40" not in fight("press Details", user="Ana").private["Ana"]
 
 
 def test_joining_reveals_an_npc_but_not_its_initiative(fight):
@@ -192,7 +193,7 @@ def test_each_thread_has_its_own_fight(fight):
     assert "no fight" in fight.refuses("/fight show", channel="table/cellar")
     assert "under way" in fight.refuses("/fight start")
     assert "1 round" in fight("/fight end").public
-    assert "no fight" in fight.refuses("press Next")
+    assert "no button" in fight.refuses("press Next")
 
 
 def test_those_who_are_down_are_passed_over(fight):

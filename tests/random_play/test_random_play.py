@@ -20,7 +20,7 @@ ROUNDS = int(os.environ.get("RANDOM_ROUNDS", "1"))
 @pytest.fixture(autouse=True)
 def repeatable_ids(monkeypatch):
     """Ids decide the order of documents, so a seed replays a game only if they repeat too."""
-    monkeypatch.setattr(request, "time", SimpleNamespace(time_ns=count(step=1000).__next__))
+    monkeypatch.setattr(request, "time", SimpleNamespace(time_ns=count(step=1000).__next__, time=lambda: 0))
     monkeypatch.setattr(request, "secrets", SimpleNamespace(token_hex=lambda size: "00" * size))
 
 

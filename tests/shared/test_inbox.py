@@ -41,4 +41,4 @@ def test_no_copy_of_a_note_outlives_its_table(table):
 def test_dms_can_be_turned_off_and_on(bot):
     for wanted in (False, True):
         bot(f"/inbox dms:{wanted}", user="Ana")
-        assert bot.wait(notes.accepts_dms(bot.engine.database, "Ana")) is wanted
+        assert bot.documents().get(("user:Ana", "user.preferences/"), {}).get("dms", True) is wanted

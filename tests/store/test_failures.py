@@ -34,7 +34,7 @@ def dump(table):
 
 
 def request(user, interaction=None):
-    return Request(Caller(user, user), Place("table", SERVER), interaction)
+    return Request(Caller(user, user), Place("table", SERVER), interaction, sees_all=True)
 
 
 def fail_statement(patch, number):

@@ -22,6 +22,7 @@ def view(result, viewer, caller):
     files = [*result.public_files, *(result.private_files if own else ())]
     return {
         "public": [_message(message) for message in result.public],
+        "panels": [each.message and _message(each.message) for each in result.panels],
         "entry": result.number,
         "private": [_message(message) for message in result.private if own],
         "notes": [_message(note) for user, note in result.notes if user == viewer],

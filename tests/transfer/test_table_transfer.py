@@ -4,6 +4,7 @@ import json
 import pytest
 
 from tablehand.engine.table import Question, Table
+from tablehand.engine.timers import Timers
 from tablehand.rules.character import Character
 from tablehand.rules.document import Document
 from tablehand_cogs import catalogue
@@ -192,7 +193,7 @@ def test_every_kind_of_table_document_is_exported_or_left_out_on_purpose():
 
     covered = {kind for system in catalogue().systems.values() for kind in exported_kinds(system)}
     of_tables = {kind for kind in kinds(Document) if kind and not kind.startswith(("user.", "server.", "test"))}
-    assert of_tables - covered == {Table.kind, Character.kind, Question.kind}
+    assert of_tables - covered == {Table.kind, Character.kind, Question.kind, Timers.kind}
 
 
 def test_a_system_checks_its_own_records(tristat):
