@@ -2,7 +2,8 @@
 
 import pytest
 
-from tablehand import Refusal, roll
+from tablehand.refusal import Refusal
+from tablehand_cogs.tristat.combat.exchange import roll
 from tests.dice.support import Lowest, rolled
 
 

@@ -59,7 +59,7 @@ def test_gadgets_cost_a_point_a_level_and_are_insured(tristat):
     [
         ("exorcisable 3", "2, 4 or 6"),
         ("exorcisable", "2, 4 or 6"),
-        ("vulnerable to exorcism 2", "takes no value"),
+        ("vulnerable to exorcism 7", "0 to 6"),
         ("telepaty 3", "Did you mean telepathy"),
         ("summoning concentration 4", "0 to 3"),
         ("body 100", "0 to 99"),

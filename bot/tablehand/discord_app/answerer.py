@@ -19,12 +19,13 @@ from tablehand.discord_app.lateness import DOUBTFUL_AFTER_SECONDS, Lateness
 from tablehand.discord_app.requests import name_of, options_of, pressed_id, request_of
 from tablehand.discord_app.response import DEFER_AFTER_SECONDS, Response
 from tablehand.discord_app.results import ResultSender
-from tablehand.discord_app.throttle import USER_BURST, USER_RATE, Allowance, Recent, Throttle
+from tablehand.discord_app.throttle import USER_BURST, USER_RATE, Recent, Throttle
 from tablehand.engine.command import Command
 from tablehand.engine.delivery.outcome import Card, Message, Outcome, Pressed
 from tablehand.engine.delivery.panel_messages import PanelKey
 from tablehand.engine.delivery.views import SPELT_OUT
 from tablehand.engine.dispatch import Engine, refusal_for
+from tablehand.engine.fairness.allowances import Allowance
 from tablehand.engine.options import Suggestion
 from tablehand.engine.reply import Tone
 from tablehand.engine.request import Request

@@ -18,10 +18,11 @@ from tablehand.discord_app.embeds import notice, pages
 from tablehand.discord_app.failures import Outage
 from tablehand.discord_app.messenger import Refused
 from tablehand.discord_app.requests import name_of
-from tablehand.discord_app.throttle import USER_BURST, USER_RATE, Allowance, Recent, Throttle
+from tablehand.discord_app.throttle import USER_BURST, USER_RATE, Recent, Throttle
 from tablehand.engine.delivery.outcome import Message, Outcome
 from tablehand.engine.dispatch import Engine, refusal_for
 from tablehand.engine.documents.state import key_of
+from tablehand.engine.fairness.allowances import Allowance
 from tablehand.engine.reply import Tone
 from tablehand.engine.request import Caller, Place, Request
 from tablehand.engine.table import Preferences

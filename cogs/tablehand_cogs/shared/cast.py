@@ -8,11 +8,11 @@ from tablehand.engine.reply import CALLER, GMS, TABLE, Line, Reply, say
 from tablehand.engine.roster import MAX_COPIES
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.character import MAX_FORMER_NAMES, Character
 from tablehand.text import code, listing, mention
 from tablehand_cogs.shared.characters import Own, Played, char
-from tablehand_cogs.shared.common import sheet_audience
 
 
 def _require_owner(turn: Turn, character: Character, to: str) -> None:

@@ -11,9 +11,9 @@ from tablehand.engine.context import Context
 from tablehand.engine.reply import GMS, TABLE, Button, Reply, Tone, Veiled, ref, say
 from tablehand.engine.sheets import sheet_values
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import good_if
 from tablehand.rules.character import Character
 from tablehand.text import bold, listing, shorten
-from tablehand_cogs.shared.common import good_if
 from tablehand_cogs.shared.saved_rolls import RollText
 from tablehand_grammar.roll import parse_roll
 from tablehand_grammar.roll_doubts import Remark, remarks

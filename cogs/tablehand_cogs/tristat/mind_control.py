@@ -1,100 +1,67 @@
-"""/mind control and task: taking a hold, and raising it."""
+"""/mind control, task, release and list, and what is said of a hold elsewhere."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from tablehand.engine.character_options import Several
 from tablehand.engine.command import Group
+from tablehand.engine.context import Context, View
 from tablehand.engine.options import Text, Whole
 from tablehand.engine.prompt import prompt
-from tablehand.engine.reply import Line, Reply, Tone, per_target, say, veil
+from tablehand.engine.reply import (
+    CALLER,
+    GMS,
+    TABLE,
+    Button,
+    Line,
+    Reply,
+    Tone,
+    Veiled,
+    per_target,
+    player_of,
+    ref,
+    say,
+    veil,
+)
 from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
-from tablehand.rules.document import Stored
+from tablehand.rules import conditions
+from tablehand.rules.character import Stops
 from tablehand.rules.tristat import mind_control as rules
-from tablehand.rules.tristat.checks import Check, Modifier, given
-from tablehand.rules.tristat.combat.conditions import hindrances
+from tablehand.rules.tristat.checks import Check, given
 from tablehand.rules.tristat.combat.fighter import MAX_LEVEL
-from tablehand.rules.tristat.mind_control import Hold
-from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.mind_control import Held, Order, Push, Result
+from tablehand.rules.tristat.mind_control import require_controller as require_controller
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.text import code
+from tablehand.text import code, listing
 from tablehand_cogs.tristat.common import DEFENCES, Actor, check_line
-from tablehand_cogs.tristat.secret_holds import end_hold, secret_order
-from tablehand_cogs.tristat.shelter import require_unsheltered
-from tablehand_cogs.tristat.system import scale_lines
 
-mind = Group("mind", "Tri-Stat mind control")
+mind = Group("mind", "Tri-Stat mind control and mind combat")
 
 Targets = Annotated[list[Sheet], Several("Whose mind: one or a list")]
 Control = Annotated[int | None, Whole("The Control level. Leave out and a GM picks it", 1, MAX_LEVEL)]
 Task = Annotated[str | None, Text("What they are to do", 300)]
 
 
-class Order(Stored):
-    """What a controller wants. With `seizing` it is the first attempt, and otherwise a task for minds already held."""
-
-    controller: str
-    targets: list[str]
-    task: str | None = None
-    seizing: bool
-    modifiers: list[Modifier] = []
+def scale_lines() -> list[str]:
+    return [f"Control {level}: {meaning}" for level, meaning in enumerate(rules.SCALE, 1)]
 
 
-class Push(Stored):
-    """An order at a Control level, against which a target may defend."""
-
-    order: Order
-    control: int
-    defence_penalty: int
-    attack: Check | None = None
-
-
-def _terms(control: int, task: str | None) -> str:
-    return f"Control {control}: “{task}”" if task else f"Control {control}"
+def defence_line(defence: Check | None, target: Sheet, *modified_by: Sheet) -> Line:
+    """Any power's defence, or why there was none."""
+    if defence:
+        return check_line("Defence", defence, target, *modified_by)
+    state = conditions.stopped(target.as_others_see(), Stops.DEFENCE)
+    return f"{target} is {state}, and gets no defence." if state else f"{target} does not resist."
 
 
-@prompt("mind.defence", DEFENCES)
-def defend(turn: Turn, target: Sheet, push: Push, choice: str, bonus: Bonus = 0, penalty: Penalty = 0) -> Reply:
-    order, controller = push.order, turn.roster(Sheet).get(push.order.controller)
-    hold, facts = turn.document(Hold, Hold.id_for(controller, target)), {"defence_penalty": push.defence_penalty}
-    if not (order.seizing or hold.control):
-        return say(f"{controller} no longer holds {target}", facts={"outcome": "broken", **facts})
-    defence = None
-    if choice == "Defend":
-        settings = turn.document(TriStatSettings)
-        defence = rules.roll_defence(
-            turn.dice("defence", target), settings, target, push.defence_penalty, given(bonus, penalty)
-        )
-    lines: list[Line] = [
-        _terms(push.control, order.task),
-        check_line("Attack", push.attack, controller) if push.attack else None,
-        check_line("Defence", defence, target, controller) if defence else f"{target} does not resist.",
-    ]
-    if defence and defence.succeeded:
-        if order.seizing:
-            return say(f"{target} resists {controller}", *lines, tone=Tone.BAD, facts={"outcome": "resisted", **facts})
-        free = say(f"{target} breaks free of {controller}", *lines, tone=Tone.BAD, facts={"outcome": "broken", **facts})
-        return free + end_hold(turn, controller, target)
-    hold.control = max(hold.control, push.control)
-    if not turn.hidden:
-        hold.known_control = hold.control
-    title = f"{controller} takes hold of {target}" if order.seizing else f"{controller} tightens the hold on {target}"
-    held = say(title, *lines, tone=Tone.GOOD, facts={"outcome": "controlled", **facts})
-    return held + secret_order(turn, hold, target, order.task)
+def _terms(push: Push) -> str:
+    return f"Control {push.control}: “{push.order.task}”" if push.order.task else f"Control {push.control}"
 
 
-def _push(turn: Turn, controller: Sheet, target: Sheet, push: Push) -> Reply:
-    hindrance = f", at a penalty of {push.defence_penalty}" if push.defence_penalty else ", with no penalty"
-    waiting = say(
-        f"{controller} reaches for {target}'s mind" if push.order.seizing else f"{controller} presses {target} harder",
-        _terms(push.control, push.order.task),
-        check_line("Attack", push.attack, controller) if push.attack else None,
-        veil(f"{target} may defend.", f"{target} may defend{hindrance}.", controller),
-        tone=Tone.WAITING,
-        facts={"defence_penalty": push.defence_penalty},
-    )
-    return defend.ask(turn, target, push, waiting)
+def _attack_line(push: Push, controller: Sheet) -> Line:
+    return check_line("Attack", push.attack, controller) if push.attack else None
 
 
 def _overreach(controller: Sheet) -> Line:
@@ -105,44 +72,76 @@ def _overreach(controller: Sheet) -> Line:
     )
 
 
-def _seize(turn: Turn, controller: Sheet, targets: list[Sheet], order: Order, control: int) -> Reply:
-    penalty, terms = rules.defence_penalty(control, controller.mind_control), _terms(control, order.task)
-    whom = str(targets[0]) if len(targets) == 1 else "them"
-
-    def failure(title: str, why: Line, outcome: str) -> Reply:
-        return say(title, terms, why, tone=Tone.BAD, facts={"outcome": outcome, "defence_penalty": penalty})
-
-    if rules.is_beyond(control, controller.mind_control):
-        return failure(f"{controller} cannot hold {whom}", _overreach(controller), "resisted")
-    settings = turn.document(TriStatSettings)
-    attack = rules.roll_attack(turn.dice("attack", controller), settings, controller, order.modifiers)
-    if not attack.succeeded:
-        return failure(f"{controller} fails to reach {whom}", check_line("Attack", attack, controller), "missed")
-    push = Push(order=order, control=control, defence_penalty=penalty, attack=attack)
-    return per_target([(target, _push(turn, controller, target, push)) for target in targets])
+def _freed(target: Sheet, *, secretly: bool) -> Reply:
+    return say(f"{target} is no longer compelled", to=player_of(target)) if secretly else Reply()
 
 
-def _command(turn: Turn, controller: Sheet, target: Sheet, order: Order, control: int) -> Reply:
-    hold = turn.document(Hold, Hold.id_for(controller, target))
-    penalty, terms = rules.defence_penalty(control, controller.mind_control), _terms(control, order.task)
-    facts = {"outcome": "broken", "defence_penalty": penalty}
-    if not hold.control:
-        return say(f"{controller} no longer holds {target}", facts=facts)
-    if rules.is_beyond(control, controller.mind_control):
-        why = _overreach(controller)
-        free = say(f"{target} breaks free of {controller}", terms, why, tone=Tone.BAD, facts=facts)
-        return free + end_hold(turn, controller, target)
-    if control <= hold.control:
-        obeyed = say(f"{target} obeys {controller}", terms, "Within the hold, so no roll.", tone=Tone.GOOD, facts=facts)
-        return obeyed.with_facts(outcome="obeyed") + secret_order(turn, hold, target, order.task)
-    return _push(turn, controller, target, Push(order=order, control=control, defence_penalty=penalty))
+def _told(held: Held, push: Push, result: Result, *working: Line) -> Reply:
+    controller, target, _ = held
+    facts = {"outcome": result.outcome, "defence_penalty": push.defence_penalty}
+    if result.outcome == "lapsed":
+        lapse = "can no longer reach" if push.order.seizing else "no longer holds"
+        return say(f"{controller} {lapse} {target}", facts={**facts, "outcome": "broken"})
+    title, tone = {
+        "resisted": (f"{target} resists {controller}", Tone.BAD),
+        "broken": (f"{target} breaks free of {controller}", Tone.BAD),
+        "obeyed": (f"{target} obeys {controller}", Tone.GOOD),
+        "controlled": (
+            f"{controller} {'takes hold of' if push.order.seizing else 'tightens the hold on'} {target}",
+            Tone.GOOD,
+        ),
+    }[result.outcome]
+    reply = say(title, _terms(push), *working, tone=tone, facts=facts)
+    if result.secret_order:
+        advice = "Play it out. The others have not been told."
+        reply += say(f"{target} is compelled", f"“{push.order.task}”", advice, to=player_of(target))
+    return reply + _freed(target, secretly=result.secretly_freed)
+
+
+@prompt("mind.defence", DEFENCES)
+def defend(turn: Turn, target: Sheet, push: Push, choice: str, bonus: Bonus = 0, penalty: Penalty = 0) -> Reply:
+    controller = turn.roster(Sheet).get(push.order.controller)
+    held = rules.hold_of(turn, controller, target)
+    result = rules.resolve(turn, held, push, given(bonus, penalty), resisting=choice == "Defend")
+    return _told(held, push, result, _attack_line(push, controller), defence_line(result.defence, target, controller))
+
+
+def _ask(turn: Turn, controller: Sheet, target: Sheet, push: Push) -> Reply:
+    hindrance = f", at a penalty of {push.defence_penalty}" if push.defence_penalty else ", with no penalty"
+    waiting = say(
+        f"{controller} reaches for {target}'s mind" if push.order.seizing else f"{controller} presses {target} harder",
+        _terms(push),
+        _attack_line(push, controller),
+        veil(f"{target} may defend.", f"{target} may defend{hindrance}.", controller),
+        tone=Tone.WAITING,
+        facts={"defence_penalty": push.defence_penalty},
+    )
+    return defend.ask(turn, target, push, waiting)
+
+
+def _command(turn: Turn, controller: Sheet, target: Sheet, push: Push) -> Reply:
+    held = rules.hold_of(turn, controller, target)
+    if not (result := rules.command(turn, held, push)):
+        return _ask(turn, controller, target, push)
+    why = "Within the hold, so no roll." if result.outcome == "obeyed" else _overreach(controller)
+    return _told(held, push, result, why)
 
 
 def _carry_out(turn: Turn, controller: Sheet, order: Order, control: int) -> Reply:
     targets = [turn.roster(Sheet).get(target) for target in order.targets]
-    if order.seizing:
-        return _seize(turn, controller, targets, order, control)
-    return per_target([(target, _command(turn, controller, target, order, control)) for target in targets])
+    push = rules.push(turn, controller, order, control)
+    if not order.seizing:
+        return per_target([(target, _command(turn, controller, target, push)) for target in targets])
+    if push.attack and push.attack.succeeded:
+        return per_target([(target, _ask(turn, controller, target, push)) for target in targets])
+    whom = str(targets[0]) if len(targets) == 1 else "them"
+    return say(
+        f"{controller} {'fails to reach' if push.attack else 'cannot hold'} {whom}",
+        _terms(push),
+        _attack_line(push, controller) or _overreach(controller),
+        tone=Tone.BAD,
+        facts={"outcome": "missed" if push.attack else "resisted", "defence_penalty": push.defence_penalty},
+    )
 
 
 @prompt("mind.level", [f"Control {level}" for level in range(1, len(rules.SCALE) + 1)], for_gms=True)
@@ -166,13 +165,6 @@ def _give(turn: Turn, controller: Sheet, targets: list[Sheet], order: Order, con
     return pick_level.ask(turn, controller, order, waiting)
 
 
-def require_controller(controller: Sheet, target: Sheet) -> None:
-    if not controller.mind_control:
-        raise Refusal(f"{controller.name} has no Mind Control. A sheet gains it as {code('mind control 3')}.")
-    if target is controller:
-        raise Refusal(f"{controller.name} cannot control their own mind.")
-
-
 @mind.command("control", hideable=True, acts=True, example="target:Guard control:3 task:open the gate")
 def seize(
     turn: Turn,
@@ -188,24 +180,107 @@ def seize(
 
     One attack roll serves every target, and each defends alone. A hidden attempt sets up a secret hold.
     """
-    for each in target:
-        require_controller(by, each)
-        require_unsheltered(turn, by, each)
-        if turn.document(Hold, Hold.id_for(by, each)).control:
-            raise Refusal(f"{by.name} holds {each.name} already, and needs no new attack. Use {code('/mind task')}.")
-    modifiers = [*hindrances(by), *given(bonus, penalty)]
-    order = Order(controller=by.id, targets=[each.id for each in target], task=task, seizing=True, modifiers=modifiers)
-    return _give(turn, by, target, order, control)
+    order = rules.first_order(turn, by, target, task, given(bonus, penalty))
+    warning = warn_if_held(turn, by, target)
+    return _give(turn, by, target, order, control) + warning
 
 
 @mind.command("task", hideable=True, acts=True, example="target:Guard control:4 task:hand over the key")
 def give_task(turn: Turn, target: Targets, control: Control = None, task: Task = None, *, by: Actor) -> Reply:
     """Give a held mind a task. One above the hold's Control allows a new defence."""
-    for each in target:
-        hold = turn.document(Hold, Hold.id_for(by, each))
-        if not hold.control:
-            raise Refusal(f"{by.name} does not hold {each.name}. Take hold with {code('/mind control')}.")
-        if not hold.known_control:
-            turn.hide()
-    order = Order(controller=by.id, targets=[each.id for each in target], task=task, seizing=False)
+    order = rules.later_order(turn, by, target, task)
+    if not all(rules.hold_of(turn, by, each).hold.known_control for each in target):
+        turn.hide()
     return _give(turn, by, target, order, control)
+
+
+@mind.command("release", example="target:Guard")
+def release(
+    turn: Turn, target: Annotated[list[Sheet] | None, Several("Whom to let go. Leave out for all")] = None, *, by: Actor
+) -> Reply:
+    """Let go of a mind."""
+    holds = {held.target.id: held for held in rules.holds(turn, [by]) if held.controller is by}
+    for each in target or ():
+        if each.id not in holds:
+            raise Refusal(f"{by.name} does not hold {each.name}. See {code('/mind list')}.")
+    if not holds:
+        raise Refusal(f"{by.name} holds nobody.")
+    reply = Reply(facts={"outcome": "released"})
+    for held in [holds[each.id] for each in target] if target else holds.values():
+        reply += say(f"{by} releases {held.target}", to=TABLE if held.hold.known_control else CALLER | GMS)
+        reply += _freed(held.target, secretly=rules.end_hold(turn, held))
+    return reply
+
+
+def _standing(context: Context, involving: Sequence[Sheet] | None = None) -> list[Held]:
+    """Release 1.0.0 left a hold in place when one side of it was lost."""
+    return [held for held in rules.holds(context, involving) if not rules.is_over(held)]
+
+
+def _described(held: Held, *, in_full: bool) -> str:
+    """It is empty for a hold that the reader may not know of."""
+    controller, target, hold = held
+    control = hold.control if in_full else hold.known_control
+    secret = " (secret)" * (not hold.known_control)
+    return f"{controller} holds {target} at Control {control}{secret}" if control else ""
+
+
+@mind.command("list")
+async def list_holds(view: View) -> Reply:
+    """List who holds whom. A secret hold shows only to its controller and the GMs."""
+    lines, facts = [], []
+    for held in _standing(view):
+        in_full = view.roster(Sheet).plays(held.controller)
+        if line := _described(held, in_full=in_full):
+            control = held.hold.control if in_full else held.hold.known_control
+            lines.append(f"• {line}")
+            facts.append({"controller": held.controller.name, "target": held.target.name, "control": control})
+    title = "Minds held" if lines else "No minds are held that you know of"
+    return say(title, *lines, to=CALLER, facts={"holds": facts})
+
+
+def card(context: Context, sheet: Sheet, *, private: bool) -> list[str]:
+    lines = []
+    for held in _standing(context, [sheet]):
+        line = _described(held, in_full=private and context.roster(Sheet).plays(held.controller))
+        lines.append(line or "Compelled by an unknown will" * (private and held.hold.compelled))
+    return list(dict.fromkeys(filter(None, lines)))
+
+
+def fight_lines(context: Context, fighters: Sequence[Sheet]) -> list[Line]:
+    return [
+        Veiled(_described(held, in_full=False), _described(held, in_full=True)) for held in _standing(context, fighters)
+    ]
+
+
+def warn_if_held(turn: Turn, attacker: Sheet, targets: Sequence[Sheet]) -> Reply:
+    """For an attack on the attacker's own controller. Of a secret hold only the GMs are warned."""
+    reply, aimed_at = Reply(), {each.id for each in targets}
+    with turn.workspace.untracked_reads():
+        for held in rules.holds(turn, [attacker]):
+            if held.target is attacker and held.controller.id in aimed_at:
+                known = held.hold.known_control
+                advice = f"The hold is at Control {known or held.hold.control}. A GM who rules this out can undo it."
+                title = f"{attacker} turns on {held.controller}, who holds them"
+                reply += say(title, advice, to=TABLE if known else GMS)
+    return reply
+
+
+def after_action(turn: Turn, changed: Sequence[Sheet]) -> Reply:
+    """End the holds of those who are lost, and ask the GMs about those of a controller who has fallen."""
+    with turn.workspace.untracked_reads():
+        holds = rules.holds(turn, changed)
+        over = [held for held in holds if rules.is_over(held)]
+        fallen = [held for held in holds if not rules.is_over(held) and rules.note_fall(held)]
+    reply = Reply()
+    for held in over:
+        controller, target, hold = held
+        audience = TABLE if hold.known_control else player_of(controller) | GMS
+        reply += say(f"{controller}'s hold on {target} ends", to=audience)
+        reply += _freed(target, secretly=rules.end_hold(turn, held))
+    for controller in {held.controller.id: held.controller for held in fallen}.values():
+        minds = listing(held.target for held in fallen if held.controller is controller)
+        button = Button(f"End {controller.name}'s hold", "mind release", {"by": ref(controller)}, GMS)
+        question = f"Does the hold on {minds} last? It does until you end it."
+        reply += say(f"{controller} is down", question, to=GMS, buttons=[button])
+    return reply

@@ -16,6 +16,8 @@ from tablehand.rules.tristat.checks import Check, Modifier, given
 from tablehand.rules.tristat.combat import strike as combat
 from tablehand.rules.tristat.combat.conditions import hindrances
 from tablehand.rules.tristat.combat.fighter import MAX_LEVEL
+from tablehand.rules.tristat.exorcism import require_exorcist
+from tablehand.rules.tristat.mind_control import require_controller
 from tablehand.rules.tristat.odds import BlankDice, chance_of, strike_chances
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
@@ -24,8 +26,6 @@ from tablehand_cogs.tristat.combat.clock import round_now
 from tablehand_cogs.tristat.combat.declaring import Declaration, FiringMode, Situations, WeaponName, attack_situations
 from tablehand_cogs.tristat.combat.wording import with_weapon
 from tablehand_cogs.tristat.common import Actor, Skill, tristat
-from tablehand_cogs.tristat.exorcism import require_exorcist
-from tablehand_cogs.tristat.mind_control import require_controller
 
 Action = Literal["attack", "mind control", "exorcism"]
 

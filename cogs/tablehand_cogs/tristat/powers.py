@@ -1,26 +1,31 @@
-"""What lasting powers do as characters act, take turns and leave: the rite, summoned creatures and exorcised ones."""
+"""What lasting powers do as characters act, take turns and leave: holds, possession, rites and summoned creatures."""
 
 from collections.abc import Sequence
 
-from tablehand.engine.context import Context
+from tablehand.engine.context import Context, View
 from tablehand.engine.reply import Line, Reply
-from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Document
-from tablehand.rules.tristat.combat.conditions import helpless
-from tablehand.rules.tristat.exorcism import Rite
+from tablehand.rules.tristat import rite
+from tablehand.rules.tristat.combat.conditions import helpless, is_down
 from tablehand.rules.tristat.mind_control import Hold
+from tablehand.rules.tristat.possession import Possession
+from tablehand.rules.tristat.rite import Rite
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.summoning import Bestiary, Summons
+from tablehand.rules.tristat.summoning import Activity, Bestiary, Summons, creatures_of, require_attention
 from tablehand.rules.tristat.telepathy import Probed
-from tablehand_cogs.tristat import creatures, shelter
+from tablehand.text import code
+from tablehand_cogs.tristat import creatures, exorcism, mind_control, possession, summoning
 
-DOCUMENTS: tuple[type[Document], ...] = (Hold, Probed, Rite, Bestiary, Summons)
+DOCUMENTS: tuple[type[Document], ...] = (Hold, Probed, Rite, Possession, Bestiary, Summons)
 """Each one's id is a character's, or two with a colon between."""
 
-# A GM may ask anyone for a check, and an attack passes over the helpless in a group by itself.
-_OPEN_TO_THE_HELPLESS = ("tristat check", "tristat attack")
+_CHECK = "tristat check"
+"""A plain check is a roll that the GM calls for, and no action of the character's."""
+# An attack passes over the helpless in a group by itself.
+_OPEN_TO_THE_HELPLESS = (_CHECK, "tristat attack")
+_ACTIVITIES = {"tristat attack": Activity.FIGHTING, "mind attack": Activity.FIGHTING, _CHECK: Activity.CHECK}
 
 
 def before_acting(turn: Turn, sheet: Sheet, command: str) -> Reply:
@@ -28,43 +33,62 @@ def before_acting(turn: Turn, sheet: Sheet, command: str) -> Reply:
         state = None if command in _OPEN_TO_THE_HELPLESS else helpless(sheet)
     if state:
         raise Refusal(f"{sheet.name} is {state}, and cannot do that.")
-    creatures.require_attention(turn, sheet, command)
-    return shelter.before_acting(turn, sheet, command)
+    if command != "summon call":
+        require_attention(turn, sheet, _ACTIVITIES.get(command, Activity.POWER))
+    if command == _CHECK:
+        return Reply()
+    ended = Reply() if command == "exorcism attempt" else exorcism.end_rite(turn, sheet)
+    return ended + exorcism.step_out(turn, sheet)
 
 
 def start_turn(turn: Turn, sheet: Sheet) -> Reply:
-    return shelter.start_turn(turn, sheet) + creatures.bring_the_rest(turn, sheet)
+    return exorcism.start_turn(turn, sheet) + summoning.bring_the_rest(turn, sheet)
 
 
 def end_turn(turn: Turn, sheet: Sheet) -> Reply:
-    shelter.settle_turn(turn, sheet)
-    dropped = turn.document(Rite, sheet.id).repelled and system_of(turn).is_out(turn, sheet)
-    return (shelter.end_rite(turn, sheet) if dropped else Reply()) + creatures.lose_if_down(turn, sheet)
+    rite.pay_turn(turn, sheet)
+    dropped = turn.document(Rite, sheet.id).repelled and is_down(sheet)
+    return (exorcism.end_rite(turn, sheet) if dropped else Reply()) + summoning.lose_if_down(turn, sheet)
 
 
 def leave_fight(turn: Turn, sheet: Sheet) -> Reply:
-    shelter.settle_turn(turn, sheet)
-    return creatures.lose_if_down(turn, sheet) + creatures.bring_the_rest(turn, sheet, at_once=True)
+    rite.pay_turn(turn, sheet)
+    return summoning.lose_if_down(turn, sheet) + summoning.bring_the_rest(turn, sheet, at_once=True)
+
+
+def _refuse_rest_for_the_absent(turn: Turn) -> None:
+    for sheet in turn.changed(Sheet):
+        if sheet.absence:
+            advice = f"Leave them out, or bring them back with {code('/fight clear')}."
+            raise Refusal(f"{sheet.name} is {sheet.absence}, and does not recover by resting. {advice}")
 
 
 def after_action(turn: Turn, command: str, reply: Reply) -> Reply:
-    return Reply()
+    if command == "tristat rest":
+        _refuse_rest_for_the_absent(turn)
+    if not (turn.workspace.peek(Hold) or turn.workspace.peek(Possession)) or not (changed := turn.changed(Sheet)):
+        return Reply()
+    return possession.after_action(turn, changed) + mind_control.after_action(turn, changed)
 
 
 def card(context: Context, sheet: Sheet) -> list[str]:
-    return []
+    # A card that an action shows may go to the table, and so may a copy of the sheet as others see it.
+    private = isinstance(context, View) and context.roster(Sheet).maybe(sheet.id) is sheet
+    with context.workspace.untracked_reads():
+        return possession.card(context, sheet, private=private) + mind_control.card(context, sheet, private=private)
 
 
 def fight_lines(context: Context, fighters: Sequence[Sheet]) -> list[Line]:
-    return shelter.fight_lines(context)
+    lasting = possession.fight_lines(context, fighters) + mind_control.fight_lines(context, fighters)
+    return lasting + exorcism.fight_lines(context)
 
 
 def followers(context: Context, sheet: Sheet) -> Sequence[Sheet]:
-    return creatures.creatures_of(context, sheet)
+    return creatures_of(context, sheet)
 
 
 def before_deleting(turn: Turn, sheet: Sheet) -> None:
-    creatures.send_all_away(turn, sheet)
+    creatures.send_away(turn, sheet)
     for kind in DOCUMENTS:
         for key in turn.workspace.peek(kind):
             if sheet.id in key.partition("/")[2].split(":"):

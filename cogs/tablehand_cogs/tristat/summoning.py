@@ -1,36 +1,54 @@
-"""/summon call, dismiss and list."""
+"""/summon: calling and dismissing creatures, and the kinds that a summoner knows."""
 
 from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated
 
+from tablehand import names
 from tablehand.engine.character_options import typed_actor
+from tablehand.engine.command import Group
 from tablehand.engine.context import Context, View
-from tablehand.engine.options import Text, Typing, suggest_in_list
+from tablehand.engine.options import Text, Typing, Whole, suggest_in_list
 from tablehand.engine.reply import CALLER, Reply, Tone, say, veil
+from tablehand.engine.sheets import apply_items, stat_block
 from tablehand.engine.turn import Turn
+from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
-from tablehand.rules.items import within_limit
 from tablehand.rules.tristat import summoning as rules
-from tablehand.rules.tristat.creature_lists import read_creatures
-from tablehand.rules.tristat.exorcism import is_exorcised
-from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.creature_lists import checked_kind, chosen, read_creatures
+from tablehand.rules.tristat.exorcism import is_exorcised, make_extraplanar
+from tablehand.rules.tristat.nouns import known_as
+from tablehand.rules.tristat.power_tables import POWERS
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.summoning import Bestiary, Kind, Summons
-from tablehand.text import code, listing, plural
-from tablehand_cogs.tristat import creatures as in_play
-from tablehand_cogs.tristat.bestiary import described, require_summoner, require_within_cap, saved_kinds, summon
+from tablehand.rules.tristat.summoning import Bestiary, Kind, Slots, Summons
+from tablehand.text import bold, code, listing, plural, shorten
+from tablehand_cogs.shared.characters import Stats
 from tablehand_cogs.tristat.common import Actor
+from tablehand_cogs.tristat.creatures import bring, round_of, send_away
+from tablehand_grammar.stat_block import parse_items
+
+summon = Group("summon", "Tri-Stat summoning")
+
+_LONGEST_ECHO = 200
+
+
+def _saved_kinds(context: Context, typing: Typing) -> list[str]:
+    summoner = typed_actor(context, typing, Sheet)
+    return list(context.document(Bestiary, summoner.id).kinds) if summoner else []
+
+
+def _suggest_kind(context: Context, typing: Typing) -> list[str]:
+    return names.suggestions(typing.text, _saved_kinds(context, typing))
 
 
 def _suggest_call(context: Context, typing: Typing) -> list[str]:
     count = "".join(filter(str.isdigit, typing.text.rpartition(",")[2])) or "1"
-    return suggest_in_list(typing.text, [f"{count} {kind}" for kind in saved_kinds(context, typing)])
+    return suggest_in_list(typing.text, [f"{count} {kind}" for kind in _saved_kinds(context, typing)])
 
 
 def _suggest_creature(context: Context, typing: Typing) -> list[str]:
     summoner = typed_actor(context, typing, Sheet)
-    creatures = in_play.creatures_of(context, summoner) if summoner else []
+    creatures = rules.creatures_of(context, summoner) if summoner else []
     return suggest_in_list(typing.text, [each.name for each in creatures])
 
 
@@ -38,14 +56,31 @@ def _counted(kinds: Iterable[str]) -> str:
     return listing(f"{kind} ×{count}" for kind, count in Counter(kinds).items())
 
 
-def _slot_sum(kinds: list[Kind]) -> str:
-    extra = rules.count_kinds(kinds) - 1
-    return plural(len(kinds), "creature") + (f" + {plural(extra, 'extra kind')}" if extra > 0 else "")
+def _described(kind: Kind) -> str:
+    demon = f" (demon, {kind.demon_cp} CP)" if kind.demon_cp else ""
+    return f"{bold(kind.name)}{demon}: {shorten(', '.join([*kind.stats, *kind.skills]), _LONGEST_ECHO)}"
 
 
 def _concentration_line(summoner: Sheet) -> str:
     level = rules.concentration(summoner)
     return f"Concentration {level}: {rules.CONCENTRATION[level - 1]} while they stay." if level else ""
+
+
+def _facts(slots: Slots) -> dict[str, int]:
+    return {"slots": slots.most, "slots_used": slots.used}
+
+
+def bring_the_rest(turn: Turn, summoner: Sheet, *, at_once: bool = False) -> Reply:
+    if not turn.document(Summons, summoner.id).coming or not (arrived := bring(turn, summoner, at_once=at_once)):
+        return Reply()
+    return say(f"More answer {summoner}'s call", listing(arrived))
+
+
+def lose_if_down(turn: Turn, summoner: Sheet) -> Reply:
+    if not rules.has_lost_concentration(turn, summoner):
+        return Reply()
+    gone = send_away(turn, summoner)
+    return say(f"{summoner}'s creatures vanish", f"Nobody is concentrating on {listing(gone) or 'them'} any more.")
 
 
 @summon.command("call", acts=True, example="creatures:3 fox, 1 badger")
@@ -60,52 +95,31 @@ def call(
     Each takes a slot, and so does each kind after the first. In a fight, those that this round cannot bring arrive on
     your later turns.
     """
-    require_summoner(by)
-    settings, bestiary = turn.document(TriStatSettings), turn.document(Bestiary, by.id)
-    held, summons = in_play.kinds_held(turn, by), turn.document(Summons, by.id)
-    called = read_creatures(creatures, bestiary.kinds, held)
-    for kind in map(bestiary.kind_called, called):
-        require_within_cap(turn, kind.name, kind.demon_cp)
-    kinds = [bestiary.kind_called(name) for name in held + called]
-    slots, used = rules.slots(settings, by), rules.slots_used(kinds)
-    if used > slots:
-        advice = f"That counts those called already: see {code('/summon list')}." if held else "Call fewer."
-        raise Refusal(f"{_slot_sum(kinds)} would take {used} slots, and {by.name} has {slots}. {advice}")
-    within_limit(kinds, rules.MAX_CREATURES, "creatures for one summoner")
+    rules.require_summoner(by)
+    called = read_creatures(creatures, turn.document(Bestiary, by.id).kinds, rules.kinds_held(turn, by))
+    result = rules.call(turn, by, called, round_of(turn, by))
     if (roster := turn.roster(Sheet)).active() is by:
         # Someone who played only the summoner has never had to choose, and now they would.
         roster.make_active(by, turn.caller.id)
-    summons.coming += called
-    per_round = rules.per_round(settings, by)
-    rounds = rules.rounds_to_bring(in_play.brought_this_round(turn, by) + len(summons.coming), per_round)
-    arrived = in_play.bring(turn, by)
-    blank = [name for name in dict.fromkeys(called) if name not in bestiary.kinds]
+    arrived, slots, coming = bring(turn, by), result.slots, turn.document(Summons, by.id).coming
+    pace = f"Takes {plural(result.rounds, 'round')}, at {result.per_round} a round."
+    blank = f"Blank sheets for {listing(result.unsaved)}: {code('/summon save')} keeps a kind."
     return say(
         f"{by} summons {_counted(called)}",
         f"Here: {listing(arrived)}." if arrived else None,
-        f"On their way: {_counted(summons.coming)}." if summons.coming else None,
-        veil(
-            "",
-            f"Slots {used}/{slots}: {_slot_sum(kinds)}. Takes {plural(rounds, 'round')}, at {per_round} a round.",
-            by,
-        ),
+        f"On their way: {_counted(coming)}." if coming else None,
+        veil("", f"Slots {slots.used}/{slots.most}: {slots.working}. {pace}", by),
         veil("", _concentration_line(by), by),
-        veil("", f"Blank sheets for {listing(blank)}: {code('/summon save')} keeps a kind.", by) if blank else None,
+        veil("", blank, by) if result.unsaved else None,
         tone=Tone.GOOD,
         facts={
-            "slots": slots,
-            "slots_used": used,
-            "rounds": rounds,
+            **_facts(slots),
+            "rounds": result.rounds,
             "names": [each.name for each in arrived],
-            "coming": len(summons.coming),
+            "coming": len(coming),
             "concentration": rules.concentration(by),
         },
     )
-
-
-def _slot_facts(context: Context, summoner: Sheet) -> dict[str, int]:
-    kinds = list(map(context.document(Bestiary, summoner.id).kind_called, in_play.kinds_held(context, summoner)))
-    return {"slots": rules.slots(context.document(TriStatSettings), summoner), "slots_used": rules.slots_used(kinds)}
 
 
 @summon.command("dismiss", example="creatures:Fox 1")
@@ -118,38 +132,71 @@ def dismiss(
     by: Actor,
 ) -> Reply:
     """Send summoned creatures away, and free their slots."""
-    if creatures:
-        gone = in_play.chosen(turn, by, creatures)
-        in_play.send_away(turn, by, gone)
-    elif turn.document(Summons, by.id).coming or in_play.creatures_of(turn, by):
-        gone = in_play.send_all_away(turn, by)
-    else:
+    if not (creatures or turn.document(Summons, by.id).coming or rules.creatures_of(turn, by)):
         raise Refusal(f"{by.name} has no creatures to dismiss.")
-    facts = _slot_facts(turn, by)
-    return say(
-        f"{by} dismisses {plural(len(gone), 'creature')}",
-        listing(gone),
-        veil("", "Slots {slots_used}/{slots}.".format(**facts), by),
-        facts=facts,
-    )
+    gone = send_away(turn, by, chosen(turn, by, creatures) if creatures else None)
+    slots = rules.slots(turn, by)
+    left = veil("", f"Slots {slots.used}/{slots.most}.", by)
+    return say(f"{by} dismisses {plural(len(gone), 'creature')}", listing(gone), left, facts=_facts(slots))
 
 
 @summon.command("list", example="by:Seer")
 async def list_creatures(view: View, *, by: Actor) -> Reply:
     """List your creatures, your slots and the kinds that you have saved."""
-    require_summoner(by)
-    facts, creatures = _slot_facts(view, by), in_play.creatures_of(view, by)
+    rules.require_summoner(by)
+    slots, creatures = rules.slots(view, by), rules.creatures_of(view, by)
     exorcised = [each for each in creatures if is_exorcised(each)]
     here = [each for each in creatures if not is_exorcised(each)]
     coming, saved = view.document(Summons, by.id).coming, view.document(Bestiary, by.id).kinds
     return say(
-        f"{by}'s creatures: {facts['slots_used']} of {plural(facts['slots'], 'slot')}",
+        f"{by}'s creatures: {slots.used} of {plural(slots.most, 'slot')}",
         f"Here: {listing(here)}." if here else None,
         f"Exorcised, and taking no slot: {listing(exorcised)}." if exorcised else None,
         f"On their way: {_counted(coming)}." if coming else None,
-        _concentration_line(by) if facts["slots_used"] else None,
+        _concentration_line(by) if slots.used else None,
         "Saved kinds:" if saved else f"No kind is saved. Add one with {code('/summon save')}.",
-        *(f"• {described(kind)}" for kind in saved.values()),
+        *(f"• {_described(kind)}" for kind in saved.values()),
         to=CALLER,
-        facts={**facts, "names": [each.name for each in creatures], "kinds": list(saved)},
+        facts={**_facts(slots), "names": [each.name for each in creatures], "kinds": list(saved)},
     )
+
+
+def _demon_remarks(model: Sheet, demon_cp: int | None) -> list[str]:
+    uncosted = [f"Give {code('demon_cp:')} to have its cost checked against the cap."] * (not demon_cp)
+    counted_as = f"A demon should be Exorcisable, so it counts as {POWERS.extraplanar_exorcisable}."
+    return uncosted + [counted_as] * (not model.exorcisable)
+
+
+@summon.command("save", example="kind:imp stats:body 3, mind 4, soul 6, exorcisable 4 demon_cp:30")
+def save_kind(
+    turn: Turn,
+    kind: Annotated[str, Text("What the kind is called", 100, suggest=_suggest_kind)],
+    stats: Stats,
+    demon_cp: Annotated[int | None, Whole("For a demon: the CP that it is built on", 1, 9_999)] = None,
+    *,
+    by: Actor,
+) -> Reply:
+    """Save a kind of creature, so that calling it brings its sheet."""
+    rules.require_summoner(by)
+    known = [*turn.document(Bestiary, by.id).kinds, *rules.kinds_held(turn, by)]
+    name = known_as(kind.lower(), known) or checked_kind(kind.lower())
+    model = Sheet(id="", name=name)
+    remarks = apply_items(turn, model, parse_items(stats))
+    if Kind(name=name, demon_cp=demon_cp).is_demon:
+        make_extraplanar(model)
+        remarks += _demon_remarks(model, demon_cp)
+    unskilled = stat_block(turn, model.model_copy(update={"skills": {}, "power_usage": 0}), current=False)
+    skills = [item for item in stat_block(turn, model, current=False) if item not in unskilled]
+    saved = Kind(name=name, stats=unskilled, skills=skills, demon_cp=demon_cp)
+    rules.save_kind(turn, by, saved)
+    return say(f"{by} saves a kind: {name}", _described(saved), *remarks, to=sheet_audience(by), facts={"kind": name})
+
+
+@summon.command("forget", example="kind:imp")
+def forget_kind(
+    turn: Turn, kind: Annotated[str, Text("Which saved kind", 100, suggest=_suggest_kind)], *, by: Actor
+) -> Reply:
+    """Forget a saved kind of creature."""
+    name = names.spelling(kind, turn.document(Bestiary, by.id).kinds, "saved kind")
+    rules.forget_kind(turn, by, name)
+    return say(f"{by} forgets a kind: {name}", to=sheet_audience(by))

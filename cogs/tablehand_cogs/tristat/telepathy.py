@@ -13,12 +13,10 @@ from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat import telepathy as rules
 from tablehand.rules.tristat.checks import given
-from tablehand.rules.tristat.combat.conditions import hindrances
 from tablehand.rules.tristat.combat.fighter import MAX_LEVEL
-from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.telepathy import PROBE_LEVEL, Probed
-from tablehand.text import code, listing, shorten
+from tablehand.rules.tristat.telepathy import Scan
+from tablehand.text import shorten
 from tablehand_cogs.tristat.common import Actor, check_line
 
 telepathy = Group("telepathy", "Tri-Stat telepathy, in private")
@@ -29,12 +27,6 @@ _LONGEST_ANSWER = 1_500
 _LONGEST_FORM_TITLE = 45
 
 
-def _known_safe_level(context: Context, scanner: Sheet, target: Sheet) -> int | None:
-    """It comes from what the scanner has learned, never from the target's sheet."""
-    learned = context.document(Probed, Probed.id_for(scanner, target)).awareness
-    return None if learned is None else rules.safe_level(scanner.telepathy, learned)
-
-
 def _safety(safe: int) -> str:
     return f"scans up to level {safe} go unnoticed" if safe else "no scan goes unnoticed"
 
@@ -43,7 +35,7 @@ def _suggest_level(context: Context, typing: Typing) -> list[Suggestion]:
     if (scanner := typed_actor(context, typing, Sheet)) is None:
         return []
     target = context.roster(Sheet).named(str(typing.options.get("target") or ""))
-    safe = _known_safe_level(context, scanner, target) if target else None
+    safe = rules.known_safe_level(context, scanner, target) if target else None
 
     def label(level: int) -> str:
         if safe is None:
@@ -55,40 +47,22 @@ def _suggest_level(context: Context, typing: Typing) -> list[Suggestion]:
     return [Suggestion(label(level), str(level)) for level in levels if str(level).startswith(typing.text.strip())]
 
 
-def _require_scan(turn: Turn, scanner: Sheet, target: Sheet, level: int) -> None:
-    if not scanner.telepathy:
-        raise Refusal(f"{scanner.name} has no Telepathy. A sheet gains it as {code('telepathy 3')}.")
-    if target is scanner:
-        raise Refusal(f"{scanner.name} cannot scan their own mind.")
-    if level > scanner.telepathy:
-        raise Refusal(f"{scanner.name} has Telepathy {scanner.telepathy}, so cannot scan at level {level}.")
-    # A refusal would give secret tags away, so such a scan goes ahead and the GMs hear that it reached nothing.
-    tags_are_known = turn.is_gm or not (target.is_npc or "tags" in target.masked)
-    if tags_are_known and not rules.could_scan(scanner, target):
-        scope = listing(scanner.telepathy_scope, "or")
-        raise Refusal(f"{scanner.name}'s Telepathy reaches only those tagged {scope}, and {target.name} is not.")
+def _knows_tags(turn: Turn, target: Sheet) -> bool:
+    return turn.is_gm or not (target.is_npc or "tags" in target.masked)
 
 
-def _is_noticed(scanner: Sheet, target: Sheet, level: int) -> bool:
-    awareness = rules.awareness(target, scanner)
-    return rules.could_scan(scanner, target) and rules.notices_scan(level, scanner.telepathy, awareness)
-
-
-def _verdict(scanner: Sheet, target: Sheet, level: int) -> str:
-    if not rules.could_scan(scanner, target):
+def _verdict(scanner: Sheet, target: Sheet, scan: Scan) -> str:
+    if not scan.reached:
         return f"{target} is outside {scanner}'s scope, so it reaches nothing."
-    awareness = rules.awareness(target, scanner)
-    noticed = "notices" if _is_noticed(scanner, target, level) else "does not notice"
-    safety = _safety(rules.safe_level(scanner.telepathy, awareness))
-    return f"{target} {noticed}. Telepathy {scanner.telepathy} against awareness {awareness}: {safety}."
+    working = f"Telepathy {scanner.telepathy} against awareness {scan.awareness}: {_safety(scan.safe_level)}."
+    return f"{target} {'notices' if scan.noticed else 'does not notice'}. {working}"
 
 
-def _alert(scanner: Sheet, target: Sheet, level: int) -> Reply:
+def _alert(scanner: Sheet, target: Sheet, scan: Scan) -> Reply:
     """Tell the target's player of a scan that was noticed, unless they play the scanner too."""
-    noticed = _is_noticed(scanner, target, level)
-    told = tuple(user for user in target.players if user not in scanner.players) if noticed else ()
+    told = tuple(user for user in target.players if user not in scanner.players) if scan.noticed else ()
     note = say(f"{target} senses a telepathic scan", "The others have not been told.", to=Audience(users=told))
-    return (note if told else Reply()).with_facts(noticed=noticed)
+    return (note if told else Reply()).with_facts(noticed=scan.noticed)
 
 
 def _scanners_player(turn: Turn, scanner: Sheet) -> Audience:
@@ -116,38 +90,34 @@ def scan(
 
     The GMs get the scan and a button to answer it. The target's player gets a note only if the scan was noticed.
     """
-    _require_scan(turn, by, target, level)
+    result = rules.scan(by, target, level, tags_are_known=_knows_tags(turn, target))
     turn.hide()
     title, asked = f"{by} scans {target} at level {level}", question and f"“{question}”"
-    safe = _known_safe_level(turn, by, target)
+    safe = rules.known_safe_level(turn, by, target)
     reminder = None if safe is None else f"By your last probe, {_safety(safe)}."
     buttons = [] if by.is_npc else [_answer_button(by, target, question)]
     return (
         say(title, asked, reminder, "A GM will answer you privately.", tone=Tone.WAITING, to=_scanners_player(turn, by))
-        + say(title, asked, _verdict(by, target, level), to=GMS, buttons=buttons)
-        + _alert(by, target, level)
+        + say(title, asked, _verdict(by, target, result), to=GMS, buttons=buttons)
+        + _alert(by, target, result)
     )
 
 
 @telepathy.command("probe", acts=True, example="target:Guard")
 def probe(turn: Turn, target: Target, bonus: Bonus = 0, penalty: Penalty = 0, *, by: Actor) -> Reply:
     """Learn how guarded a mind is, and so the safe level to scan it. The probe may itself be noticed."""
-    _require_scan(turn, by, target, PROBE_LEVEL)
     turn.hide()
-    modifiers = [*hindrances(by), *given(bonus, penalty)]
-    check = rules.roll_probe(turn.dice("check", by), turn.document(TriStatSettings), by, modifiers)
-    learned = rules.awareness(target, by) if check.succeeded and rules.could_scan(by, target) else None
-    title = f"{by} learns nothing of {target}"
-    finding = f"That mind is beyond {by}'s reach." if check.succeeded else None
+    result = rules.probe(turn, by, target, given(bonus, penalty), tags_are_known=_knows_tags(turn, target))
+    title, learned = f"{by} learns nothing of {target}", result.learned
+    finding = f"That mind is beyond {by}'s reach." if result.check.succeeded else None
     if learned is not None:
-        turn.document(Probed, Probed.id_for(by, target)).awareness = learned
         title = f"{by} finds {target}'s awareness: {learned}"
-        finding = f"With Telepathy {by.telepathy}, {_safety(rules.safe_level(by.telepathy, learned))}."
-    rolled, tone = check_line("Probe", check, by), good_if(learned is not None)
+        finding = f"With Telepathy {by.telepathy}, {_safety(result.scan.safe_level)}."
+    rolled, tone = check_line("Probe", result.check, by), good_if(learned is not None)
     return (
         say(title, finding, rolled, tone=tone, to=_scanners_player(turn, by))
-        + say(title, rolled, _verdict(by, target, PROBE_LEVEL), tone=tone, to=GMS, facts={"learned": learned})
-        + _alert(by, target, PROBE_LEVEL)
+        + say(title, rolled, _verdict(by, target, result.scan), tone=tone, to=GMS, facts={"learned": learned})
+        + _alert(by, target, result.scan)
     )
 
 

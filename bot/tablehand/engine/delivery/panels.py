@@ -23,7 +23,9 @@ def drawn(catalogue: Catalogue, state: State, panel: Panel, channel: str) -> Red
 
 def changed_panels(desk: LockedRequest) -> Iterator[Redrawn]:
     state, outcome = desk.state, desk.outcome
-    if not (state.table_scope and any(map(belongs_to_table, state.written))):
+    # Whether a GM's command changed an NPC at all is the NPC's secret.
+    may_have_changed = any(map(belongs_to_table, state.written)) or (outcome.public and outcome.discreet)
+    if not (state.table_scope and may_have_changed):
         return
     for panel in desk.catalogue.panels.values():
         posted_here = any(message.panel == panel.kind for message in outcome.public)

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
+from tablehand.rules.play import Documents
 from tablehand.rules.tristat.nouns import known_as, singular
-from tablehand.rules.tristat.summoning import MAX_CREATURES
-from tablehand.text import code
+from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.summoning import MAX_CREATURES, Summons, creatures_of
+from tablehand.text import code, shorten
 from tablehand_grammar.stat_block import parse_items
 
 LONGEST_KIND = 30
@@ -48,3 +50,26 @@ def read_creatures(typed: str, saved: Iterable[str], in_play: Iterable[str]) -> 
     if not creatures:
         raise Refusal(f"List what to call, as in {code('3 fox, 1 badger')}.")
     return creatures
+
+
+def chosen(table: Documents, summoner: Sheet, typed: str) -> list[Sheet]:
+    """The creatures that a list means, by name ("Fox 2") or by kind ("2 fox", "foxes", "all fox")."""
+    found = {each.id: each for piece in pieces(typed) for each in _meant_by(table, summoner, piece)}
+    if not found:
+        raise Refusal(f"Name the creatures, as in {code('Fox 1, 2 badger')}.")
+    return list(found.values())
+
+
+def _meant_by(table: Documents, summoner: Sheet, piece: str) -> list[Sheet]:
+    own, kinds = creatures_of(table, summoner), table.document(Summons, summoner.id).present
+    if by_name := [each for each in own if names.key(piece) in (names.key(each.name), names.key(f"all {each.group}"))]:
+        return by_name
+    count, _, rest = piece.lower().partition(" ")
+    if not (count == "all" or count.isdecimal()):
+        count, rest = "", piece.lower()
+    of_kind = [each for each in own if known_as(rest, [kinds[each.id]]) or piece.lower() == "all"]
+    if not of_kind or (count.isdecimal() and not 0 < int(count) <= len(of_kind)):
+        raise Refusal(f"{summoner.name} did not summon {shorten(piece, 60)}. See {code('/summon list')}.")
+    if not count and len(of_kind) > 1 and rest == kinds[of_kind[0].id]:
+        raise Refusal(f"There are {len(of_kind)} of those. Name one, or write {code(f'all {rest}')}.")
+    return of_kind[-int(count) :] if count.isdecimal() else of_kind

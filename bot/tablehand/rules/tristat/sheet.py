@@ -1,9 +1,11 @@
 """A Tri-Stat character."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Literal, cast
+from typing import Annotated, ClassVar, Literal, cast
 
-import tablehand_data
+from tablehand.rules import conditions
+from tablehand.rules.character import DEAD, Stops
 from tablehand.rules.fields import GAUGES, Gauge, Number, Row, Skills, Switch, Words
 from tablehand.rules.tristat.combat.fighter import (
     COMBAT_VALUES,
@@ -16,11 +18,14 @@ from tablehand.rules.tristat.combat.fighter import (
     Level,
     Points,
 )
+from tablehand.rules.tristat.power_tables import CORE
 from tablehand.text import bold, code
 
-CORE = tablehand_data.table("tristat", "core")
-
 MAX_TAGS = 30
+
+EXORCISED = "exorcised"
+"""The kind of the condition that a full exorcism leaves."""
+BANISHED, DESTROYED = "banished", "destroyed"
 
 Stat = Literal["body", "mind", "soul"]
 CheckValue = Literal["body", "mind", "soul", "acv", "dcv"]
@@ -49,6 +54,11 @@ _TAGS_ADVICE = f"Several tags go together: {code('tags: tall french')}."
 class Sheet(Fighter):
     """A `set_` field overrides the value that would be derived from the stats."""
 
+    stops: ClassVar[Mapping[str, Stops]] = {
+        **Fighter.stops,
+        **dict.fromkeys((EXORCISED, BANISHED, DESTROYED), Stops.EVERYTHING),
+    }
+
     body: Annotated[int, _Stat(0, MAX_LEVEL)] = 0
     mind: Annotated[int, _Stat(0, MAX_LEVEL)] = 0
     soul: Annotated[int, _Stat(0, MAX_LEVEL)] = 0
@@ -73,7 +83,8 @@ class Sheet(Fighter):
     telepathy_scope: Annotated[list[str], Words(MAX_TAGS, label="Telepathy reaches only", row=POWERS)] = []
     exorcism: Level = 0
     exorcisable: int = 0
-    vulnerable_to_exorcism: Annotated[bool, Switch(aliases=["vulnerability to exorcism"], row=POWERS)] = False
+    vulnerable_to_exorcism: bool = False
+    vulnerability_bp: int = 0
     summoning: Annotated[int, replace(LEVEL, aliases=["animal summoning", "demon summoning"])] = 0
     summoning_slots: Points = 0
     summoning_duration: Annotated[bool, Switch(label="Summoning has Duration", row=POWERS)] = False
@@ -85,20 +96,20 @@ class Sheet(Fighter):
 
     @property
     def acv(self) -> int:
-        derived: int = (self.body + self.mind + self.soul) // CORE["acv_divisor"]
+        derived = (self.body + self.mind + self.soul) // CORE.acv_divisor
         return derived if self.set_acv is None else self.set_acv
 
     @property
     def dcv(self) -> int:
-        return self.acv - CORE["dcv_below_acv"] if self.set_dcv is None else self.set_dcv
+        return self.acv - CORE.dcv_below_acv if self.set_dcv is None else self.set_dcv
 
     @property
     def max_hp(self) -> int:
-        return CORE["points_per_stat"] * (self.body + self.soul) if self.set_max_hp is None else self.set_max_hp
+        return CORE.points_per_stat * (self.body + self.soul) if self.set_max_hp is None else self.set_max_hp
 
     @property
     def max_energy(self) -> int:
-        return CORE["points_per_stat"] * (self.mind + self.soul) if self.set_max_energy is None else self.set_max_energy
+        return CORE.points_per_stat * (self.mind + self.soul) if self.set_max_energy is None else self.set_max_energy
 
     @property
     def shock(self) -> int:
@@ -111,6 +122,15 @@ class Sheet(Fighter):
     @property
     def energy(self) -> int:
         return self.max_energy - self.energy_lost
+
+    @property
+    def absence(self) -> str | None:
+        """Whether the character is `banished` or `destroyed`."""
+        return next((fate for fate in (DESTROYED, BANISHED) if conditions.has(self, fate)), None)
+
+    @property
+    def is_gone(self) -> bool:
+        return conditions.has(self, DEAD, BANISHED, DESTROYED)
 
     @property
     def skill_levels(self) -> dict[str, int]:

@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-import tablehand_data
 from tablehand import names
 from tablehand.names import key
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.fields import Block, Derived, Row, SheetField
 from tablehand.rules.layout import Layout
+from tablehand.rules.tristat import power_tables
 from tablehand.rules.tristat.combat import wounds
 from tablehand.rules.tristat.combat.burning import Fire
 from tablehand.rules.tristat.combat.conditions import BURNING, SLOW_BURN
@@ -38,8 +38,10 @@ LONGEST_GADGET = 60
 MAX_TWO_WEAPON_ATTACKS = 10
 LONGEST_SENSE = 30
 USUAL_SENSE = "hearing"
+VULNERABLE = "vulnerable to exorcism"
 
-_POWERS = tablehand_data.table("tristat", "powers")
+_FATES = [str(points) for points in power_tables.POWERS.fates]
+_RANKED = ("exorcisable", VULNERABLE)
 _TECHNIQUES = {name.lower(): name for name in TECHNIQUES}
 _SURPLUSES: dict[str, Pool] = {"surplus hp": "hp", "surplus energy": "energy"}
 
@@ -48,8 +50,8 @@ class Exorcisable(SheetField[Sheet]):
     keeps = ("exorcisable",)
 
     def read(self, block: Block[Sheet], name: str, item: Item) -> None:
-        if not item.removed and reading.without_details(item).value not in _POWERS["fates"]:
-            raise Refusal(f"exorcisable takes the defect's BP: {listing(_POWERS['fates'], 'or')}.")
+        if not item.removed and reading.without_details(item).value not in _FATES:
+            raise Refusal(f"exorcisable takes the defect's BP: {listing(_FATES, 'or')}.")
         block.sheet.exorcisable = 0 if item.removed else int(item.value or 0)
 
     def write(self, block: Block[Sheet]) -> list[str]:
@@ -60,6 +62,28 @@ class Exorcisable(SheetField[Sheet]):
 
     def card(self, sheet: Sheet) -> list[str]:
         return [f"Exorcisable {sheet.exorcisable}"] * bool(sheet.exorcisable)
+
+
+class Vulnerability(SheetField[Sheet]):
+    """Vulnerability (Exorcism), with or without its rank in BP."""
+
+    keeps = ("vulnerable_to_exorcism", "vulnerability_bp")
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        sheet, is_ranked = block.sheet, not item.removed and any(map(str.isdigit, item.value or ""))
+        highest = power_tables.POWERS.highest_vulnerability
+        sheet.vulnerability_bp = reading.whole_number(reading.without_details(item), 0, highest) if is_ranked else 0
+        sheet.vulnerable_to_exorcism = bool(sheet.vulnerability_bp) or reading.flag(item)
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [reading.written(self.name, block.sheet.vulnerability_bp or "")] * block.sheet.vulnerable_to_exorcism
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        return {self.name: sheet.vulnerable_to_exorcism, "vulnerability bp": sheet.vulnerability_bp}
+
+    def card(self, sheet: Sheet) -> list[str]:
+        rank = f" ({sheet.vulnerability_bp} BP)" if sheet.vulnerability_bp else ""
+        return [f"Vulnerable to exorcism{rank}"] * sheet.vulnerable_to_exorcism
 
 
 class Gadgets(SheetField[Sheet]):
@@ -82,7 +106,7 @@ class Gadgets(SheetField[Sheet]):
         )
 
     def values(self, sheet: Sheet) -> dict[str, Any]:
-        cost = sheet.gadgets * _POWERS["gadget_cp_per_level"]
+        cost = sheet.gadgets * power_tables.POWERS.gadget_cp_per_level
         return {"gadgets": sheet.gadgets, "gadgets_carried": sheet.gadgets_carried, "gadget_cost": cost}
 
     def card(self, sheet: Sheet) -> list[str]:
@@ -195,12 +219,13 @@ def _written(title: str, training: Training) -> str:
 def _respelt(item: Item, known: Collection[str]) -> Iterator[Item]:
     bare = re.sub(r" (level|lvl|lv)$", "", item.name)
     name, details = bare if bare in known else item.name, [key(each) for each in item.details]
-    if name == "vulnerability" and details == ["exorcism"]:
-        yield replace(item, name="vulnerable to exorcism", details=())
+    if name == "vulnerability" and "exorcism" in details:
+        others = tuple(each for each in item.details if key(each) != "exorcism")
+        yield from _respelt(replace(item, name=VULNERABLE, details=others), known)
     elif name == "telepathy" and details:
         yield replace(item, name=name, details=())
         yield replace(item, name="telepathy scope", value=None)
-    elif name == "exorcisable" and item.value is None and (points := re.fullmatch(r"(\d)(bp)?", ",".join(details))):
+    elif name in _RANKED and item.value is None and (points := re.fullmatch(r"(\d)(bp)?", ",".join(details))):
         yield replace(item, value=points[1], details=())
     else:
         yield replace(item, name=name)
@@ -219,6 +244,7 @@ def _respell(items: Sequence[Item], known: Collection[str]) -> list[Item]:
 LAYOUT = Layout.of(
     Sheet,
     Exorcisable(name="exorcisable", aliases=["exorcizable"], row=POWERS),
+    Vulnerability(name=VULNERABLE, aliases=["vulnerability to exorcism"], row=POWERS),
     Gadgets(name="gadgets", aliases=["gadget"], row=GADGETS),
     ArmorType(name="armor type", aliases=["armour type"], row=DEFENCES),
     Techniques(

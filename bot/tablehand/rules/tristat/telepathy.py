@@ -1,18 +1,22 @@
 """Telepathy: who can be scanned, and who notices."""
 
+from dataclasses import dataclass
 from typing import ClassVar
 
 from pydantic import NonNegativeInt
 
-from tablehand.dice.source import Dice
+from tablehand.refusal import Refusal
 from tablehand.rules.document import Document
-from tablehand.rules.tristat.checks import Check, Modifier, roll_check
+from tablehand.rules.play import Documents, Play
+from tablehand.rules.tristat.checks import Check, Modifier, stat_check
 from tablehand.rules.tristat.nouns import known_as
+from tablehand.rules.tristat.power_tables import POWERS
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.rules.tristat.tables import POWERS
+from tablehand.rules.tristat.targets import require_living
+from tablehand.text import code, listing
 
-PROBE_LEVEL: int = POWERS["probe_level"]
+PROBE_LEVEL = POWERS.probe_level
 
 _ANYONE = ("anyone", "everyone", "any", "all", "none")
 
@@ -28,6 +32,23 @@ class Probed(Document):
     @staticmethod
     def id_for(scanner: Sheet, target: Sheet) -> str:
         return f"{scanner.id}:{target.id}"
+
+
+@dataclass(frozen=True)
+class Scan:
+    """One that has not `reached` its target, who is outside the scanner's scope, is never noticed."""
+
+    reached: bool
+    awareness: int
+    safe_level: int
+    noticed: bool
+
+
+@dataclass(frozen=True)
+class Probe:
+    scan: Scan
+    check: Check
+    learned: int | None
 
 
 def could_scan(scanner: Sheet, target: Sheet) -> bool:
@@ -52,6 +73,35 @@ def notices_scan(scan_level: int, scanner_maximum: int, awareness: int) -> bool:
     return awareness > 0 and scan_level > safe_level(scanner_maximum, awareness)
 
 
-def roll_probe(dice: Dice, settings: TriStatSettings, scanner: Sheet, modifiers: list[Modifier]) -> Check:
+def known_safe_level(table: Documents, scanner: Sheet, target: Sheet) -> int | None:
+    """It comes from what the scanner has learned, never from the target's sheet."""
+    learned = table.document(Probed, Probed.id_for(scanner, target)).awareness
+    return None if learned is None else safe_level(scanner.telepathy, learned)
+
+
+def scan(scanner: Sheet, target: Sheet, level: int, *, tags_are_known: bool) -> Scan:
+    """A refusal would give secret tags away, so a scan outside the scope then goes ahead and reaches nothing."""
+    if not scanner.telepathy:
+        raise Refusal(f"{scanner.name} has no Telepathy. A sheet gains it as {code('telepathy 3')}.")
+    if target is scanner:
+        raise Refusal(f"{scanner.name} cannot scan their own mind.")
+    if level > scanner.telepathy:
+        raise Refusal(f"{scanner.name} has Telepathy {scanner.telepathy}, so cannot scan at level {level}.")
+    require_living(target)
+    reached, guard = could_scan(scanner, target), awareness(target, scanner)
+    if tags_are_known and not reached:
+        scope = listing(scanner.telepathy_scope, "or")
+        raise Refusal(f"{scanner.name}'s Telepathy reaches only those tagged {scope}, and {target.name} is not.")
+    noticed = reached and notices_scan(level, scanner.telepathy, guard)
+    return Scan(reached, guard, safe_level(scanner.telepathy, guard), noticed)
+
+
+def probe(play: Play, scanner: Sheet, target: Sheet, modifiers: list[Modifier], *, tags_are_known: bool) -> Probe:
+    """A weak scan, with a Mind check to learn the target's awareness."""
+    scanned = scan(scanner, target, PROBE_LEVEL, tags_are_known=tags_are_known)
     modifiers = [("Power Usage", -scanner.power_usage), *modifiers]
-    return roll_check(dice, settings.die, scanner.check_value("mind"), "Mind", modifiers)
+    check = stat_check(play.dice("check", scanner), play.document(TriStatSettings), scanner, "mind", modifiers)
+    if not (check.succeeded and scanned.reached):
+        return Probe(scanned, check, None)
+    play.document(Probed, Probed.id_for(scanner, target)).awareness = scanned.awareness
+    return Probe(scanned, check, scanned.awareness)
