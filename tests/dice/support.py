@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from tablehand_cogs.tristat.combat.exchange import roll
+from tablehand import roll
 
 
 class Scripted:

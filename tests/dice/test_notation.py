@@ -3,7 +3,7 @@
 import pytest
 
 import tablehand
-from tablehand.refusal import Refusal
+from tablehand import Refusal
 from tests.dice.support import rolled
 
 

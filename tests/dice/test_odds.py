@@ -9,9 +9,9 @@ import pytest
 from hypothesis import assume, given, reject, settings
 from icepool import d
 
+from tablehand import Refusal
 from tablehand.dice.budget import Budget, TooLarge
 from tablehand.dice.odds import distribution, odds
-from tablehand.refusal import Refusal
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.roll import parse_roll
 from tablehand_grammar.roll_modifiers import with_sides

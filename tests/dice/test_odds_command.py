@@ -12,11 +12,11 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
+from tablehand import Refusal
 from tablehand.dice import worker
 from tablehand.dice.charts import odds_chart, odds_with_chart
 from tablehand.dice.figures import one_in, percent
 from tablehand.dice.odds import odds
-from tablehand.refusal import Refusal
 from tablehand_grammar.roll import parse_roll
 
 

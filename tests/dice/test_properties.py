@@ -6,8 +6,7 @@ from random import Random
 from hypothesis import given, reject
 from hypothesis import strategies as st
 
-from tablehand.refusal import Refusal
-from tablehand_cogs.tristat.combat.exchange import roll
+from tablehand import Refusal, roll
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.roll import parse_roll
 from tablehand_grammar.roll_macros import expand_macros

@@ -2,8 +2,7 @@
 
 import pytest
 
-from tablehand.refusal import Refusal
-from tablehand_cogs.tristat.combat.exchange import roll
+from tablehand import Refusal, roll
 from tests.dice.support import Lowest, rolled
 
 

@@ -87,3 +87,29 @@ def test_the_books_own_words_are_read(book, ours):
 
 def test_divine_relationship_is_dr(tristat):
     assert new(tristat, "Divine Relationship 2")["dr_left"] == 2
+
+
+def test_four_attributes_drive_their_values_by_the_tables_settings(tristat):
+    stats = (
+        "body 6, mind 6, soul 6, Tough 2, attribute energy bonus 1, attack combat mastery 2, defence combat mastery 3"
+    )
+    made = tristat(f"/char new Ace stats:{stats}, hp 90")
+    assert [made[name] for name in ("max_hp", "hp", "max_energy", "acv", "dcv")] == [100, 90, 80, 8, 7]
+    tristat("/table set tough_health value:30")
+    assert tristat("/char set Ace stats:tough += 1")["max_hp"] == 150
+    assert tristat("/char set Ace stats:no tough")["max_hp"] == 60
+
+
+def test_a_skill_with_an_attributes_name_stays_one_until_it_is_set_again(tristat):
+    tristat("/char new Ace stats:body 6, soul 6, skill tough 2")
+    assert "skill tough 2" in tristat("/char export Ace").outcome.private_files[0].content.decode()
+    assert tristat("/char set Ace stats:mind 3")["max_hp"] == 60
+    assert tristat("/char set Ace stats:tough 2")["max_hp"] == 100
+    assert "Skills" not in tristat("/char show Ace").private["GM"]
+
+
+def test_creatures_that_differ_in_attributes_are_different_kinds(tristat):
+    tristat("/char new Seer stats:summoning 2")
+    for kind, more in (("fox", "tracking 1"), ("dog", "tracking 2"), ("bat", "attribute flight 1")):
+        tristat(f"/summon save by:Seer kind:{kind} stats:body 3, {more}")
+    assert "3 creatures + 1 extra kind" in tristat("/summon call by:Seer creatures:fox, dog, bat").seen_by("GM")

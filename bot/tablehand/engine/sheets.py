@@ -37,9 +37,9 @@ def layout_at(context: Context) -> Layout[Any]:
     return system.layout.plus([*system.table_fields(context), *own])
 
 
-def apply_items(context: Context, sheet: Character, items: Sequence[Item]) -> list[str]:
+def apply_items(context: Context, sheet: Character, items: Sequence[Item], *, restoring: bool = False) -> list[str]:
     """Merge items into a sheet and return remarks, or refuse with every fault."""
-    return layout_at(context).apply(context, sheet, items)
+    return layout_at(context).apply(context, sheet, items, restoring=restoring)
 
 
 def stat_block(context: Context, sheet: Character, *, current: bool) -> list[str]:
@@ -64,5 +64,5 @@ def blank_sheet(context: Context) -> Character:
 
 def built_from(context: Context, items: Sequence[str]) -> Character:
     sheet = blank_sheet(context)
-    apply_items(context, sheet, parse_items(", ".join(items)))
+    apply_items(context, sheet, parse_items(", ".join(items)), restoring=True)
     return sheet

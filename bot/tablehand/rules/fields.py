@@ -52,6 +52,8 @@ class Block(Generic[S]):
     """Every name and alias that a field has, which a new skill must not be a slip of the finger from."""
     current: bool = True
     """Values that change in play are wanted too."""
+    restoring: bool = False
+    """The items were written from a saved sheet, which a rule added since must not refuse."""
     remarks: list[str] = field(default_factory=list)
     faults: list[ItemRefusal] = field(default_factory=list)
 
@@ -344,6 +346,8 @@ class Skills(SheetField[Any]):
     unit: str = ""
     advice: str = ""
     """What else an unknown name with no level may have been meant for."""
+    claimed: Sequence[str] = ()
+    """Names that another field takes, under which a skill from an earlier release is written with `skill` in front."""
     row: Row = SKILLS
 
     takes_the_rest: ClassVar[bool] = True
@@ -374,9 +378,8 @@ class Skills(SheetField[Any]):
 
     def write(self, block: Block[Any]) -> list[str]:
         skills = self._stored(block.sheet)
-        return [
-            f"{reading.skill_item(name, block.reserved, skills)} {self._level(block.sheet, name)}" for name in skills
-        ]
+        known = [*block.reserved, *self.claimed]
+        return [f"{reading.skill_item(name, known, skills)} {self._level(block.sheet, name)}" for name in skills]
 
     def values(self, sheet: Any) -> dict[str, Any]:
         return dict(self._stored(sheet))

@@ -85,7 +85,8 @@ class Layout(Generic[S]):
 
     @cached_property
     def _claiming(self) -> list[SheetField[S]]:
-        return [field for field in self.fields if type(field).claims is not SheetField.claims]
+        claiming = (field for field in self.fields if type(field).claims is not SheetField.claims)
+        return sorted(claiming, key=lambda field: field.gives_way)
 
     @cached_property
     def _the_rest(self) -> SheetField[S]:
@@ -103,9 +104,9 @@ class Layout(Generic[S]):
                 return field, item.name
         return named or (self._the_rest, item.name)
 
-    def apply(self, table: Documents, sheet: S, items: Sequence[Item]) -> list[str]:
+    def apply(self, table: Documents, sheet: S, items: Sequence[Item], *, restoring: bool = False) -> list[str]:
         """Merge items into a sheet and return remarks such as "New skill: guns", or refuse with every fault."""
-        block = Block(sheet, table.document, self.reserved)
+        block = Block(sheet, table.document, self.reserved, restoring=restoring)
         respelt = self._without_repeats(block, self._respelt(block, items))
         unread, places = respelt, {id(item): place for place, item in enumerate(respelt)}
         for stage in Stage:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from tablehand import names
+from tablehand.engine.action import Action
 from tablehand.engine.catalogue import catalogue_of
 from tablehand.engine.character_options import Several
 from tablehand.engine.command import Command, Options, command
@@ -48,9 +49,14 @@ def roll(
     return follow_up(turn, rolled_by.name, reply)
 
 
+def callable_checks(context: Context, character: Character) -> list[Action]:
+    """Those that take no further choice."""
+    return [check for check in system_of(context).checks(context, character) if not check.choices]
+
+
 def _suggest_check(context: Context, typing: Typing) -> list[str]:
     party = context.roster(Character).where("player")
-    labels = (check.label for each in party for check in system_of(context).checks(context, each))
+    labels = (check.label for each in party for check in callable_checks(context, each))
     return names.suggestions(typing.text, dict.fromkeys(labels))
 
 

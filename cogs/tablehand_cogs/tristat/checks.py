@@ -1,4 +1,4 @@
-"""/tristat check and oppose."""
+"""/tristat check, oppose, escape and search."""
 
 from typing import Annotated
 
@@ -8,6 +8,7 @@ from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Reply, Tone, Veiled, say
 from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
+from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
 from tablehand.rules.tristat.checks import (
@@ -20,11 +21,13 @@ from tablehand.rules.tristat.checks import (
     stat_check,
     value_name,
 )
+from tablehand.rules.tristat.combat import struggles
 from tablehand.rules.tristat.combat.conditions import condition_modifiers
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import CheckValue, Sheet
 from tablehand.text import code, signed
-from tablehand_cogs.tristat.common import DEFENCES, TONES, Actor, Skill, check_line, tristat, working
+from tablehand_cogs.tristat.options import DEFENCES, Actor, Skill, tristat
+from tablehand_cogs.tristat.wording import TONES, check_line, roll_line, working
 
 Specialised = Annotated[bool, Flag("The skill's specialisation applies")]
 
@@ -128,3 +131,37 @@ def oppose(
         tone=Tone.WAITING,
     )
     return resist.ask(turn, target, challenge, waiting)
+
+
+@tristat.command("escape", hideable=True, acts=True, example="bonus:1")
+def escape(turn: Turn, skill: Skill = None, bonus: Bonus = 0, penalty: Penalty = 0, *, by: Actor) -> Reply:
+    """Make a Body check to break out of a tangle."""
+    check = struggles.escape(turn, by, [*skill_bonus(by, skill), *given(bonus, penalty)])
+    return say(
+        f"{by} {'breaks free' if check.succeeded else 'is still tangled'}",
+        roll_line("Check", check, by),
+        tone=good_if(check.succeeded),
+        facts={"outcome": "escaped" if check.succeeded else "tangled"},
+    )
+
+
+@tristat.command("search", hideable=True, acts=True, example="target:Guard")
+def search(
+    turn: Turn,
+    target: Annotated[Sheet, Someone("Who is searched")],
+    skill: Skill = None,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    *,
+    by: Actor,
+) -> Reply:
+    """Make a Mind check to find a hidden weapon, against Concealment and the weapon's size."""
+    hiding = struggles.hiding(turn.document(TriStatSettings), target)
+    check = _stat_check(turn, "check", by, "mind", [*skill_bonus(by, skill), *given(bonus, penalty), *hiding.items()])
+    return say(
+        f"{by} searches {target} {'thoroughly' if check.succeeded else 'and finds nothing'}",
+        roll_line("Check", check, by, target, hiding),
+        "The GM says what there is to find." if check.succeeded else None,
+        tone=good_if(check.succeeded),
+        facts={"outcome": check.outcome, "margin": check.margin},
+    )

@@ -34,14 +34,15 @@ from tablehand.rules.tristat.checks import given
 from tablehand.rules.tristat.combat.fighter import MAX_POINTS
 from tablehand.rules.tristat.exorcism import Attempt, Defence, Drain, Result
 from tablehand.rules.tristat.exorcism import require_exorcist as require_exorcist
-from tablehand.rules.tristat.power_tables import Fate
 from tablehand.rules.tristat.rite import Kept
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.tables import Fate
 from tablehand.text import code, listing
 from tablehand_cogs.shared.fight.panel import up_now
-from tablehand_cogs.tristat.combat.clock import round_now
-from tablehand_cogs.tristat.common import DEFENCES, Actor, check_line
+from tablehand_cogs.tristat.clock import FightClock
 from tablehand_cogs.tristat.mind_control import defence_line, warn_if_held
+from tablehand_cogs.tristat.options import DEFENCES, Actor
+from tablehand_cogs.tristat.wording import check_line
 
 exorcism = Group("exorcism", "Tri-Stat exorcism and possession")
 
@@ -197,7 +198,11 @@ def take_shelter(
     kept, fight = _rite_to_join(turn, behind), current_fight(turn)
     room = rites.take_shelter(turn, kept, by, fight.fighters if fight else ())
     for sheet in by:
-        if fight and sheet.attacks_made.during(round_now(turn)) and any(each is sheet for each in up_now(turn, fight)):
+        if (
+            fight
+            and sheet.attacks_made.during(FightClock(turn).now())
+            and any(each is sheet for each in up_now(turn, fight))
+        ):
             raise Refusal(f"{sheet.name} has spent this turn attacking. Once it ends, they can give up the next.")
     if kept.rite.secret:
         turn.hide()

@@ -14,8 +14,9 @@ from tablehand.rules.tristat.checks import given
 from tablehand.rules.tristat.mind_combat import MindAttack
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import bold
-from tablehand_cogs.tristat.common import DEFENCES, Actor, check_line
 from tablehand_cogs.tristat.mind_control import defence_line, mind, warn_if_held
+from tablehand_cogs.tristat.options import DEFENCES, Actor
+from tablehand_cogs.tristat.wording import check_line
 
 
 @prompt("mind.combat", DEFENCES)

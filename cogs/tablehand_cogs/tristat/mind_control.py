@@ -35,7 +35,8 @@ from tablehand.rules.tristat.mind_control import Held, Order, Push, Result
 from tablehand.rules.tristat.mind_control import require_controller as require_controller
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code, listing
-from tablehand_cogs.tristat.common import DEFENCES, Actor, check_line
+from tablehand_cogs.tristat.options import DEFENCES, Actor
+from tablehand_cogs.tristat.wording import check_line
 
 mind = Group("mind", "Tri-Stat mind control and mind combat")
 

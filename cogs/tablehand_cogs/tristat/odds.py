@@ -12,9 +12,11 @@ from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat import exorcism, mind_control
+from tablehand.rules.tristat.attack import Declaration
 from tablehand.rules.tristat.checks import Check, Modifier, given
 from tablehand.rules.tristat.combat import strike as combat
 from tablehand.rules.tristat.combat.conditions import hindrances
+from tablehand.rules.tristat.combat.damage import against
 from tablehand.rules.tristat.combat.fighter import MAX_LEVEL
 from tablehand.rules.tristat.exorcism import require_exorcist
 from tablehand.rules.tristat.mind_control import require_controller
@@ -22,10 +24,9 @@ from tablehand.rules.tristat.odds import BlankDice, chance_of, strike_chances
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code, signed
-from tablehand_cogs.tristat.combat.clock import round_now
-from tablehand_cogs.tristat.combat.declaring import Declaration, FiringMode, Situations, WeaponName, attack_situations
-from tablehand_cogs.tristat.combat.wording import with_weapon
-from tablehand_cogs.tristat.common import Actor, Skill, tristat
+from tablehand_cogs.tristat.clock import FightClock
+from tablehand_cogs.tristat.options import Actor, FiringMode, Situations, Skill, WeaponName, attack_situations, tristat
+from tablehand_cogs.tristat.wording import with_weapon
 
 Action = Literal["attack", "mind control", "exorcism"]
 
@@ -57,9 +58,13 @@ def _chance_line(label: str, check: Check, chance: Fraction) -> str:
 
 
 def _attack(view: View, by: Sheet, target: Sheet, declared: Declaration) -> Contest:
-    settings, swing = view.document(TriStatSettings), declared.swing(view, by)
+    settings = view.document(TriStatSettings)
+    # An NPC's tags are its secret, so a player is given the chance against one who is not the weapon's prey.
+    seen = target.model_copy(update={"tags": []}) if target.is_npc and not view.is_gm else target
+    swing = declared.swing(settings, FightClock(view).now(), by, seen)
+    felt = swing.model_copy(update={"weapon": against(swing.weapon, target, by)})
     strike = combat.roll_attack(BlankDice(), settings, by, swing)
-    defence = combat.roll_defence(BlankDice(), settings, target, swing, round_now(view))
+    defence = combat.roll_defence(BlankDice(), settings, target, felt, FightClock(view).now())
     on_target, undefended = strike_chances(strike, target)
     remark = f"Of the whole, {percent(undefended)} allows no defence." if undefended else None
     return Contest(f"hits {target}{with_weapon(swing.weapon)}", strike.check, defence, remark, on_target, undefended)

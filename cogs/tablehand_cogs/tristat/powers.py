@@ -15,7 +15,6 @@ from tablehand.rules.tristat.rite import Rite
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.summoning import Activity, Bestiary, Summons, creatures_of, require_attention
 from tablehand.rules.tristat.telepathy import Probed
-from tablehand.text import code
 from tablehand_cogs.tristat import creatures, exorcism, mind_control, possession, summoning
 
 DOCUMENTS: tuple[type[Document], ...] = (Hold, Probed, Rite, Possession, Bestiary, Summons)
@@ -56,16 +55,7 @@ def leave_fight(turn: Turn, sheet: Sheet) -> Reply:
     return summoning.lose_if_down(turn, sheet) + summoning.bring_the_rest(turn, sheet, at_once=True)
 
 
-def _refuse_rest_for_the_absent(turn: Turn) -> None:
-    for sheet in turn.changed(Sheet):
-        if sheet.absence:
-            advice = f"Leave them out, or bring them back with {code('/fight clear')}."
-            raise Refusal(f"{sheet.name} is {sheet.absence}, and does not recover by resting. {advice}")
-
-
-def after_action(turn: Turn, command: str, reply: Reply) -> Reply:
-    if command == "tristat rest":
-        _refuse_rest_for_the_absent(turn)
+def after_action(turn: Turn) -> Reply:
     if not (turn.workspace.peek(Hold) or turn.workspace.peek(Possession)) or not (changed := turn.changed(Sheet)):
         return Reply()
     return possession.after_action(turn, changed) + mind_control.after_action(turn, changed)

@@ -18,13 +18,13 @@ from tablehand.rules.tristat import summoning as rules
 from tablehand.rules.tristat.creature_lists import checked_kind, chosen, read_creatures
 from tablehand.rules.tristat.exorcism import is_exorcised, make_extraplanar
 from tablehand.rules.tristat.nouns import known_as
-from tablehand.rules.tristat.power_tables import POWERS
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.summoning import Bestiary, Kind, Slots, Summons
+from tablehand.rules.tristat.tables import POWERS
 from tablehand.text import bold, code, listing, plural, shorten
 from tablehand_cogs.shared.characters import Stats
-from tablehand_cogs.tristat.common import Actor
 from tablehand_cogs.tristat.creatures import bring, round_of, send_away
+from tablehand_cogs.tristat.options import Actor
 from tablehand_grammar.stat_block import parse_items
 
 summon = Group("summon", "Tri-Stat summoning")

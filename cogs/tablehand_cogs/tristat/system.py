@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tablehand.engine.action import Action
 from tablehand.engine.context import Context
 from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.sheets import built_from
@@ -10,18 +11,19 @@ from tablehand.engine.system import Initiative, Rule, System
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Effect
+from tablehand.rules.tristat.combat import lingering
 from tablehand.rules.tristat.combat.conditions import is_down
+from tablehand.rules.tristat.combat.readiness import recover_stance
 from tablehand.rules.tristat.exorcism import is_exorcised
 from tablehand.rules.tristat.mind_control import SCALE
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.stat_block import LAYOUT
 from tablehand.rules.tristat.summoning import Bestiary
-from tablehand_cogs.tristat import powers
-from tablehand_cogs.tristat.combat import rounds
-from tablehand_cogs.tristat.combat.figures import combat_figures
-from tablehand_cogs.tristat.combat.wording import health_words
+from tablehand_cogs.tristat import actions, powers, rounds
+from tablehand_cogs.tristat.figures import combat_figures
 from tablehand_cogs.tristat.specials.reference import generated_rules
+from tablehand_cogs.tristat.wording import health_words
 
 
 def scale_lines() -> list[str]:
@@ -51,13 +53,14 @@ class TriStat(System[Sheet]):
         return is_down(sheet) or is_exorcised(sheet) or super().is_out(context, sheet)
 
     def start_turn(self, turn: Turn, sheet: Sheet) -> Reply:
-        return powers.start_turn(turn, sheet) + rounds.start_turn(turn, sheet)
+        recover_stance(sheet)
+        return powers.start_turn(turn, sheet) + rounds.land_flights(turn, sheet)
 
     def end_turn(self, turn: Turn, sheet: Sheet) -> Reply:
         return powers.end_turn(turn, sheet) + rounds.land_flights(turn, sheet)
 
     def leave_fight(self, turn: Turn, sheet: Sheet) -> Reply:
-        rounds.leave_fight(sheet)
+        lingering.leave_fight(sheet)
         return powers.leave_fight(turn, sheet)
 
     def tick(self, turn: Turn, sheet: Sheet, effect: Effect) -> Line:
@@ -70,7 +73,22 @@ class TriStat(System[Sheet]):
         return powers.before_acting(turn, sheet, command)
 
     def after_action(self, turn: Turn, command: str, reply: Reply) -> Reply:
-        return powers.after_action(turn, command, reply)
+        if command == "table set":
+            for sheet in turn.roster(Sheet).where("attribute_bonuses"):
+                sheet.work_out_bonuses(turn.document(TriStatSettings))
+        return powers.after_action(turn)
+
+    def actions(self, context: Context, sheet: Sheet) -> Sequence[Action]:
+        return actions.actions(context, sheet)
+
+    def checks(self, context: Context, sheet: Sheet) -> Sequence[Action]:
+        return actions.checks(sheet)
+
+    def check_called(self, context: Context, sheet: Sheet, name: str) -> Action:
+        return actions.check_called(sheet, name)
+
+    def gm_actions(self, context: Context) -> Sequence[Action]:
+        return actions.GM_ACTIONS
 
     def card(self, context: Context, sheet: Sheet) -> list[str]:
         return powers.card(context, sheet)

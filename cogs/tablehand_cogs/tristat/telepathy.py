@@ -17,7 +17,8 @@ from tablehand.rules.tristat.combat.fighter import MAX_LEVEL
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.telepathy import Scan
 from tablehand.text import shorten
-from tablehand_cogs.tristat.common import Actor, check_line
+from tablehand_cogs.tristat.options import Actor
+from tablehand_cogs.tristat.wording import check_line
 
 telepathy = Group("telepathy", "Tri-Stat telepathy, in private")
 

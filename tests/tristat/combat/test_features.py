@@ -102,9 +102,9 @@ def test_break_takes_the_field_first_and_armor_only_if_reached(brawl):
     assert (brawl.attack(damage="10,10")["damage"], barriers()) == (0, (35, 30))
     brawl.build("Break (Armor and Force Field) 5")
     assert (brawl.attack()["damage"], barriers()) == (0, (0, 12))
-    brawl.table("/tristat rest Ogre hours:23")
-    assert barriers() == (0, 12)
-    brawl.table("/tristat rest Ogre hours:24")
+    brawl.table("/tristat rest Ogre hours:3")
+    assert barriers() == (30, 15)
+    brawl.table("/tristat rest Ogre hours:21")
     assert barriers() == (65, 30)
 
 
@@ -244,7 +244,7 @@ def test_a_wide_area_is_told_on_one_card(brawl):
 def test_knockback_is_told_with_the_hit_and_undetectable_with_every_use(brawl):
     brawl.build("Knockback 1, Undetectable 1")
     avoided = brawl.attack(defence="2,2").public
-    assert ("Knockback" in avoided, "Undetectable" in avoided) == (False, True)
+    assert ("Knockback" in avoided, "where it came from" in avoided) == (False, True)
     brawl.set("Ogre", "special club (points 4, Knockback 2)")
     assert "Knockback" not in brawl.attacked().private["GM"]
     assert "back 3 m" in brawl.defend().private["GM"]

@@ -86,13 +86,13 @@ FIGURES = [
     ("Incapacitating", "save_penalty", {1: -4, 2: -2}),
     ("Knockback", "metres", {1: 1, 2: 3, 3: 6, 4: 10}),
     ("Linear", "width", {1: 0, 2: 1, 3: 3}),
-    ("Quake", "depth", {1: 1, 2: 3, 3: 6}),
+    ("Quake", "pit", {1: 1, 2: 3, 3: 6}),
     ("Sensory Blinding", "save_penalty", {1: -1, 2: 1}),
     ("Spreading", "extra_targets", {1: 1, 2: 3, 3: 6}),
     ("Trap (Sensor)", "metres", {1: 0, 2: 1, 3: 3}),
     ("Trap (Timed)", "seconds", {1: 30, 2: 90, 3: 180}),
     ("Trap (Remote controlled)", "metres", {1: 10, 2: 30, 3: 60}),
-    ("Undetectable", "check", {1: -5, 2: 0, 3: 5}),
+    ("Undetectable", "trace_penalty", {1: -5, 2: 0, 3: 5}),
     ("Cool-Down", "cool_down", {1: 1, 2: 3}),
     ("Limited Shots", "shots", {1: 6, 2: 3, 3: 1}),
     ("Slow", "slow", {1: 1, 2: 3, 3: 6}),
@@ -206,7 +206,6 @@ ILLEGAL = {
     "No Healing 1 (drains)": "needs Drain", "Incorporeal Attack 2 (energy)": "level 3",
     "Stun (versatile)": "provides 0",
     "Toxic 1 (a, b, c)": "level 2", "Tangle 5 (acv), Drain Energy 5 (acv)": "only one", "Quick 2": "4 more points",
-    "Targeted 9 (elf), Accurate 1 (targeted)": "acts on a hit", "Does not harm (o. class) 5 (elf)": "level 4",
     "Low Penetration 3": "level 33", "Incorporeal 3 (cheese)": "material",
 }  # fmt: skip
 

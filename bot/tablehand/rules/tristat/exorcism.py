@@ -15,9 +15,9 @@ from tablehand.rules.tristat.checks import Check, Modifier, roll_check, stat_che
 from tablehand.rules.tristat.combat.conditions import condition_modifiers, hindrances
 from tablehand.rules.tristat.nouns import known_as
 from tablehand.rules.tristat.possession import Possessed
-from tablehand.rules.tristat.power_tables import POWERS, Fate
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import EXORCISED, Sheet
+from tablehand.rules.tristat.tables import POWERS, Fate
 from tablehand.rules.tristat.targets import require_in_reach
 from tablehand.text import code
 

@@ -9,9 +9,9 @@ from tablehand.rules.play import Play
 from tablehand.rules.tristat.checks import Check, Modifier, roll_check, stat_check
 from tablehand.rules.tristat.combat import wounds
 from tablehand.rules.tristat.combat.conditions import condition_modifiers
-from tablehand.rules.tristat.power_tables import MIND
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.tables import MIND
 from tablehand.rules.tristat.targets import require_in_reach, require_living
 
 
@@ -35,9 +35,9 @@ def roll_attack(dice: Dice, settings: TriStatSettings, attacker: Sheet, modifier
 
 def roll_defence(dice: Dice, settings: TriStatSettings, target: Sheet, modifiers: list[Modifier]) -> Check:
     """Against the average of Mind and Soul, helped by the better of Mental Defense and Spiritual Resistance."""
-    skill = max(MIND.defence_skills, key=lambda name: target.skills.get(name, 0))
+    skill = max(MIND.defence_skills, key=lambda name: target.level_of(name))
     value = (target.check_value("mind") + target.check_value("soul")) // 2
-    modifiers = [(skill, -target.skills.get(skill, 0)), *modifiers, *condition_modifiers(target)]
+    modifiers = [(skill, -target.level_of(skill)), *modifiers, *condition_modifiers(target)]
     return roll_check(dice, settings.die, value, "Mind and Soul", modifiers)
 
 

@@ -12,9 +12,9 @@ from tablehand.rules.document import Document, Stored
 from tablehand.rules.play import Documents, Play
 from tablehand.rules.tristat.checks import Check, Modifier, roll_check, stat_check
 from tablehand.rules.tristat.combat.conditions import hindrances, is_down
-from tablehand.rules.tristat.power_tables import MIND
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet, Stat
+from tablehand.rules.tristat.tables import MIND
 from tablehand.rules.tristat.targets import require_in_reach, require_living
 from tablehand.text import code
 

@@ -25,7 +25,16 @@ class TriStatSettings(Settings):
     extra_defence_penalty: int = Field(
         4, ge=0, le=20, description="The penalty that each further defence in a round adds"
     )
+    tough_health: int = Field(20, ge=0, le=1_000, description="The Health that each level of Tough adds")
+    energy_bonus_energy: int = Field(20, ge=0, le=1_000, description="The Energy that each level of Energy Bonus adds")
+    mastery_bonus: int = Field(
+        1, ge=0, le=10, description="The ACV or DCV that each level of Attack or Defense Combat Mastery adds"
+    )
     damage_roll: bool = Field(True, description="Whether a hit rolls for a percentage of its damage, or does it all")
+    barrier_wear: bool = Field(False, description="Whether a hit of half a barrier's value or more wears it down")
+    burst_effects: Literal["once", "each"] = Field(
+        "once", description="Whether a burst's stat drains, Break and stacking Burning count once, or for each hit"
+    )
     shock: bool = Field(False, description="Whether a hit above the Shock value can stun")
     two_weapon_penalty: int = Field(7, ge=0, le=40, description="The penalty on each attack made with two weapons")
     steady_hand_floor: int = Field(0, ge=0, le=10, description="The least that Steady Hand leaves of a penalty")

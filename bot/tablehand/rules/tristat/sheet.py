@@ -18,7 +18,8 @@ from tablehand.rules.tristat.combat.fighter import (
     Level,
     Points,
 )
-from tablehand.rules.tristat.power_tables import CORE
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.tables import CORE
 from tablehand.text import bold, code
 
 MAX_TAGS = 30
@@ -26,6 +27,16 @@ MAX_TAGS = 30
 EXORCISED = "exorcised"
 """The kind of the condition that a full exorcism leaves."""
 BANISHED, DESTROYED = "banished", "destroyed"
+TOUGH, ENERGY_BONUS = "tough", "energy bonus"
+ATTACK_MASTERY, DEFENCE_MASTERY = "attack combat mastery", "defense combat mastery"
+DRIVING = {
+    TOUGH: "tough_health",
+    ENERGY_BONUS: "energy_bonus_energy",
+    ATTACK_MASTERY: "mastery_bonus",
+    DEFENCE_MASTERY: "mastery_bonus",
+}
+"""The attributes that drive a value, each with the setting that says by how much."""
+DRIVING_SPELLINGS = {name: name for name in DRIVING} | {"defence combat mastery": DEFENCE_MASTERY}
 
 Stat = Literal["body", "mind", "soul"]
 CheckValue = Literal["body", "mind", "soul", "acv", "dcv"]
@@ -92,24 +103,29 @@ class Sheet(Fighter):
     gadgets: int = 0
     gadgets_carried: list[str] = []
     tags: Annotated[list[str], Words(MAX_TAGS, aliases=["tag"], row=Row(80, "Tags"))] = []
-    skills: Annotated[dict[str, int], Skills(0, MAX_LEVEL, advice=_TAGS_ADVICE)] = {}
+    skills: Annotated[dict[str, int], Skills(0, MAX_LEVEL, advice=_TAGS_ADVICE, claimed=list(DRIVING_SPELLINGS))] = {}
+    attribute_bonuses: dict[str, int] = {}
+    """What each driving attribute adds, under the table's settings."""
 
     @property
     def acv(self) -> int:
-        derived = (self.body + self.mind + self.soul) // CORE.acv_divisor
+        derived = (self.body + self.mind + self.soul) // CORE.acv_divisor + self._added_by(ATTACK_MASTERY)
         return derived if self.set_acv is None else self.set_acv
 
     @property
     def dcv(self) -> int:
-        return self.acv - CORE.dcv_below_acv if self.set_dcv is None else self.set_dcv
+        unmastered = self.acv - self._added_by(ATTACK_MASTERY) - CORE.dcv_below_acv
+        return unmastered + self._added_by(DEFENCE_MASTERY) if self.set_dcv is None else self.set_dcv
 
     @property
     def max_hp(self) -> int:
-        return CORE.points_per_stat * (self.body + self.soul) if self.set_max_hp is None else self.set_max_hp
+        derived = CORE.points_per_stat * (self.body + self.soul) + self._added_by(TOUGH)
+        return derived if self.set_max_hp is None else self.set_max_hp
 
     @property
     def max_energy(self) -> int:
-        return CORE.points_per_stat * (self.mind + self.soul) if self.set_max_energy is None else self.set_max_energy
+        derived = CORE.points_per_stat * (self.mind + self.soul) + self._added_by(ENERGY_BONUS)
+        return derived if self.set_max_energy is None else self.set_max_energy
 
     @property
     def shock(self) -> int:
@@ -135,6 +151,17 @@ class Sheet(Fighter):
     @property
     def skill_levels(self) -> dict[str, int]:
         return self.skills | ({"power usage": self.power_usage} if self.power_usage else {})
+
+    def _added_by(self, attribute: str) -> int:
+        return self.attribute_bonuses.get(attribute, 0)
+
+    def work_out_bonuses(self, settings: TriStatSettings) -> None:
+        levels = {name: level for name, level in self.attributes.items() if name in DRIVING}
+        self.attribute_bonuses = {name: level * getattr(settings, DRIVING[name]) for name, level in levels.items()}
+
+    def level_of(self, name: str) -> int:
+        """What helps a check may be written as a skill or as an attribute."""
+        return self.skills.get(name) or self.attributes.get(name, 0)
 
     def check_value(self, name: CheckValue) -> int:
         """What a check of this kind must not exceed. A drained stat lowers its checks, and no derived value."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import ValidationError
 
@@ -11,14 +11,23 @@ from tablehand import names
 from tablehand.names import key
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
-from tablehand.rules.fields import Block, Derived, Row, SheetField
+from tablehand.rules.fields import Block, Derived, Row, SheetField, Stage
 from tablehand.rules.layout import Layout
-from tablehand.rules.tristat import power_tables
+from tablehand.rules.tristat import tables
 from tablehand.rules.tristat.combat import wounds
 from tablehand.rules.tristat.combat.burning import Fire
 from tablehand.rules.tristat.combat.conditions import BURNING, SLOW_BURN
 from tablehand.rules.tristat.combat.damage import standing_armor, standing_field
-from tablehand.rules.tristat.combat.fighter import DEFENCES, GADGETS, POWERS, Pool, Training
+from tablehand.rules.tristat.combat.fighter import (
+    ATTRIBUTES,
+    DEFENCES,
+    GADGETS,
+    MAX_LEVEL,
+    MAX_POINTS,
+    POWERS,
+    Pool,
+    Training,
+)
 from tablehand.rules.tristat.combat.techniques import (
     EXTRA_TWO_WEAPON,
     TABLE,
@@ -26,10 +35,11 @@ from tablehand.rules.tristat.combat.techniques import (
     TWO_WEAPON_FIGHTING,
     slots_used,
 )
-from tablehand.rules.tristat.combat.weapon import COMBAT
+from tablehand.rules.tristat.combat.weapon import Style
 from tablehand.rules.tristat.settings import TriStatSettings
-from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.sheet import DRIVING, DRIVING_SPELLINGS, Sheet
 from tablehand.rules.tristat.specials.items import SpecialAttacks
+from tablehand.rules.tristat.tables import COMBAT
 from tablehand.text import code, listing
 from tablehand_grammar.stat_block import Item
 
@@ -40,7 +50,7 @@ LONGEST_SENSE = 30
 USUAL_SENSE = "hearing"
 VULNERABLE = "vulnerable to exorcism"
 
-_FATES = [str(points) for points in power_tables.POWERS.fates]
+_FATES = [str(points) for points in tables.POWERS.fates]
 _RANKED = ("exorcisable", VULNERABLE)
 _TECHNIQUES = {name.lower(): name for name in TECHNIQUES}
 _SURPLUSES: dict[str, Pool] = {"surplus hp": "hp", "surplus energy": "energy"}
@@ -71,7 +81,7 @@ class Vulnerability(SheetField[Sheet]):
 
     def read(self, block: Block[Sheet], name: str, item: Item) -> None:
         sheet, is_ranked = block.sheet, not item.removed and any(map(str.isdigit, item.value or ""))
-        highest = power_tables.POWERS.highest_vulnerability
+        highest = tables.POWERS.highest_vulnerability
         sheet.vulnerability_bp = reading.whole_number(reading.without_details(item), 0, highest) if is_ranked else 0
         sheet.vulnerable_to_exorcism = bool(sheet.vulnerability_bp) or reading.flag(item)
 
@@ -106,7 +116,7 @@ class Gadgets(SheetField[Sheet]):
         )
 
     def values(self, sheet: Sheet) -> dict[str, Any]:
-        cost = sheet.gadgets * power_tables.POWERS.gadget_cp_per_level
+        cost = sheet.gadgets * tables.POWERS.gadget_cp_per_level
         return {"gadgets": sheet.gadgets, "gadgets_carried": sheet.gadgets_carried, "gadget_cost": cost}
 
     def card(self, sheet: Sheet) -> list[str]:
@@ -116,12 +126,62 @@ class Gadgets(SheetField[Sheet]):
         )
 
 
+class Damage(SheetField[Sheet]):
+    """A plain weapon's maximum: `damage 15`, or `damage 15 (ranged)`."""
+
+    keeps = ("damage", "damage_style")
+    priced = True
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        sheet, styles = block.sheet, {style: style for style in get_args(Style)}
+        sheet.damage = 0 if item.removed else reading.whole_number(item, 0, MAX_POINTS)
+        if item.details:
+            sheet.damage_style = names.pick(" ".join(item.details), styles, "style of attack")
+        elif item.complete or not sheet.damage:
+            sheet.damage_style = "melee"
+
+    def write(self, block: Block[Sheet]) -> list[str]:
+        return [piece.lower() for piece in self.card(block.sheet)]
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        return {"damage": sheet.damage}
+
+    def card(self, sheet: Sheet) -> list[str]:
+        style = f" ({sheet.damage_style})" * (sheet.damage_style != "melee")
+        return [f"Damage {sheet.damage}{style}"] * bool(sheet.damage)
+
+
+class DrivingAttributes(SheetField[Sheet]):
+    """`tough 2` is an attribute with or without that word in front, and takes the place of a skill of its name."""
+
+    keeps = ("attribute_bonuses",)
+    priced = True
+
+    def claims(self, sheet: Sheet, item: Item) -> bool:
+        is_old_skill = item.name in sheet.skills and bool(item.removed or item.change)
+        return item.name.removeprefix("attribute ") in DRIVING_SPELLINGS and not is_old_skill
+
+    def read(self, block: Block[Sheet], name: str, item: Item) -> None:
+        sheet, typed = block.sheet, name.removeprefix("attribute ")
+        attribute = DRIVING_SPELLINGS[typed]
+        if item.removed:
+            sheet.attributes.pop(attribute, None)
+        else:
+            sheet.attributes[attribute] = 1 if item.value is None else reading.whole_number(item, 0, MAX_LEVEL)
+            sheet.skills.pop(typed, None)
+        reading.keep_details(sheet.details, f"attribute {attribute}", item)
+        sheet.work_out_bonuses(block.document(TriStatSettings))
+
+    def values(self, sheet: Sheet) -> dict[str, Any]:
+        return {name: level for name, level in sheet.attributes.items() if name in DRIVING}
+
+
 class ArmorType(SheetField[Sheet]):
     keeps = ("armor_type",)
 
     def read(self, block: Block[Sheet], name: str, item: Item) -> None:
         typed = [each for each in (item.value, *item.details) if each] or ["nothing"]
-        known = (*COMBAT["materials"], *COMBAT["enveloping_times"])
+        known = (*COMBAT.materials, *COMBAT.enveloping_times)
         block.sheet.armor_type = [] if item.removed else [names.spelling(each, known, name) for each in typed]
 
     def write(self, block: Block[Sheet]) -> list[str]:
@@ -189,7 +249,7 @@ class Techniques(SheetField[Sheet]):
 
     def card(self, sheet: Sheet) -> list[str]:
         trained = ", ".join(_written(title, training) for title, training in sheet.techniques.items())
-        return [trained and f"Techniques ({slots_used(sheet) * TABLE['cp_per_slot']} CP): {trained}"]
+        return [trained and f"Techniques ({slots_used(sheet) * TABLE.cp_per_slot} CP): {trained}"]
 
 
 def _training(title: str, item: Item, die: int) -> Training:
@@ -243,6 +303,8 @@ def _respell(items: Sequence[Item], known: Collection[str]) -> list[Item]:
 
 LAYOUT = Layout.of(
     Sheet,
+    DrivingAttributes(),
+    Damage(name="damage", row=ATTRIBUTES),
     Exorcisable(name="exorcisable", aliases=["exorcizable"], row=POWERS),
     Vulnerability(name=VULNERABLE, aliases=["vulnerability to exorcism"], row=POWERS),
     Gadgets(name="gadgets", aliases=["gadget"], row=GADGETS),
@@ -251,7 +313,7 @@ LAYOUT = Layout.of(
         aliases={alias: name.lower() for name, technique in TECHNIQUES.items() for alias in technique.aliases},
         row=Row(55),
     ),
-    SpecialAttacks(row=Row(60)),
+    SpecialAttacks(row=Row(60), stage=Stage.DEPENDENT),
     Surpluses(in_play=True),
     Fires(),
     Derived(standing_armor, name="armor", on_card=False),

@@ -16,9 +16,9 @@ from tablehand.rules.play import Documents
 from tablehand.rules.tristat.charts import on_chart
 from tablehand.rules.tristat.combat.conditions import is_down
 from tablehand.rules.tristat.exorcism import is_exorcised, make_extraplanar
-from tablehand.rules.tristat.power_tables import POWERS
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.tables import POWERS
 from tablehand.text import code, plural
 
 MAX_KINDS = 50

@@ -10,9 +10,9 @@ from tablehand.rules.document import Document
 from tablehand.rules.play import Documents, Play
 from tablehand.rules.tristat.checks import Check, Modifier, stat_check
 from tablehand.rules.tristat.nouns import known_as
-from tablehand.rules.tristat.power_tables import POWERS
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.tables import POWERS
 from tablehand.rules.tristat.targets import require_living
 from tablehand.text import code, listing
 

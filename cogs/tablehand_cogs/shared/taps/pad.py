@@ -14,6 +14,7 @@ from tablehand.engine.system import system_of
 from tablehand.rules.character import Character
 from tablehand.text import code, plural
 from tablehand_cogs.shared.answers import has_default
+from tablehand_cogs.shared.call import callable_checks
 from tablehand_cogs.shared.fight.conditions import liftable
 from tablehand_cogs.shared.fight.panel import acting_now, moment
 from tablehand_cogs.shared.taps.act import NO_CHARACTER, act, act_screen, join
@@ -136,7 +137,7 @@ def _conditions(context: Context, character: Character) -> Screen:
 
 
 def _call(context: Context, party: list[Character]) -> Screen:
-    checks = {check.label: check for each in party for check in system_of(context).checks(context, each)}
+    checks = {check.label: check for each in party for check in callable_checks(context, each)}
     calls = [
         Action(label, "call", {"check": label}, aim=Aim.NOBODY, folder=each.folder) for label, each in checks.items()
     ]

@@ -117,4 +117,4 @@ def _bring_in(turn: Turn, imported: Imported, given: str | None, player: str | N
 def _copy_sheet(turn: Turn, source: Character, character: Character) -> None:
     """It goes by way of an edit, so that the system lets go of whatever hung on an item that is gone."""
     was, wanted = stat_block(turn, character, current=False), stat_block(turn, source, current=True)
-    apply_items(turn, character, edits("\n".join(was), "\n".join(wanted)))
+    apply_items(turn, character, edits("\n".join(was), "\n".join(wanted)), restoring=True)

@@ -9,20 +9,21 @@ from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
+from tablehand.rules.tristat.attack import require_unsummoned
 from tablehand.rules.tristat.combat import readiness
 from tablehand.rules.tristat.combat.fighter import Special, Taken, Way
 from tablehand.rules.tristat.combat.lists import read_list
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.specials.bill import Bill, bill_for, cost, find
-from tablehand.rules.tristat.specials.features import BUILDS, feature_of
+from tablehand.rules.tristat.specials.features import feature_of
 from tablehand.rules.tristat.specials.items import design, keep, revised
 from tablehand.rules.tristat.specials.legality import require_legal
 from tablehand.rules.tristat.specials.reading import held_feature, options_of, read_features
+from tablehand.rules.tristat.tables import BUILDS
 from tablehand.text import code, listing
-from tablehand_cogs.tristat.combat.charging import require_unsummoned
-from tablehand_cogs.tristat.combat.clock import round_for
-from tablehand_cogs.tristat.common import Actor
+from tablehand_cogs.tristat.clock import FightClock
+from tablehand_cogs.tristat.options import Actor
 from tablehand_cogs.tristat.specials.card import card
 from tablehand_cogs.tristat.specials.options import (
     LONGEST_LIST,
@@ -34,13 +35,12 @@ from tablehand_cogs.tristat.specials.options import (
     special,
     suggest_taken,
 )
-from tablehand_cogs.tristat.specials.readying import spend_action
 
 _DRAFT = "This design"
 
 
 def _size(way: Way, points: int | None, level: int | None) -> int:
-    per_level: int = BUILDS["points_per_level"]
+    per_level: int = BUILDS.points_per_level
     if (points is None) == (level is None):
         raise Refusal(f"Give either {code('points:')} or {code('level:')}. A level is {per_level} points.")
     total = points or (level or 0) * per_level
@@ -74,7 +74,7 @@ def _pay_for_swap(turn: Turn, sheet: Sheet, bill: Bill, before: list[Special]) -
     earlier = next((each.features for each in before if each.name == bill.special.name), None)
     if earlier is None or all(taken in earlier for taken in filter(_is_versatile, bill.special.features)):
         return []
-    if (now := round_for(turn, sheet)) is None:
+    if (now := FightClock(turn).round_for(sheet)) is None:
         return []
     hand_held = bill.has("Hand-Held")
     is_free = readiness.swap_is_free(sheet, bill.weapon, now, hand_held=hand_held)
@@ -84,7 +84,7 @@ def _pay_for_swap(turn: Turn, sheet: Sheet, bill: Bill, before: list[Special]) -
     if readiness.bar_to_acting(sheet, now):
         free = "Hand-Held allows no free swap" if hand_held else "One swap is free, before a round's first attack"
         raise Refusal(f"This Versatile swap takes an action, and {sheet.name} has none left. {free}.")
-    spend_action(turn, sheet)
+    readiness.spend_action(sheet, FightClock(turn).now())
     return ["That Versatile swap takes one of this round's attacks."]
 
 

@@ -6,11 +6,14 @@ from typing import Any
 from tablehand.engine.reply import Audience, Reply, Tone, say
 from tablehand.rules.tristat.combat.fighter import Special
 from tablehand.rules.tristat.combat.techniques import far_shot_range
+from tablehand.rules.tristat.combat.weapon import TraitName
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.specials.bill import Bill, Entry, cost, full_cost
 from tablehand.rules.tristat.specials.legality import warnings
 from tablehand.rules.tristat.specials.reading import written
-from tablehand.text import bold, plural, signed, styled
+from tablehand.text import bold, listing, plural, signed, styled
+
+_STACKING: tuple[TraitName, ...] = ("tangle", "burn")
 
 
 def _reach(bill: Bill, sheet: Sheet | None) -> int | None:
@@ -34,6 +37,20 @@ def _entry_line(bill: Bill, entry: Entry) -> str:
     return f"{price} {bold(label)}: {styled('; '.join([*entry.working.does, *entry.working.stated]))}"
 
 
+def _burst_line(bill: Bill) -> str | None:
+    weapon = bill.weapon
+    stacking = {name: any(weapon.beside(each)["stacks"] for each in weapon.each(name)) for name in _STACKING}
+    by_setting = bill.burst_effects == "each"
+    counts = {
+        "Tangle": stacking["tangle"],
+        "Burning": stacking["burn"] and by_setting,
+        "Drain": by_setting,
+        "Break": by_setting,
+    }
+    told = [f"{name} counts {'for each hit' if each else 'once'}" for name, each in counts.items() if bill.has(name)]
+    return f"In a burst, {listing(told)}." if told and weapon["max_hits"] else None
+
+
 def facts(bill: Bill, arsenal: Sequence[Special], sheet: Sheet | None) -> dict[str, Any]:
     weapon = bill.weapon
     return {
@@ -45,7 +62,7 @@ def facts(bill: Bill, arsenal: Sequence[Special], sheet: Sheet | None) -> dict[s
         "range": _reach(bill, sheet) or "melee",
         "max_hits": max(1, weapon["max_hits"], weapon["full_auto_hits"]),
         "ignores": weapon["pierce_armor"] + weapon["pierce_field"] + weapon["pierce_either"],
-        "warnings": len(warnings(bill)),
+        "warnings": len(warnings(bill, sheet)),
     }
 
 
@@ -57,8 +74,9 @@ def card(title: str, bill: Bill, arsenal: Sequence[Special], sheet: Sheet | None
         summary(bill, arsenal, sheet),
         f"{bill.base} base damage from {size} (level {bill.level}; Nullify {bill.nullified_at} stops it)",
         *(_entry_line(bill, entry) for entry in bill.entries),
+        _burst_line(bill),
         f"{signed(-bill.surcharge)} for being the hardest attack in its chain" if bill.surcharge else None,
-        *(f"⚠ {warning}" for warning in warnings(bill)),
+        *(f"⚠ {warning}" for warning in warnings(bill, sheet)),
         *more,
         tone=Tone.GOOD,
         to=to,

@@ -1,32 +1,32 @@
 """/special charge, reload and abort."""
 
+from typing import Annotated
+
+from tablehand.engine.character_options import Several
+from tablehand.engine.options import Whole
 from tablehand.engine.reply import Reply, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.kit.options import again_button
 from tablehand.refusal import Refusal
-from tablehand.rules.tristat.combat import readiness
+from tablehand.rules.tristat.combat import lingering, readiness
 from tablehand.rules.tristat.combat.arsenal import weapon_named
+from tablehand.rules.tristat.combat.fighter import MAX_POINTS, Flight
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import plural
-from tablehand_cogs.tristat.combat.charging import charge_up
-from tablehand_cogs.tristat.combat.clock import round_for, round_now
-from tablehand_cogs.tristat.common import Actor
+from tablehand_cogs.tristat.charging import charge_up
+from tablehand_cogs.tristat.clock import FightClock
+from tablehand_cogs.tristat.defence import roll
+from tablehand_cogs.tristat.options import Actor
 from tablehand_cogs.tristat.specials.options import Saved, special
 
 _SLOW_RELOADS = {"minutes": "takes minutes", "rest": "takes a long rest"}
 
 
-def spend_action(turn: Turn, sheet: Sheet) -> None:
-    if bar := readiness.bar_to_acting(sheet, round_now(turn)):
-        raise Refusal(bar)
-    sheet.attacks_made = sheet.attacks_made.raised(round_now(turn))
-
-
 @special.command("charge", hideable=True, acts=True, example="name:Cannon")
 def charge(turn: Turn, name: Saved, *, by: Actor) -> Reply:
     """Spend an attack action charging a Slow or Chargeable attack."""
-    settings, now = turn.document(TriStatSettings), round_for(turn, by)
+    settings, now = turn.document(TriStatSettings), FightClock(turn).round_for(by)
     weapon = weapon_named(by, settings, name)
     if not readiness.full_charge(weapon):
         raise Refusal(f"{weapon.name} is neither Slow nor Chargeable, so it needs no charging.")
@@ -34,9 +34,9 @@ def charge(turn: Turn, name: Saved, *, by: Actor) -> Reply:
         raise Refusal(f"{weapon.name} is fully charged. Attack with it.")
     if bar := readiness.bar_to_firing(settings, by, weapon, now):
         raise Refusal(bar)
-    spend_action(turn, by)
+    readiness.spend_action(by, FightClock(turn).now())
     reply = charge_up(turn, by, weapon)
-    if reply.facts["charge"] >= readiness.full_charge(weapon):
+    if readiness.charge_held(by, weapon, now) >= readiness.full_charge(weapon):
         return reply
     return reply + Reply(buttons=(again_button(turn, "special charge", by, name=weapon.name),))
 
@@ -49,22 +49,42 @@ def reload(turn: Turn, name: Saved, *, by: Actor) -> Reply:
         raise Refusal(f"{weapon.name} {'is fully loaded' if weapon['shots'] else 'has no limit on its shots'}.")
     if weapon.word("reload") == "never":
         raise Refusal(f"{weapon.name} can never be reloaded.")
-    if (slow := _SLOW_RELOADS.get(weapon.word("reload"))) and round_for(turn, by):
+    if (slow := _SLOW_RELOADS.get(weapon.word("reload"))) and FightClock(turn).round_for(by):
         raise Refusal(f"Reloading {weapon.name} {slow}, so it must wait until the fight is over.")
     if not slow:
-        spend_action(turn, by)
+        readiness.spend_action(by, FightClock(turn).now())
     readiness.set_state(by, weapon, shots_fired=0)
     loaded = f"{plural(weapon['shots'], 'shot')} ready.{f' That {slow}.' if slow else ''}"
     return say(f"{by} reloads {weapon.name}", veil("", loaded, by), facts={"shots": weapon["shots"]})
 
 
+def _shot_at(turn: Turn, by: Sheet, flight: Flight, damage: int | None, near: list[Sheet]) -> Reply:
+    shot, name = lingering.shoot_down(turn, by, flight, damage), flight.swing.weapon.name
+    if not shot.stopped:
+        return say(f"{by}'s {name} flies on", f"{damage} damage is not enough.", facts={"outcome": "in_flight"})
+    verdict = "it goes off where it was hit" if shot.exploded else "it does not go off"
+    reply = say(
+        f"{by}'s {name} is stopped in the air",
+        f"d{turn.document(TriStatSettings).die} ({shot.face}): {verdict}." if shot.face else None,
+        "The GM says whom it catches." if shot.exploded and not near else None,
+    )
+    blast = roll(turn, by, flight.swing, near) if shot.exploded and near else Reply()
+    return (reply + blast).with_facts(outcome="stopped", exploded=shot.exploded)
+
+
 @special.command("abort", hideable=True, example="name:Missile")
-def abort(turn: Turn, name: Saved, *, by: Actor) -> Reply:
+def abort(
+    turn: Turn,
+    name: Saved,
+    damage: Annotated[int | None, Whole("What a shot did to it, if that decides", 0, MAX_POINTS)] = None,
+    near: Annotated[list[Sheet] | None, Several("Whom its area strikes if it goes off there")] = None,
+    *,
+    by: Actor,
+) -> Reply:
     """End an attack that is in the air, as when it is shot down, or let a charge go."""
     weapon = weapon_named(by, turn.document(TriStatSettings), name)
     if flight := next((each for each in by.in_flight if each.swing.weapon.name == weapon.name), None):
-        by.in_flight.remove(flight)
-        return say(f"{by}'s {weapon.name} is stopped in the air", facts={"outcome": "stopped"})
+        return _shot_at(turn, by, flight, damage, near or [])
     if not readiness.state_of(by, weapon).charge:
         raise Refusal(f"{weapon.name} is neither in the air nor charged.")
     readiness.set_state(by, weapon, charge=0, charged=None)

@@ -8,14 +8,15 @@ from tablehand.rules.tristat.combat.fighter import Taken, Way
 from tablehand.rules.tristat.combat.techniques import SITUATIONS, TABLE, TECHNIQUES, Technique
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.specials.effects import Working, quantities, work_out
-from tablehand.rules.tristat.specials.features import BUILDS, Feature, Option, features
+from tablehand.rules.tristat.specials.features import Feature, Option, features
+from tablehand.rules.tristat.tables import BUILDS
 from tablehand.text import listing, plural, signed
 
 _SAMPLE_DAMAGE = 60
 _SHAPES = {"area": "with an area, cone or line", "aura": "with Aura", "both": "with Aura and Area Effect"}
 _LEVEL_SOURCES = {
     "depth": "Its level is its depth in the chain, and it has the range of the attack that it follows.",
-    "damage": f"It has a level for each {BUILDS['damage_per_low_penetration']} damage that the attack does without it.",
+    "damage": f"It has a level for each {BUILDS.damage_per_low_penetration} damage that the attack does without it.",
 }
 
 
@@ -74,8 +75,8 @@ def _conditions(feature: Feature) -> Iterator[str]:
         yield f"The attack that it follows needs {feature.parent_needs}."
     if feature.link == "chained":
         yield (
-            f"It costs {BUILDS['chain_surcharge']} more if it would be the hardest attack in its chain, and may outdo "
-            f"the opener by only {BUILDS['chain_increment']} for each earlier link. A miss or a defence ends the chain."
+            f"It costs {BUILDS.chain_surcharge} more if it would be the hardest attack in its chain, and may outdo "
+            f"the opener by only {BUILDS.chain_increment} for each earlier link. A miss or a defence ends the chain."
         )
     if feature.sole_link:
         yield "A master has only one, and a linked attack has none."
@@ -113,7 +114,7 @@ def _feature_rule(family: str, forms: list[Feature]) -> Rule:
 
 
 def _technique_lines(name: str, technique: Technique) -> Iterator[str]:
-    cost = technique.slots * TABLE["cp_per_slot"]
+    cost = technique.slots * TABLE.cp_per_slot
     limit = "up to X/2 times" if technique.capped else "once" if technique.most == 1 else "any number of times"
     yield f"A combat technique of {plural(technique.slots, 'slot')} ({cost} CP), which can be taken {limit}."
     if technique.does:

@@ -6,8 +6,8 @@ from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.specials.bill import Bill, bill_for, cost, find
 from tablehand.text import bold, code
-from tablehand_cogs.tristat.combat.charging import readiness_words
-from tablehand_cogs.tristat.common import Actor
+from tablehand_cogs.tristat.charging import readiness_words
+from tablehand_cogs.tristat.options import Actor
 from tablehand_cogs.tristat.specials.card import card, summary
 from tablehand_cogs.tristat.specials.options import Saved, special
 

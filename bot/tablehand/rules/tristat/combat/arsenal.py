@@ -72,7 +72,7 @@ def choose_weapon(
             raise Refusal(f"{code('then:')} picks what follows a special attack. Name one as {code('weapon:')}.")
         if damage is not None:
             return plain_weapon(name or "", damage, style or "ranged")
-        return plain_weapon("", 0 if name else sheet.damage, style or "melee")
+        return plain_weapon("", 0 if name else sheet.damage, style or ("melee" if name else sheet.damage_style))
     if style:
         raise Refusal(f"{special.name} has its own range. Leave out {code('style:')}.")
     if special.follows:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic import Field, NonNegativeInt
 
 from tablehand.dice.source import Dice
+from tablehand.rules import conditions
 from tablehand.rules.character import Effect
 from tablehand.rules.conditions import lift
 from tablehand.rules.document import Stored
@@ -13,10 +14,11 @@ from tablehand.rules.tristat.checks import Check, roll_check
 from tablehand.rules.tristat.combat import wounds
 from tablehand.rules.tristat.combat.conditions import BURNING, SLOW_BURN
 from tablehand.rules.tristat.combat.strike import resistance
-from tablehand.rules.tristat.combat.weapon import COMBAT, Weapon
+from tablehand.rules.tristat.combat.weapon import Weapon
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.tables import COMBAT
 
-DOSES: int = COMBAT["burn_rounds"]
+DOSES: int = COMBAT.burn_rounds
 
 
 class Fire(Stored):
@@ -82,5 +84,5 @@ def smoulder(dice: Callable[[], Dice], die: int, sheet: Sheet, minutes: int) -> 
             if check.succeeded or fire.doses_left == 1:
                 continue
             progress = {"minutes_waited": 0, "doses_left": fire.doses_left - 1}
-        sheet.effects.append(effect.model_copy(update={"figures": effect.figures | progress}))
+        conditions.add(sheet, effect.model_copy(update={"figures": effect.figures | progress}))
     return doses

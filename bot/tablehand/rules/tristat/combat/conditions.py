@@ -3,18 +3,19 @@
 from tablehand.rules import conditions
 from tablehand.rules.character import DEAD, UNCONSCIOUS, Stops
 from tablehand.rules.tristat.combat.fighter import Modifiers
-from tablehand.rules.tristat.combat.weapon import COMBAT
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.tables import COMBAT
 
 # The kinds of effect.
 BURNING, TANGLED, BLINDED, INCAPACITATED = "burning", "tangled", "blinded", "incapacitated"
 SLOW_BURN, STUNNED, ROOTED, SHIELDS_DOWN = "slow burn", "stunned", "rooted", "shields down"
 
+IN_A_PIT, ENGULFED = "in a pit", "engulfed"
 SIGHT = "sight"
 
 
 def blindness(sense: str) -> str:
-    sense = COMBAT["sense_names"].get(sense, sense)
+    sense = COMBAT.sense_names.get(sense, sense)
     return "blinded" if sense == SIGHT else f"no {sense}"
 
 
@@ -28,7 +29,7 @@ def condition_modifiers(sheet: Sheet) -> Modifiers:
 
 
 def tangle_penalty(sheet: Sheet) -> int:
-    return conditions.strength(sheet, TANGLED) // int(COMBAT["tangle_per_penalty"])
+    return conditions.strength(sheet, TANGLED) // COMBAT.tangle_per_penalty
 
 
 def hindrances(sheet: Sheet) -> Modifiers:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Protocol
 
 from pydantic import Field, NonNegativeInt
 
 from tablehand.rules.character import UNCONSCIOUS, Character, Stops
 from tablehand.rules.document import Stored
 from tablehand.rules.fields import InPlay, Number, Row, Switch
-from tablehand.rules.tristat.combat.weapon import Weapon
+from tablehand.rules.tristat.combat.weapon import Style, Weapon
 
 Pool = Literal["hp", "energy", "body", "mind", "soul", "armor", "force_field"]
 """What can be lost and regained. The sheet counts each loss in a field such as `hp_lost`."""
@@ -40,17 +40,36 @@ class Round(Stored):
         return self.number - earlier.number if earlier and earlier.fight == self.fight else None
 
 
+class Clock(Protocol):
+    """The fight's rounds, as combat counts them."""
+
+    def now(self) -> Round | None: ...
+
+    def round_for(self, sheet: Character) -> Round | None:
+        """The round, if the character is in the order and so has turns to wait for."""
+
+
 class Tally(Stored):
-    """A count that lasts one round."""
+    """A count that lasts one round. That of the round before is kept for an answer that comes late."""
 
     round: Round | None = None
     count: NonNegativeInt = 0
+    before: NonNegativeInt = 0
 
     def during(self, now: Round | None) -> int:
-        return self.count if now and now == self.round else 0
+        passed = now.since(self.round) if now else None
+        return self.count if passed == 0 else self.before if passed == -1 else 0
 
     def raised(self, now: Round | None) -> Tally:
-        return Tally(round=now, count=self.during(now) + 1) if now else self
+        if now is None:
+            return self
+        match now.since(self.round):
+            case 0:
+                return self.model_copy(update={"count": self.count + 1})
+            case int(late) if late < 0:
+                return self.model_copy(update={"before": self.before + (late == -1)})
+            case passed:
+                return Tally(round=now, count=1, before=self.count if passed == 1 else 0)
 
 
 class Training(Stored):
@@ -109,6 +128,9 @@ class Swing(Stored):
     situation_penalty: int = 0
     imposed: Modifiers = []
     earlier_links: int = 0
+    """For a Chained attack, the attacks that led to it."""
+    depth: int = 0
+    """The same for any attack that follows another."""
     returned: int = 0
 
 
@@ -131,6 +153,7 @@ class Area(Stored):
 
 
 class Fighter(Character):
+    bookkeeping: ClassVar[frozenset[str]] = Character.bookkeeping | {"weapon_skills"}
     # These also bar a defence against a blow, but leave the mind its own.
     stops: ClassVar[Mapping[str, Stops]] = {
         **Character.stops,
@@ -139,7 +162,8 @@ class Fighter(Character):
         "stunned": Stops.ACTION,
     }
 
-    damage: Points = 0
+    damage: int = 0
+    damage_style: Style = "melee"
     extra_attacks: Annotated[int, replace(LEVEL, aliases=["extra attack"])] = 0
     extra_defences: Annotated[int, replace(LEVEL, aliases=["extra defence", "extra defense", "extra defenses"])] = 0
     massive_damage: Level = 0
@@ -154,6 +178,10 @@ class Fighter(Character):
     armor_lost: Annotated[NonNegativeInt, replace(POINTS, aliases=["armour lost"], in_play=True)] = 0
     force_field_lost: Annotated[NonNegativeInt, replace(POINTS, in_play=True)] = 0
     wounds: Annotated[list[Wound], InPlay()] = []
+    barriers_rested: Annotated[dict[str, NonNegativeInt], InPlay()] = {}
+    """The minutes for which each broken barrier has been mending."""
+    weapon_skills: Annotated[dict[str, str], InPlay()] = {}
+    """The skill last used with each weapon, which its tap uses again."""
     readiness: Annotated[dict[str, Readiness], InPlay()] = {}
     in_flight: Annotated[list[Flight], InPlay()] = []
     areas: Annotated[list[Area], InPlay()] = []

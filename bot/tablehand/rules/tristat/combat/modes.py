@@ -3,7 +3,8 @@
 from typing import Literal
 
 from tablehand.refusal import Refusal
-from tablehand.rules.tristat.combat.weapon import COMBAT, Trait, TraitName, Weapon
+from tablehand.rules.tristat.combat.weapon import Trait, TraitName, Weapon
+from tablehand.rules.tristat.tables import COMBAT
 from tablehand.text import code
 
 Mode = Literal["semi", "full", "two-handed", "trip", "disarm", "mental"]
@@ -36,7 +37,7 @@ def in_mode(weapon: Weapon, mode: Mode | None) -> Weapon:
             return weapon.plus(trait("attack_penalty", -weapon["two_handed_aim"]), damage=weapon["two_handed_damage"])
         case "trip" | "disarm":
             level = weapon["flexible"]
-            penalty = COMBAT["flexible_penalty"] - COMBAT["flexible_bonus_per_level"] * level
+            penalty = COMBAT.flexible_penalty - COMBAT.flexible_bonus_per_level * level
             return weapon.plus(trait("attack_penalty", penalty), trait("defence_penalty", level), trait("feat", 1))
         case "mental":
             return weapon.plus(trait("mental", 1))

@@ -1,15 +1,19 @@
 """Whether a character and a weapon are ready to attack, and what attacking costs them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tablehand.refusal import Refusal
 from tablehand.rules.character import Effect
-from tablehand.rules.conditions import inflict
+from tablehand.rules.conditions import inflict, lift
 from tablehand.rules.tristat.combat import wounds
+from tablehand.rules.tristat.combat.arsenal import weapon_named
 from tablehand.rules.tristat.combat.conditions import ROOTED, SHIELDS_DOWN, helpless
 from tablehand.rules.tristat.combat.fighter import Pool, Readiness, Round
-from tablehand.rules.tristat.combat.weapon import COMBAT, Weapon
+from tablehand.rules.tristat.combat.weapon import Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.tables import COMBAT
 from tablehand.text import code, plural
 
 
@@ -58,17 +62,17 @@ def charge_held(sheet: Sheet, weapon: Weapon, now: Round | None) -> int:
 
 
 def full_charge(weapon: Weapon) -> int:
-    steps: int = len(COMBAT["charge_tenths"]) + COMBAT["actions_per_charge_step"] * weapon["charge_steps"]
+    steps: int = len(COMBAT.charge_tenths) + COMBAT.actions_per_charge_step * weapon["charge_steps"]
     return weapon["slow"] + (steps if weapon["charge"] else 0)
 
 
 def charged_damage(weapon: Weapon, actions: int) -> int:
     """What Chargeable adds after some actions, not counting those that Slow takes."""
-    scale: list[int] = COMBAT["charge_tenths"]
+    scale: list[int] = COMBAT.charge_tenths
     if (actions := actions - weapon["slow"]) <= 0:
         return 0
     full = scale[-1] + 10 * weapon["charge_times"]
-    steps: int = max(0, actions - len(scale)) // COMBAT["actions_per_charge_step"]
+    steps: int = max(0, actions - len(scale)) // COMBAT.actions_per_charge_step
     return weapon["charge"] * (scale[min(actions, len(scale)) - 1] * full + 10 * steps * scale[-1]) // (10 * scale[-1])
 
 
@@ -109,7 +113,7 @@ class Paid:
 
 def _expose(sheet: Sheet, weapon: Weapon, now: Round | None, *, firing: bool) -> tuple[str, ...]:
     """Static and Drop Shields last until the attacker's next turn, so they mean nothing outside a fight."""
-    dropped = COMBAT["field_per_level"] * weapon["drops_shields"] if firing else 0
+    dropped = COMBAT.field_per_level * weapon["drops_shields"] if firing else 0
     exposed = {kind: amount for kind, amount in ((ROOTED, weapon["rooted"]), (SHIELDS_DOWN, dropped)) if amount and now}
     for kind, amount in exposed.items():
         inflict(sheet, Effect(name=kind, kind=kind, amount=amount, secret=sheet.is_npc))
@@ -138,3 +142,25 @@ def fire(settings: TriStatSettings, sheet: Sheet, weapon: Weapon, now: Round | N
         harm = max(harm, sheet.hp)
     energy = wounds.lose(sheet, "energy", due["energy"])
     return loaded, Paid(energy, wounds.lose(sheet, "hp", harm), _expose(sheet, weapon, now, firing=True))
+
+
+def spend_action(sheet: Sheet, now: Round | None) -> None:
+    if bar := bar_to_acting(sheet, now):
+        raise Refusal(bar)
+    sheet.attacks_made = sheet.attacks_made.raised(now)
+
+
+def recover_stance(sheet: Sheet) -> None:
+    """What `_expose` did ends as the attacker's next turn begins."""
+    lift(sheet, lambda effect: effect.kind in (ROOTED, SHIELDS_DOWN))
+
+
+def drop_other_charges(settings: TriStatSettings, sheet: Sheet, using: Sequence[Weapon]) -> list[str]:
+    """Turning to another weapon loses a charge that cannot be held, or that had to be the next attack."""
+    dropped = []
+    for name in [each.name for each in sheet.specials if sheet.readiness.get(each.name, Readiness()).charge]:
+        weapon = weapon_named(sheet, settings, name)
+        if all(name not in each.sequence for each in using) and (weapon["must_be_next"] or not weapon["holds"]):
+            set_state(sheet, weapon, charge=0, charged=None)
+            dropped.append(name)
+    return dropped

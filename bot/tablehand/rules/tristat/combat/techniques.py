@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-import tablehand_data
 from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.document import Stored
+from tablehand.rules.tables import rule_table
 from tablehand.rules.tristat.checks import Modifier
 from tablehand.rules.tristat.combat.conditions import SIGHT, has_lost
 from tablehand.rules.tristat.combat.lists import read_list
@@ -50,6 +50,8 @@ class Situation(Stored):
     least: int = 1
     setting: str = ""
     technique: str = ""
+    harmless: bool = False
+    defence_die_over: int = 0
 
     def usual(self, settings: TriStatSettings) -> int | None:
         if self.setting:
@@ -57,9 +59,14 @@ class Situation(Stored):
         return max(self.least, settings.die // self.die_over) if self.die_over else None
 
 
-TABLE = tablehand_data.table("tristat", "techniques")
-TECHNIQUES = {name: Technique(**row) for name, row in TABLE["technique"].items()}
-SITUATIONS = {name: Situation(**row) for name, row in TABLE["situation"].items()}
+class _Techniques(Stored):
+    cp_per_slot: int
+    technique: dict[str, Technique]
+    situation: dict[str, Situation]
+
+
+TABLE = rule_table(_Techniques, "tristat", "techniques")
+TECHNIQUES, SITUATIONS = TABLE.technique, TABLE.situation
 TWO_WEAPON_FIGHTING, EXTRA_TWO_WEAPON = "Two-Weapon Fighting", "Extra Two-Weapon Attacks"
 
 

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
-import tablehand_data
 from tablehand.rules.document import Stored
 
-COMBAT = tablehand_data.table("tristat", "combat")
 UNLIMITED = 999
 
 Style = Literal["melee", "thrown", "ranged"]
@@ -15,7 +13,7 @@ Link = Literal["chained", "linked", "backup"]
 
 RollTrait = Literal[
     "attack_penalty", "defence_penalty", "attack_stat", "defence_stat", "unreliable", "automatic", "indirect",
-    "undetectable", "hiding", "extra_targets",
+    "undetectable", "hiding", "extra_targets", "linear", "traceable", "trace_penalty", "unnoticed",
 ]  # fmt: skip
 ModeTrait = Literal[
     "full_auto_hits", "full_auto_penalty", "two_handed_damage", "two_handed_aim", "flexible", "mental_at_will", "feat",
@@ -31,13 +29,13 @@ BarrierTrait = Literal[
 ]  # fmt: skip
 ConditionTrait = Literal[
     "burn", "burn_minutes", "burn_check", "tangle", "stacks", "drain", "drains", "inflicts", "save_penalty",
-    "save_stat", "senses", "note",
+    "save_stat", "senses", "note", "lasting", "pit", "pit_penalty", "engulfs",
 ]  # fmt: skip
-SequenceTrait = Literal["link", "quick", "returns", "delay", "endures", "persists"]
+SequenceTrait = Literal["link", "quick", "returns", "delay", "endures", "persists", "toughness", "unstoppable"]
 CostTrait = Literal[
     "shots", "reload", "cool_down", "cool_down_all", "slow", "charge", "charge_times", "charge_steps", "holds",
     "must_be_next", "energy_cost", "health_cost", "minimum", "recoil_tenths", "drops_shields", "rooted",
-    "self_destruct",
+    "self_destruct", "blast_fifths",
 ]  # fmt: skip
 TraitName = RollTrait | ModeTrait | DamageTrait | BarrierTrait | ConditionTrait | SequenceTrait | CostTrait
 
@@ -90,6 +88,11 @@ class Weapon(Stored):
 
     def follower(self, link: Link) -> Weapon | None:
         return next((each for each in self.followers if each.word("link") == link), None)
+
+    @property
+    def style(self) -> Literal["melee", "ranged", "unarmed"]:
+        """As a defence skill sees it."""
+        return "ranged" if self.range is not None else "melee" if self.name or self.damage else "unarmed"
 
     @property
     def sequence(self) -> list[str]:

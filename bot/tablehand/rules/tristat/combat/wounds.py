@@ -3,11 +3,12 @@
 from typing import Literal, get_args
 
 from tablehand.rules.tristat.combat.fighter import Pool, Wound
-from tablehand.rules.tristat.combat.weapon import COMBAT
 from tablehand.rules.tristat.sheet import Sheet
+from tablehand.rules.tristat.tables import COMBAT
 
 Means = Literal["artificial", "natural", "special"]
 POOLS: tuple[Pool, ...] = get_args(Pool)
+BARRIERS: tuple[Pool, ...] = ("force_field", "armor")
 LOWEST_HEALTH = -99_999
 
 
@@ -52,6 +53,8 @@ def lose(sheet: Sheet, pool: Pool, amount: int, *, stun: bool = False, no_healin
     floor = LOWEST_HEALTH if pool == "hp" and not stun else 0
     if amount := amount and max(0, min(amount, left(sheet, pool) - floor)):
         wound = Wound(pool=pool, amount=amount, stun=stun, no_healing=no_healing)
+        if pool in BARRIERS:
+            sheet.barriers_rested.pop(pool, None)
         _record(sheet, pool, amount, [*_wounds(sheet, pool), wound])
     return amount
 
@@ -60,7 +63,7 @@ def heal(sheet: Sheet, pool: Pool, points: int | None, means: Means, *, stun_onl
     """Spend points of healing, or as many as it takes, and return what was regained."""
     remaining, healed = [], 0
     for wound in _wounds(sheet, pool):
-        cost = COMBAT["healing_cost"][means][wound.no_healing] if wound.stun or not stun_only else 0
+        cost = COMBAT.healing_cost[means][wound.no_healing] if wound.stun or not stun_only else 0
         mended = 0 if not cost else wound.amount if points is None else min(wound.amount, points // cost)
         points = None if points is None else points - mended * cost
         healed += mended
@@ -82,15 +85,26 @@ def feed(sheet: Sheet, pool: Pool, amount: int, *, overflow: bool) -> int:
 
 def hourly_recovery(sheet: Sheet, pool: Pool) -> int:
     rates = {"hp": sheet.body, "energy": (sheet.mind + sheet.soul) // 2}
-    return int(rates.get(pool, COMBAT["stat_points_per_hour"]))
+    return int(rates.get(pool, COMBAT.stat_points_per_hour))
+
+
+def _mend(sheet: Sheet, pool: Pool, minutes: int) -> int:
+    """A barrier mends by the hour, and is whole after a day whatever No Healing says."""
+    before = sheet.barriers_rested.pop(pool, 0)
+    if before + minutes >= 60 * COMBAT.hours_to_repair:
+        return heal(sheet, pool, None, "special")
+    mended = heal(sheet, pool, ((before + minutes) // 60 - before // 60) * COMBAT.mended_per_hour[pool], "natural")
+    if lost(sheet, pool):
+        sheet.barriers_rested[pool] = before + minutes
+    return mended
 
 
 def rest(sheet: Sheet, pool: Pool, minutes: int) -> int:
     """The change that time brings. Stun damage mends in a minute what other damage mends in an hour."""
-    if pool in ("armor", "force_field"):
-        return heal(sheet, pool, None, "special") if minutes >= 60 * COMBAT["hours_to_repair"] else 0
+    if pool in BARRIERS:
+        return _mend(sheet, pool, minutes)
     if lost(sheet, pool) < 0:
-        return -lose(sheet, pool, min(-lost(sheet, pool), minutes // COMBAT["minutes_per_surplus_point"][pool]))
+        return -lose(sheet, pool, min(-lost(sheet, pool), minutes // COMBAT.minutes_per_surplus_point[pool]))
     rate = hourly_recovery(sheet, pool)
     shaken_off = heal(sheet, pool, rate * minutes, "natural", stun_only=True)
     return shaken_off + heal(sheet, pool, rate * minutes // 60, "natural")

@@ -14,8 +14,9 @@ from tablehand.rules.tristat.combat.fighter import Special, Taken
 from tablehand.rules.tristat.combat.weapon import Trait, Weapon
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.specials.effects import Working, quantities, work_out
-from tablehand.rules.tristat.specials.features import BUILDS, Feature, Purse, Quantity, feature_of
+from tablehand.rules.tristat.specials.features import Feature, Purse, Quantity, feature_of
 from tablehand.rules.tristat.specials.reading import PURSES
+from tablehand.rules.tristat.tables import BUILDS
 from tablehand.text import styled
 
 MAX_CHAIN = 8
@@ -54,6 +55,7 @@ class Bill:
     range: int | None
     earlier: tuple[Bill, ...]
     """The attacks that it follows, from the opener on."""
+    burst_effects: str
 
     @property
     def base(self) -> int:
@@ -61,11 +63,11 @@ class Bill:
 
     @property
     def level(self) -> int:
-        return self.base // int(BUILDS["damage_per_level"])
+        return self.base // BUILDS.damage_per_level
 
     @property
     def nullified_at(self) -> int:
-        return ceil(self.base / int(BUILDS["damage_per_level"]))
+        return ceil(self.base / BUILDS.damage_per_level)
 
     @property
     def link(self) -> str:
@@ -73,6 +75,13 @@ class Bill:
 
     def has(self, family: str) -> bool:
         return any(entry.feature.family == family for entry in self.entries)
+
+    @property
+    def potential(self) -> int:
+        """All the damage that it can do, of every kind."""
+        weapon = self.weapon
+        vampiric = weapon["vampiric"] if weapon.word("feeds_on") in ("hp", "energy") else 0
+        return weapon.damage + weapon["enveloping"] + weapon["tangle"] + weapon["energy_drain"] + vampiric
 
     def spent_from(self, purse: Purse) -> int:
         return sum(entry.price for entry in self.entries if entry.purse == purse)
@@ -95,17 +104,17 @@ class Bill:
 
 
 def full_cost(special: Special) -> int:
-    return special.size * (int(BUILDS["points_per_level"]) if special.way == "slots" else 1)
+    return special.size * (BUILDS.points_per_level if special.way == "slots" else 1)
 
 
 def base_damage(special: Special) -> int:
-    return full_cost(special) * int(BUILDS["damage_per_point"])
+    return full_cost(special) * BUILDS.damage_per_point
 
 
 def cost(special: Special, arsenal: Sequence[Special]) -> int:
     """In CP. With points, an attack cheaper than the character's dearest is secondary."""
     is_secondary = special.way == "points" and any(full_cost(other) > full_cost(special) for other in arsenal)
-    return ceil(full_cost(special) / int(BUILDS["secondary_divisor"])) if is_secondary else full_cost(special)
+    return ceil(full_cost(special) / BUILDS.secondary_divisor) if is_secondary else full_cost(special)
 
 
 def find(name: str, arsenal: Sequence[Special]) -> Special:
@@ -150,7 +159,7 @@ def _range(special: Special, chosen: Sequence[Feature], earlier: tuple[Bill, ...
     ]
     if any(each.figure("melee") for each in changes):
         return None
-    return int(BUILDS["normal_range"]) + sum(each.figure("range") for each in changes)
+    return BUILDS.normal_range + sum(each.figure("range") for each in changes)
 
 
 def _price_one(special: Special, earlier: tuple[Bill, ...], settings: TriStatSettings) -> Bill:
@@ -158,23 +167,24 @@ def _price_one(special: Special, earlier: tuple[Bill, ...], settings: TriStatSet
     reach = _range(special, chosen, earlier)
 
     def entry(feature: Feature, taken: Taken, damage: int) -> Entry:
-        derived = {"depth": len(earlier), "damage": max(0, damage) // BUILDS["damage_per_low_penetration"]}
+        derived = {"depth": len(earlier), "damage": max(0, damage) // BUILDS.damage_per_low_penetration}
         level = derived[feature.level_from] if feature.level_from else taken.level
         listed = _listed_price(feature, chosen, base, settings)
         return Entry(feature, taken, level, price(feature, taken, level, listed, ranged=reach is not None), {})
 
     # Low Penetration's price depends on all the others, and some figures depend on the final damage.
     first_pass = [entry(feature, taken, 0) for feature, taken in zip(chosen, special.features, strict=True)]
-    before_refund = base + sum(each.change for each in first_pass)
+    enveloping = sum(each.working.figure("enveloping") for each in first_pass if "enveloping" in each.feature.gives)
+    before_refund = base + sum(each.change for each in first_pass) + enveloping
     entries = [
         entry(each.feature, each.taken, before_refund) if each.feature.level_from else each for each in first_pass
     ]
     damage = base + sum(each.change for each in entries)
     is_chained = any(feature.link == "chained" for feature in chosen)
-    surcharge = BUILDS["chain_surcharge"] if is_chained and all(damage > each.damage for each in earlier) else 0
+    surcharge = BUILDS.chain_surcharge if is_chained and all(damage > each.damage for each in earlier) else 0
     known = quantities(settings, base, max(0, damage - surcharge))
     entries = [replace(each, quantities=known) for each in entries]
-    return Bill(special, entries, surcharge, damage - surcharge, reach, earlier)
+    return Bill(special, entries, surcharge, damage - surcharge, reach, earlier, settings.burst_effects)
 
 
 def bill_for(special: Special, arsenal: Sequence[Special], settings: TriStatSettings) -> Bill:

@@ -8,12 +8,13 @@ from typing import Any
 
 from tablehand import names
 from tablehand.rules.tristat.combat.fighter import Taken
-from tablehand.rules.tristat.combat.weapon import COMBAT, Trait
+from tablehand.rules.tristat.combat.weapon import Trait
 from tablehand.rules.tristat.settings import TriStatSettings
-from tablehand.rules.tristat.specials.features import BUILDS, Amount, Effects, Feature, Gift, Quantity
+from tablehand.rules.tristat.specials.features import Amount, Effects, Feature, Gift, Quantity
+from tablehand.rules.tristat.tables import BUILDS, COMBAT
 from tablehand.text import figure, listing
 
-MATERIALS: dict[str, int] = COMBAT["materials"]
+MATERIALS: dict[str, int] = COMBAT.materials
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def agreed(text: str) -> str:
 
 
 def quantities(settings: TriStatSettings, base: int, damage: int) -> dict[Quantity, int]:
-    spoiled = COMBAT["unreliable_totals"][str(settings.die)]
+    spoiled = COMBAT.unreliable_totals[settings.die]
     return {"damage": damage, "base": base, "die": settings.die, "burn": settings.burn_per_level, "spoiled": spoiled}
 
 
@@ -52,7 +53,7 @@ def materials_passed(taken: Taken) -> list[str]:
     if "complete" in taken.words:
         return list(MATERIALS)
     if taken.words:
-        known = {name: name for name in MATERIALS} | BUILDS["material_names"]
+        known = {name: name for name in MATERIALS} | BUILDS.material_names
         return list(dict.fromkeys(names.pick(word.removesuffix("s"), known, "material") for word in taken.words))
     costs = list(MATERIALS.values())
     return [name for place, name in enumerate(MATERIALS, 1) if sum(costs[:place]) <= taken.level]

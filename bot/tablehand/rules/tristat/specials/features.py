@@ -11,8 +11,7 @@ from tablehand import names
 from tablehand.rules.document import Stored
 from tablehand.rules.tristat.combat.fighter import Taken, Way
 from tablehand.rules.tristat.combat.weapon import UNLIMITED, TraitName
-
-BUILDS = tablehand_data.table("tristat", "builds")
+from tablehand.rules.tristat.tables import BUILDS
 
 Side = Literal["ability", "disability"]
 Purse = Literal["targeted", "versatile"]
@@ -153,11 +152,11 @@ def _forms(table: Mapping[str, Any], side: Side) -> Iterator[Feature]:
 def features(way: Way) -> dict[str, Feature]:
     """Each form that acts in one way of building, by name."""
     if way == "slots":
-        own = [*_forms(BUILDS["slots"], "ability")]
+        own = [*_forms(BUILDS.slots, "ability")]
     else:
         abilities, disabilities = (tablehand_data.table("tristat", name) for name in ("abilities", "disabilities"))
         own = [*_forms(abilities, "ability"), *_forms(disabilities, "disability")]
-    return {feature.name: feature for feature in (*own, *_forms(BUILDS["both"], "ability"))}
+    return {feature.name: feature for feature in (*own, *_forms(BUILDS.both, "ability"))}
 
 
 def recorded(name: str, side: Side) -> Feature:
@@ -168,7 +167,7 @@ def recorded(name: str, side: Side) -> Feature:
         name=name,
         family=known.family if known else name,
         side=known.side if known else side,
-        price=BUILDS["damage_per_slot"],
+        price=BUILDS.damage_per_slot,
         gives={"extra_targets": Amount(base=UNLIMITED)} if spreads else {},
         stated="{level} slot(s), for the GM to rule on",
         options={} if known else {"ability": Option(group="side"), "disability": Option(group="side")},

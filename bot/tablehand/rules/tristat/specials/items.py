@@ -53,9 +53,16 @@ def revised(arsenal: Sequence[Special], added: Sequence[Special], removed: Seque
     return [each.model_copy(update={"follows": each.follows and find(each.follows, found).name}) for each in found]
 
 
-def keep(sheet: Sheet, settings: TriStatSettings, added: Sequence[Special], removed: Sequence[str] = ()) -> None:
+def keep(
+    sheet: Sheet,
+    settings: TriStatSettings,
+    added: Sequence[Special],
+    removed: Sequence[str] = (),
+    *,
+    restoring: bool = False,
+) -> None:
     arsenal = revised(sheet.specials, added, removed)
-    require_legal(arsenal, [find(each.name, arsenal) for each in added], settings)
+    require_legal(arsenal, [find(each.name, arsenal) for each in added], settings, sheet, restoring=restoring)
     sheet.specials = arsenal
     if removed:
         sheet.readiness = {name: state for name, state in sheet.readiness.items() if name not in removed}
@@ -114,7 +121,7 @@ class SpecialAttacks(SheetField[Sheet]):
                 added[names.key(name)] = _read(item)
         removed = [find(name.removeprefix(_PREFIX), block.sheet.specials).name for name, item in items if item.removed]
         if len(block.faults) == faults:
-            keep(block.sheet, block.document(TriStatSettings), list(added.values()), removed)
+            keep(block.sheet, block.document(TriStatSettings), list(added.values()), removed, restoring=block.restoring)
 
     def write(self, block: Block[Sheet]) -> list[str]:
         return [_item(special) for special in block.sheet.specials]

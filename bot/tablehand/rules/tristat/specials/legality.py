@@ -2,24 +2,18 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from math import ceil
-from typing import get_args
 
 from tablehand.refusal import Refusal
 from tablehand.rules.tristat.combat.fighter import Special
-from tablehand.rules.tristat.combat.weapon import CostTrait, ModeTrait, RollTrait, SequenceTrait
 from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.specials.bill import Bill, Entry, bill_for
 from tablehand.rules.tristat.specials.effects import MATERIALS, materials_passed
-from tablehand.rules.tristat.specials.features import BUILDS
 from tablehand.rules.tristat.specials.reading import PURSES, options_of
+from tablehand.rules.tristat.tables import BUILDS, COMBAT
 from tablehand.text import code, listing, plural
-
-_BEFORE_THE_HIT = {
-    "max_hits",
-    *(name for kind in (RollTrait, ModeTrait, SequenceTrait, CostTrait) for name in get_args(kind)),
-}
 
 
 def _option_faults(bill: Bill, entry: Entry) -> Iterator[str]:
@@ -33,8 +27,6 @@ def _option_faults(bill: Bill, entry: Entry) -> Iterator[str]:
             yield f"{name} ({each}) needs {option.with_option} as well."
         if option.needs and not bill.has(option.needs):
             yield f"{name} ({each}) needs {option.needs}."
-    if entry.purse == "targeted" and not _BEFORE_THE_HIT.isdisjoint(entry.feature.gives):
-        yield f"Targeted pays only for what acts on a hit, which {name} does not."
 
 
 def _word_faults(entry: Entry) -> Iterator[str]:
@@ -57,12 +49,11 @@ def _feature_faults(bill: Bill, entry: Entry) -> Iterator[str]:
         yield f"{feature.name} needs {listing(feature.needs, 'or')}."
     for other in filter(bill.has, feature.excludes):
         yield f"{feature.name} cannot be combined with {other}."
-    if feature.level_from and entry.taken.level not in (0, entry.level):
-        why = "its place in the chain" if feature.level_from == "depth" else "the attack's damage"
-        yield f"{feature.name} is level {entry.level:g} here, from {why}. Leave its level out."
+    if feature.level_from == "depth" and entry.taken.level not in (0, entry.level):
+        yield f"{feature.name} is level {entry.level:g} here, from its place in the chain. Leave its level out."
     if feature.within_damage:
         per_level = entry.working.figure(feature.within_damage) / entry.level
-        if entry.level > (most := ceil(max(0, bill.damage) / per_level)):
+        if entry.level > (most := ceil(bill.potential / per_level)):
             yield f"{feature.name} cannot negate more damage than the attack does, which allows level {most}."
 
 
@@ -94,9 +85,9 @@ def _link_faults(bill: Bill, arsenal: Sequence[Special]) -> Iterator[str]:
         if link.sole_link and any(taken.name == link.name for taken in sibling.features):
             yield f"A master attack has only one linked attack, and {parent.special.name} has {sibling.name}."
     opener = bill.earlier[0]
-    if link.link == "chained" and bill.damage > (most := opener.damage + BUILDS["chain_increment"] * len(bill.earlier)):
+    if link.link == "chained" and bill.damage > (most := opener.damage + BUILDS.chain_increment * len(bill.earlier)):
         yield (
-            f"A chained attack may outdo its opener by only {BUILDS['chain_increment']} for each earlier link: "
+            f"A chained attack may outdo its opener by only {BUILDS.chain_increment} for each earlier link: "
             f"its damage can be {most} here, not {bill.damage}."
         )
 
@@ -113,8 +104,10 @@ def faults(bill: Bill, arsenal: Sequence[Special]) -> Iterator[str]:
         if (spent := bill.spent_from(purse)) > funds:
             yield f"The abilities marked ({purse}) cost {spent}, and {purse.capitalize()} provides {funds}."
     if bill.damage < 0:
-        unit = "level" if bill.special.way == "slots" else "point"
-        more = plural(ceil(-bill.damage / BUILDS[f"damage_per_{unit}"]), f"more {unit}")
+        unit, each = (
+            ("level", BUILDS.damage_per_level) if bill.special.way == "slots" else ("point", BUILDS.damage_per_point)
+        )
+        more = plural(ceil(-bill.damage / each), f"more {unit}")
         yield f"Its damage would be −{-bill.damage}, and cannot be below 0. It needs {more}, or fewer abilities."
 
 
@@ -127,21 +120,53 @@ def excess_refund(bill: Bill) -> str | None:
     )
 
 
-def warnings(bill: Bill) -> list[str]:
-    found = [excess_refund(bill)]
+def missing_shields(bill: Bill, sheet: Sheet | None) -> str | None:
+    if not (sheet and (dropped := bill.weapon["drops_shields"])):
+        return None
+    has = sheet.force_field // COMBAT.field_per_level
+    return f"It drops {plural(dropped, 'level')} of force field, and {sheet.name} has {has}." if dropped > has else None
+
+
+def warnings(bill: Bill, sheet: Sheet | None = None) -> list[str]:
+    found = [excess_refund(bill), missing_shields(bill, sheet)]
     for feature in (entry.feature for entry in bill.entries):
         found += [f"{feature.name} and {other} sit oddly together." for other in filter(bill.has, feature.opposite)]
         found += [f"{feature.name} is meant for a {other} attack." for other in feature.suits if not bill.has(other)]
     return [each for each in found if each]
 
 
-def require_legal(arsenal: Sequence[Special], changed: Sequence[Special], settings: TriStatSettings) -> None:
+def _faults_of_a_new_build(bill: Bill) -> Iterator[str]:
+    """Release 1.0.0 let these through, so an attack that is saved already is not held to them."""
+    weapon, entries = bill.weapon, {entry.feature.family: entry for entry in bill.entries}
+    if (low := entries.get("Low Penetration")) and low.taken.level not in (0, low.level) and low.feature.level_from:
+        yield f"Low Penetration is level {low.level:g} here, from the attack's damage. Leave its level out."
+    if weapon["two_handed_damage"] and (small := entries.get("Smaller Weapon")) and small.level > 1:
+        yield "Optional Two-Handed cannot be combined with Smaller Weapon above level 1, which counts as Concealable."
+    banned = [
+        name for name, has in (("Incapacitating", bill.has("Incapacitating")), ("Quake", weapon["engulfs"])) if has
+    ]
+    if banned and weapon["no_healing"]:
+        others = sum(map(bill.has, ("Burning", "Tangle", "Sensory Blinding", "Vampiric", "Unique Ability")))
+        has_a_use = bill.potential or weapon["no_healing_drains"] or weapon["no_healing_break"] or others
+        if entries["No Healing"].taken.options.get("other", 0) > others or not has_a_use:
+            yield f"No Healing cannot be used on {listing(banned, 'or')}, and has nothing else here to act on."
+
+
+def require_legal(
+    arsenal: Sequence[Special],
+    changed: Sequence[Special],
+    settings: TriStatSettings,
+    sheet: Sheet | None = None,
+    *,
+    restoring: bool = False,
+) -> None:
     """Check the attacks that changed, and those that follow them."""
     for special in sorted(arsenal, key=lambda each: each not in changed):
         bill = bill_for(special, arsenal, settings)
         if not any(each.special in changed for each in (bill, *bill.earlier)):
             continue
-        if fault := next(faults(bill, arsenal), None):
+        is_new = special in changed and not restoring
+        if fault := next(chain(faults(bill, arsenal), _faults_of_a_new_build(bill) if is_new else ()), None):
             raise Refusal(fault if [special] == list(changed) else f"{special.name}: {fault}")
-        if settings.strict_builds and special in changed and (excess := excess_refund(bill)):
+        if settings.strict_builds and is_new and (excess := excess_refund(bill) or missing_shields(bill, sheet)):
             raise Refusal(f"{excess} This table's {code('strict_builds')} forbids that.")

@@ -1,18 +1,41 @@
 """How rolls, losses and costs are told, and what of them the table may not see."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
-from tablehand.engine.reply import TABLE, Line, Part, Reply, Tone, Veiled, joined, player_of, say, veil
+from tablehand.engine.reply import Line, Reply, Tone, Veiled, joined, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.contests import merge_attacks, tell_victim
 from tablehand.rules.tristat.checks import Check
 from tablehand.rules.tristat.combat import wounds
 from tablehand.rules.tristat.combat.fighter import Pool
+from tablehand.rules.tristat.combat.hit import Change
 from tablehand.rules.tristat.combat.readiness import Paid, shots_left
 from tablehand.rules.tristat.combat.weapon import Weapon
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.text import bold, listing, plural
-from tablehand_cogs.tristat.common import working
+from tablehand.text import added, bold, figure, listing, plural
+
+TONES = {"critical": Tone.GREAT, "success": Tone.GOOD, "failure": Tone.BAD, "botch": Tone.DIRE}
+
+
+def dice_text(check: Check) -> str:
+    return f"2d{check.die} ({', '.join(map(str, check.faces))})"
+
+
+def working(check: Check, *, total: bool = True) -> str:
+    """Such as "2d10 (4, 4) + 2 unused levels = 10 against Soul 9"."""
+    modifiers = "".join(added(amount, reason) for reason, amount in check.modifiers)
+    summed = f" = {figure(check.total)}" if total else ""
+    return f"{dice_text(check)}{modifiers}{summed} against {f'{check.against} {check.value}'.strip()}"
+
+
+def check_line(label: str, check: Check, roller: Sheet | None, *modified_by: Sheet) -> Line:
+    """A check as the table may see it: of an NPC's only the outcome, and no totals where an NPC's number is in them."""
+    full = f"{label} {working(check)}: {check.outcome}"
+    if roller and roller.has_secrets:
+        return Veiled(f"{label}: {check.outcome}", full)
+    if any(sheet.has_secrets for sheet in modified_by):
+        return Veiled(f"{label} {dice_text(check)}: {check.outcome}", full)
+    return full
 
 
 def health_words(sheet: Sheet) -> str:
@@ -32,9 +55,9 @@ def roll_line(
 ) -> Line:
     """An NPC's roll is for the GMs. Against an NPC a player sees their own modifiers, but not `theirs` or the total."""
     full = f"{label} {working(check)}: {check.outcome}"
-    if roller.is_npc:
-        return Veiled("", full)
-    if not (opponent and opponent.is_npc):
+    if roller.has_secrets:
+        return veil("", full, roller)
+    if not (opponent and opponent.has_secrets):
         return full
     own = check.model_copy(update={"modifiers": [each for each in check.modifiers if each[0] not in theirs]})
     return Veiled(f"{label} {working(own, total=False)}: {check.outcome}", full)
@@ -53,16 +76,6 @@ def change_line(sheet: Sheet, pool: Pool, change: int, *, gaining: bool = False,
     return veil(f"{sheet} is {health_words(sheet)}", full + " and is down" * (sheet.hp <= 0), sheet)
 
 
-def secret_change(turn: Turn, sheet: Sheet, title: str) -> Reply:
-    """A hidden action tells a player how their own character now stands, and not who did it."""
-    if not turn.hidden or sheet.is_npc:
-        return Reply()
-    lowered = [pool for pool in wounds.POOLS if pool == "hp" or wounds.lost(sheet, pool)]
-    state = [f"{wounds.title(pool)} {gauge(sheet, pool)}" for pool in lowered]
-    conditions = [str(effect) for effect in sheet.effects if not effect.secret]
-    return say(title, " · ".join([*state, *conditions]), "The others have not been told.", to=player_of(sheet))
-
-
 def cost_line(attacker: Sheet, weapon: Weapon, paid: Paid) -> Line:
     amounts: dict[Pool, int] = {"energy": paid.energy, "hp": paid.health}
     spent = [f"{amount} {wounds.title(pool)} ({gauge(attacker, pool)})" for pool, amount in amounts.items() if amount]
@@ -76,33 +89,18 @@ def cost_line(attacker: Sheet, weapon: Weapon, paid: Paid) -> Line:
     return joined(veil("", told, attacker) if told else None, fallen, between=" · ")
 
 
-def with_lines(reply: Reply, lines: Sequence[Line]) -> Reply:
-    """The reply with more lines at the end of its first part."""
-    first, *others = reply.parts
-    return replace(reply, parts=(replace(first, lines=[*first.lines, *lines]), *others))
+def changed_line(change: Change) -> Line:
+    return change_line(change.sheet, change.pool, change.amount)
+
+
+def secret_change(turn: Turn, sheet: Sheet, title: str) -> Reply:
+    if not turn.hidden:
+        return Reply()
+    lowered = [pool for pool in wounds.POOLS if pool == "hp" or wounds.lost(sheet, pool)]
+    state = [f"{wounds.title(pool)} {gauge(sheet, pool)}" for pool in lowered]
+    state += [str(effect) for effect in sheet.effects if not effect.secret]
+    return tell_victim(turn, sheet, title, " · ".join(state), tone=Tone.NEUTRAL)
 
 
 def in_sequence(replies: Sequence[Reply]) -> Reply:
-    """Several attacks as one reply, whose facts add up their hits and damage."""
-    attacks = [reply.facts for reply in replies if reply.facts]
-    whole = sum(replies, Reply())
-    if len(attacks) <= 1:
-        return whole
-    outcomes = [each["outcome"] for each in attacks]
-    outcome = next((leading for leading in ("waiting", "hit") if leading in outcomes), outcomes[0])
-    totals = {name: sum(each.get(name, 0) for each in attacks) for name in ("hits", "damage")}
-    listed = [one for each in attacks for one in each.get("attacks", [dict(each)])]
-    return replace(whole, facts={**attacks[0], **totals, "outcome": outcome, "attacks": listed})
-
-
-def as_one_card(title: str, reply: Reply) -> Reply:
-    """Many attacks under one heading, so that five mooks do not fill the screen."""
-    shared = [part for part in reply.parts if part.audience == TABLE]
-    lines: list[Line] = []
-    for part in shared:
-        told = [bold(part.title), *part.lines]
-        lines += [joined(*told, between=" · ")] if part.tone is Tone.WAITING else told
-    tone = Tone.WAITING if reply.facts.get("outcome") == "waiting" else Tone.NEUTRAL
-    return replace(
-        reply, parts=(Part(title, lines, tone, TABLE), *(part for part in reply.parts if part not in shared))
-    )
+    return merge_attacks(replies, leading=["hit"], summed=["hits", "damage"])

@@ -1,14 +1,14 @@
 """Figures for the /rule entries on combat that depend on the table's settings."""
 
 from tablehand.rules.tristat.combat.techniques import SITUATIONS
-from tablehand.rules.tristat.combat.weapon import COMBAT
 from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.tables import COMBAT
 from tablehand.text import listing, signed
 
 
 def combat_figures(settings: TriStatSettings) -> dict[str, str]:
-    *percentages, least = COMBAT["percentages"]
-    tops = COMBAT["percentage_bands"][str(settings.die)]
+    *percentages, least = COMBAT.percentages
+    tops = COMBAT.percentage_bands[settings.die]
     bands = [f"{percent}% up to {top}" for percent, top in zip(percentages, tops, strict=True)]
     amounts = {name: situation.usual(settings) for name, situation in SITUATIONS.items()}
     usual = [

@@ -1,4 +1,4 @@
-"""/tristat damage and heal."""
+"""/tristat damage, heal and rest."""
 
 from typing import Annotated, Literal, cast
 
@@ -8,14 +8,14 @@ from tablehand.engine.reply import Line, Reply, Tone, joined, per_target, say, v
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.conditions import strength
-from tablehand.rules.tristat.combat import conditions, wounds
-from tablehand.rules.tristat.combat.damage import barriers
+from tablehand.rules.tristat import health as rules
+from tablehand.rules.tristat.combat import burning, conditions, wounds
 from tablehand.rules.tristat.combat.fighter import MAX_POINTS, Pool
-from tablehand.rules.tristat.combat.weapon import Weapon
 from tablehand.rules.tristat.sheet import Sheet
-from tablehand.text import code, listing
-from tablehand_cogs.tristat.combat.wording import change_line, secret_change
-from tablehand_cogs.tristat.common import tristat
+from tablehand.text import bold, code, listing, plural
+from tablehand_cogs.tristat.clock import FightClock
+from tablehand_cogs.tristat.options import tristat
+from tablehand_cogs.tristat.wording import change_line, dice_text, secret_change
 
 What = Literal["health", "energy", "body", "mind", "soul", "armor", "force field"]
 Targets = Annotated[list[Sheet], Several("Who: one or a list")]
@@ -55,7 +55,7 @@ def damage(
         return one_card(turn, "The tangle is cut", [_cut_free(each, amount) for each in target], Tone.GOOD)
     pool, results = _pool(what), []
     for sheet in target:
-        stopped = min(amount, sum(barriers(Weapon(), sheet))) if armor else 0
+        stopped = rules.stopped_by_barriers(sheet, amount) if armor else 0
         lost = wounds.lose(sheet, pool, amount - stopped, stun=stun)
         soaked = veil("", f"{stopped} stopped", sheet) if stopped else None
         line = joined(change_line(sheet, pool, -lost), soaked, between=" · ")
@@ -86,3 +86,41 @@ def heal(
         facts = {"healed": healed[pools[0]]} | {str(pool): wounds.left(sheet, pool) for pool in pools}
         results.append((sheet, joined(*lines, between=" · "), facts))
     return one_card(turn, f"Healing for {listing(target)}", results, Tone.GOOD)
+
+
+def _doses_line(sheet: Sheet, doses: list[burning.Dose]) -> Line:
+    """The checks' modifiers are left out, since they may be an NPC's."""
+    if not doses:
+        return None
+    checks = ", ".join(f"{dice_text(dose.check)} {'ends it' if dose.check.succeeded else 'fails'}" for dose in doses)
+    return veil("", f"{sheet} loses {bold(sum(dose.lost for dose in doses))} to a slow burn (Body: {checks})", sheet)
+
+
+def _rest_line(sheet: Sheet, rested: rules.Rested) -> Line:
+    health = rested.changes["hp"]
+    return joined(
+        veil("", f"Burning: {sheet} loses {bold(rested.burnt)} Health", sheet) if rested.burnt else None,
+        _doses_line(sheet, rested.doses),
+        change_line(sheet, "hp", health, gaining=not health),
+        *(change_line(sheet, pool, change) for pool, change in rested.changes.items() if change and pool != "hp"),
+        "no longer incapacitated" if rested.came_round else None,
+        between=" · ",
+    )
+
+
+@tristat.command("rest", needs="gm", hideable=True, example="target:Guard hours:8")
+def rest(
+    turn: Turn,
+    target: Targets,
+    hours: Annotated[int, Whole("Hours that pass", 0, 10_000)] = 0,
+    minutes: Annotated[int, Whole("Minutes that pass", 0, 10_000)] = 0,
+) -> Reply:
+    """Let time pass: wounds and drains mend, Stun wears off and fires burn out."""
+    if not hours and not minutes:
+        raise Refusal(f"Say how long with {code('hours:')} or {code('minutes:')}.")
+    for sheet in target:
+        rules.require_able_to_rest(FightClock(turn), sheet)
+    rested = [(sheet, rules.rest(turn, sheet, 60 * hours + minutes)) for sheet in target]
+    results = [(sheet, _rest_line(sheet, each), {"hp": sheet.hp, "energy": sheet.energy}) for sheet, each in rested]
+    spans = [plural(count, unit) for unit, count in (("hour", hours), ("minute", minutes)) if count]
+    return one_card(turn, f"A rest of {listing(spans)}", results, Tone.GOOD)

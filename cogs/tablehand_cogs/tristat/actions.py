@@ -1,0 +1,103 @@
+"""What a Tri-Stat character can do by tapping."""
+
+import re
+from collections.abc import Iterator
+from typing import get_args
+
+from tablehand import names
+from tablehand.engine.action import Action, Aim
+from tablehand.engine.context import Context
+from tablehand.refusal import Refusal
+from tablehand.rules.tristat.checks import value_name
+from tablehand.rules.tristat.combat import readiness
+from tablehand.rules.tristat.combat.arsenal import openers, weapon_named
+from tablehand.rules.tristat.combat.conditions import TANGLED
+from tablehand.rules.tristat.mind_control import holds
+from tablehand.rules.tristat.settings import TriStatSettings
+from tablehand.rules.tristat.sheet import CheckValue, Sheet
+from tablehand.rules.tristat.specials.items import UNARMED
+from tablehand.rules.tristat.summoning import Bestiary
+from tablehand.text import code
+
+_STATS = ("body", "mind", "soul")
+_OFFERS = ("situation", "skill", "mode")
+
+
+def _attack(sheet: Sheet, label: str, weapon: str, /, **options: str) -> Action:
+    """It uses the skill that was last used with that weapon."""
+    skill = sheet.weapon_skills.get(weapon)
+    remembered = {"skill": skill} if skill in sheet.skill_levels else {}
+    return Action(label, "tristat attack", options | remembered, offers=_OFFERS)
+
+
+def _weapons(settings: TriStatSettings, sheet: Sheet) -> Iterator[Action]:
+    specials = openers(sheet)
+    yield from (_attack(sheet, name, name, weapon=name) for name in specials)
+    yield _attack(sheet, "Attack", "", **({"weapon": UNARMED} if specials and not sheet.damage else {}))
+    for weapon in (weapon_named(sheet, settings, name) for name in specials):
+        if weapon["charge"]:
+            yield Action(f"Charge {weapon.name}", "special charge", {"name": weapon.name})
+        if readiness.shots_left(sheet, weapon) < weapon["shots"] and weapon.word("reload") != "never":
+            yield Action(f"Reload {weapon.name}", "special reload", {"name": weapon.name})
+
+
+def _levels(word: str, option: str, most: int) -> dict[str, dict[str, int]]:
+    return {f"{word} {level}": {option: level} for level in range(1, most + 1)}
+
+
+def _powers(context: Context, sheet: Sheet) -> Iterator[Action]:
+    if sheet.mind_control:
+        controls = _levels("Control", "control", sheet.mind_control)
+        yield Action("Mind control", "mind control", choices=controls, offers=["task"])
+        if any(held.controller is sheet for held in holds(context, [sheet])):
+            yield Action("Command", "mind task", choices=controls, asks=["task"])
+            yield Action("Let go", "mind release")
+    if sheet.exorcism:
+        yield Action("Exorcism", "exorcism attempt", offers=["drain"])
+    if sheet.telepathy:
+        yield Action(
+            "Telepathy", "telepathy scan", choices=_levels("Level", "level", sheet.telepathy), offers=["question"]
+        )
+        yield Action("Probe", "telepathy probe")
+    if sheet.telepathy or sheet.mind_control:
+        yield Action("Mind attack", "mind attack")
+    if sheet.summoning:
+        kinds = context.document(Bestiary, sheet.id).kinds
+        yield from (Action(kind.capitalize(), "summon call", {"creatures": kind}, folder="Summon") for kind in kinds)
+        yield Action("Others", "summon call", folder="Summon")
+
+
+def actions(context: Context, sheet: Sheet) -> list[Action]:
+    escape = [Action("Escape", "tristat escape")] * bool(sheet.effects_of(TANGLED))
+    return [*_weapons(context.document(TriStatSettings), sheet), *_powers(context, sheet), *escape]
+
+
+def checks(sheet: Sheet) -> list[Action]:
+    """A skill helps whichever stat the GM names, so one more tap picks it."""
+    stats = {stat.capitalize(): {"stat": stat} for stat in _STATS}
+    return [
+        *(Action(label, "tristat check", options) for label, options in stats.items()),
+        *(
+            Action(name.capitalize(), "tristat check", {"skill": name}, choices=stats, folder="Skills")
+            for name in sorted(sheet.skill_levels)
+        ),
+    ]
+
+
+def check_called(sheet: Sheet, typed: str) -> Action:
+    """Such as "mind", or "mind occult". Whoever lacks the skill rolls the bare stat."""
+    words = re.split(r"[\s,+()/]+", typed.lower().strip(" )"))
+    stats = [word for word in words if word in get_args(CheckValue)]
+    if len(stats) != 1:
+        raise Refusal(f"Name one of Body, Mind and Soul, and any skill after it, as in {code('check:mind occult')}.")
+    wanted = " ".join(word for word in words if word not in stats)
+    skill = names.lookup(wanted, {name: name for name in sheet.skill_levels}) if wanted else None
+    label = value_name(stats[0]) + f" ({wanted})" * bool(wanted)
+    return Action(label, "tristat check", {"stat": stats[0]} | ({"skill": skill} if skill else {}))
+
+
+GM_ACTIONS = (
+    Action("Damage", "tristat damage", offers=["what", "armor", "stun"]),
+    Action("Heal", "tristat heal", aim=Aim.FRIEND, asks=["amount"], offers=["what"]),
+    Action("Rest", "tristat rest", aim=Aim.FRIEND, asks=["hours"]),
+)

@@ -1,0 +1,21 @@
+"""The round under way, as the rules of combat count it."""
+
+from dataclasses import dataclass
+
+from tablehand.engine.context import Context
+from tablehand.engine.fight import current_fight
+from tablehand.rules.character import Character
+from tablehand.rules.tristat.combat.fighter import Round
+
+
+@dataclass(frozen=True)
+class FightClock:
+    context: Context
+
+    def now(self) -> Round | None:
+        fight = current_fight(self.context)
+        return Round(fight=fight.started or "", number=max(1, fight.round)) if fight else None
+
+    def round_for(self, sheet: Character) -> Round | None:
+        fight = current_fight(self.context)
+        return self.now() if fight and sheet.id in fight.fighters else None

@@ -1,1 +1,0 @@
-"""Attacks, damage and healing."""
