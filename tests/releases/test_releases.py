@@ -40,7 +40,11 @@ def test_every_command_option_and_choice_remains(folder):
 @each_release
 def test_every_field_and_setting_keeps_its_default(folder):
     then, now = RELEASES[folder]["defaults"], promises.defaults()
-    assert {field: now[field] for field in then} == then
+    for field, default in then.items():
+        # A stored value may gain parts of its own.
+        assert (
+            {part: now[field][part] for part in default} if isinstance(default, dict) and default else now[field]
+        ) == default
 
 
 @each_table

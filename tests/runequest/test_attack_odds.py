@@ -3,8 +3,9 @@ from fractions import Fraction
 
 import pytest
 
-from tablehand.rules.runequest.contest import exchange, exchange_odds, opposed
+from tablehand.rules.runequest.contest import exchange, opposed
 from tablehand.rules.runequest.grades import Chance, Check
+from tablehand.rules.runequest.odds import exchange_odds
 from tests.support.runequest import SWORD, add
 
 

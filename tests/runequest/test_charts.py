@@ -4,10 +4,10 @@ import pytest
 
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.characteristics import damage_modifier, strike_rank
+from tablehand.rules.runequest.checks import skill_chance
 from tablehand.rules.runequest.damage_dice import DamageDice
 from tablehand.rules.runequest.grades import grade_of, resistance
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import skill_chance
 
 # Points for total HP of 1 to 40.
 CHART = {

@@ -136,7 +136,7 @@ def test_undo_gives_back_the_action_and_the_wound(table):
     assert table.documents() == before
 
 
-def test_a_mook_who_cannot_attack_does_not_shift_the_others_targets(table):
+def test_a_mook_who_cannot_attack_leaves_their_target_to_the_next(table):
     add(table, "Bea")
     table("/fight start")
     table("/fight join name:Broo count:2")

@@ -30,7 +30,18 @@ class Documents(Protocol):
     def roster(self, sheet: type[C]) -> Characters[C]: ...
 
 
-class Play(Rolls, Documents, Protocol):
+class Asked(Documents, Protocol):
+    """State, and who asks: a refusal must not tell a player what is on an NPC's sheet."""
+
+    @property
+    def is_gm(self) -> bool: ...
+
+
+def may_read(asked: Asked, sheet: Character) -> bool:
+    return asked.is_gm or not sheet.is_npc
+
+
+class Play(Rolls, Asked, Protocol):
     """Dice and state together, for a procedure such as an attack."""
 
     @property

@@ -4,21 +4,20 @@ from typing import Annotated, Literal
 
 from tablehand.engine.character_options import Someone
 from tablehand.engine.options import Choice
-from tablehand.engine.reply import Reply, Tone, Veiled, say
+from tablehand.engine.reply import Reply, Tone, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
-from tablehand.rules.character import Effect
-from tablehand.rules.runequest import limbs, movement
-from tablehand.rules.runequest.movement import Pace
-from tablehand.rules.runequest.rounds import ACTIONS, has_condition
+from tablehand.rules.runequest import actions, limbs
+from tablehand.rules.runequest.actions import Pace, Retrieved, take_action
+from tablehand.rules.runequest.checks import SkillRoll
+from tablehand.rules.runequest.grades import Check
+from tablehand.rules.runequest.rounds import Scene
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import resistance_chance, skill_chance
 from tablehand.text import code, listing
-from tablehand_cogs.runequest.actions import fighter_of, take_action
-from tablehand_cogs.runequest.common import TONES, VERDICTS, Actor, check_line, experience_line, rq, with_lines
+from tablehand_cogs.runequest.options import Actor, rq, scene_of
+from tablehand_cogs.runequest.wording import TONES, VERDICTS, check_line, effort_line, skill_lines, too_hurt
 
-MINOR_ACTIONS = ("step", "glance", "switch")
 _VERBS = {"other": "act", "switch": "switch hands", "ready": "ready a weapon"}
 
 Action = Literal["move", "run", "step", "look", "glance", "ready", "switch", "escape", "other"]
@@ -26,91 +25,43 @@ Action = Literal["move", "run", "step", "look", "glance", "ready", "switch", "es
 
 def _covering(metres: int, title: str, *movers: Sheet, tone: Tone = Tone.NEUTRAL) -> Reply:
     """How far an NPC gets would tell its move and its fatigue."""
-    if any(mover.is_npc for mover in movers):
-        return say(title, Veiled("", f"Up to {metres} m."), tone=tone, facts={"metres": metres})
+    if any(mover.has_secrets for mover in movers):
+        return say(title, veil("", f"Up to {metres} m.", *movers), tone=tone, facts={"metres": metres})
     return say(f"{title} up to {metres} m", tone=tone, facts={"metres": metres})
 
 
-def _go(turn: Turn, sheet: Sheet, pace: Pace, mount: Sheet | None) -> Reply:
-    metres = movement.distance(sheet, pace, mount)
+def _go(scene: Scene, sheet: Sheet, pace: Pace, mount: Sheet | None) -> Reply:
+    metres = actions.distance(sheet, pace, mount)
     if pace != "run" or mount:
         return _covering(metres, f"{sheet} {'rides' if mount else 'moves'}", sheet, *[mount] if mount else ())
-    if leg := limbs.useless_leg(sheet):
-        raise Refusal(f"{sheet.name} cannot run on that {leg}. Use {code('action:move')}.")
-    if fighter := fighter_of(turn, sheet):
-        fighter.note(ran=True)
-    footing = movement.footing_chance(sheet).roll(turn.dice("check", sheet))
-    if not (footing.succeeded or has_condition(sheet, "prone")):
-        sheet.effects.append(Effect(name="prone"))
-    if footing.succeeded:
+    if (footing := actions.run(scene, sheet)).succeeded:
         ran = _covering(metres, f"{sheet} runs", sheet, tone=Tone.GOOD)
     else:
         ran = say(f"{sheet} runs, and falls", tone=Tone.BAD, facts={"metres": metres})
     line = check_line(footing.chance.name, footing, sheet, graded=False)
-    return with_lines(ran, line).with_facts(fell=not footing.succeeded)
+    return ran.with_lines(before=[line]).with_facts(fell=not footing.succeeded)
 
 
-def _scan(turn: Turn, sheet: Sheet, *, carefully: bool) -> Reply:
-    if (percent := sheet.skills.get("scan")) is None:
-        raise Refusal(f"{sheet.name} has no Scan. A sheet gains it as {code('scan 25%')}.")
-    chance = skill_chance(sheet, "scan", percent, ("for a glance", 0 if carefully else percent // 2 - percent))
-    rolled = chance.roll(turn.dice("check", sheet))
-    return say(
-        f"{sheet} {VERDICTS[rolled.grade]} (scan)",
-        check_line("Scan", rolled, sheet),
-        experience_line(sheet, "scan", rolled.grade),
-        tone=TONES[rolled.grade],
-        facts={"grade": rolled.grade, "chance": chance.total},
-    )
+def _scan(sheet: Sheet, roll: SkillRoll) -> Reply:
+    title, facts = f"{sheet} {VERDICTS[roll.grade]} (scan)", {"grade": roll.grade, "chance": roll.check.chance.total}
+    return say(title, *skill_lines("Scan", roll, sheet), tone=TONES[roll.grade], facts=facts)
 
 
-def _ready(turn: Turn, sheet: Sheet) -> Reply:
-    """Pull a weapon out of a wound, pick one up, or unsling a weapon or shield."""
-    fighter = fighter_of(turn, sheet)
-    if fighter and fighter.stuck:
-        weapon, (victim_id, location) = fighter.stuck.popitem()
-        if (victim := turn.roster(Sheet).maybe(victim_id)) and location in victim.impaled:
-            victim.impaled.remove(location)
-        return say(f"{sheet} pulls the {weapon} free")
-    if fighter and fighter.dropped:
-        return say(f"{sheet} picks up the {fighter.dropped.pop()}")
-    return say(f"{sheet} readies a weapon or shield")
+def _ready(sheet: Sheet, got: Retrieved | None) -> Reply:
+    if got is None:
+        return say(f"{sheet} readies a weapon or shield")
+    return say(f"{sheet} pulls the {got.weapon} free" if got.was_stuck else f"{sheet} picks up the {got.weapon}")
 
 
-def _switch(sheet: Sheet) -> Reply:
-    main, off = limbs.weapon_and_off_arm(sheet)
-    if not {main, off} <= sheet.locations.keys():
-        raise Refusal(f"{sheet.name} has no left and right arm to switch between.")
-    sheet.switched_hands = not sheet.switched_hands
-    return say(f"{sheet} switches hands", f"Weapons go to the {off}, and any shield to the {main}.")
-
-
-def _escape(turn: Turn, sheet: Sheet) -> Reply:
-    if not (holds := sheet.effects_of("entangled")):
-        raise Refusal(f"{sheet.name} is not entangled.")
-    hold, holder = holds[0], turn.roster(Sheet).maybe(holds[0].source)
-    rolled = resistance_chance(sheet, sheet.characteristic("str"), hold.amount).roll(turn.dice("check", sheet))
-    if rolled.succeeded:
-        sheet.effects.remove(hold)
+def _escape(sheet: Sheet, check: Check, holder: Sheet | None) -> Reply:
     left = [effect.name for effect in sheet.effects_of("entangled")]
     return say(
-        f"{sheet} pulls free" if rolled.succeeded else f"{sheet} is still caught",
-        check_line("STR against AP", rolled, sheet, *[holder] if holder else (), graded=False),
-        f"Still {listing(left)}." if left and rolled.succeeded else None,
-        tone=good_if(rolled.succeeded),
-        facts={"success": rolled.succeeded},
+        f"{sheet} pulls free" if check.succeeded else f"{sheet} is still caught",
+        check_line("STR against AP", check, sheet, *[holder] if holder else (), graded=False),
+        f"Still {listing(left)}." if left and check.succeeded else None,
+        tone=good_if(check.succeeded),
+        facts={"success": check.succeeded},
     )
-
-
-def _cost(turn: Turn, sheet: Sheet, action: Action) -> int:
-    """One minor action a round is free, and another costs an action."""
-    if action not in MINOR_ACTIONS:
-        return ACTIONS if action == "run" else 1
-    if (fighter := fighter_of(turn, sheet)) is None:
-        return 0
-    had_one = fighter.tally.minor
-    fighter.note(minor=True)
-    return int(had_one)
 
 
 @rq.command("act", hideable=True, acts=True, example="action:run")
@@ -124,20 +75,23 @@ def act(
     """Move, run, look around, ready a weapon, switch hands, escape an entangle, or do something else."""
     if mount and action not in ("move", "run", "step"):
         raise Refusal(f"{code('mount:')} is only for a move, a run or a step.")
-    effort = take_action(turn, by, _VERBS.get(action, action), _cost(turn, by, action))
+    scene = scene_of(turn)
+    effort = take_action(scene, by, _VERBS.get(action, action), actions.claim_cost(scene.fighter(by), action))
     if not effort.made:
-        return effort.failure
+        return too_hurt(effort)
     match action:
         case "move" | "run" | "step":
-            reply = _go(turn, by, action, mount)
+            reply = _go(scene, by, action, mount)
         case "look" | "glance":
-            reply = _scan(turn, by, carefully=action == "look")
+            reply = _scan(by, actions.scan(turn, by, carefully=action == "look"))
         case "ready":
-            reply = _ready(turn, by)
+            reply = _ready(by, actions.ready(scene, by))
         case "switch":
-            reply = _switch(by)
+            actions.switch_hands(by)
+            main, off = limbs.weapon_and_off_arm(by)
+            reply = say(f"{by} switches hands", f"Weapons go to the {main}, and any shield to the {off}.")
         case "escape":
-            reply = _escape(turn, by)
+            reply = _escape(by, *actions.escape(scene, by))
         case "other":
             reply = say(f"{by} takes an action", tone=Tone.NEUTRAL)
-    return with_lines(reply, effort.line)
+    return reply.with_lines(before=[effort_line(effort)])

@@ -1,72 +1,66 @@
-"""Spending a character's two actions, for every command that is one."""
+"""What a RuneQuest character can do by tapping."""
 
-from dataclasses import dataclass
-
+from tablehand.engine.action import Action, Aim
 from tablehand.engine.context import Context
-from tablehand.engine.fight import current_fight
-from tablehand.engine.reply import Line, Reply, Tone, say
-from tablehand.engine.turn import Turn
-from tablehand.refusal import Refusal
-from tablehand.rules.runequest.rounds import ACTIONS, Fighter, has_condition
+from tablehand.rules.runequest.checks import USUAL_TIMES, Listeners, chance_asked
+from tablehand.rules.runequest.magic.spells import lore_of, title
+from tablehand.rules.runequest.rounds import in_hand
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import characteristic_chance
-from tablehand.text import code
-from tablehand_cogs.runequest.common import check_line
+from tablehand.rules.runequest.tables import CHARACTERISTICS
+from tablehand_cogs.runequest.options import fighter_of
+
+_OFFERS = ("all_out", "split", "helpless")
+_MOVES = {"Move": "move", "Run": "run", "Look around": "look", "Ready": "ready"}
 
 
-def fighter_of(context: Context, sheet: Sheet) -> Fighter | None:
-    """Their place in this channel's fight, once its first round has begun. Outside one, nothing is counted."""
-    fight = current_fight(context)
-    if fight is None or not fight.round:
-        return None
-    # A latecomer or a new statement of intent changes the order, and should not block DR on what came before.
-    with context.workspace.untracked_reads():
-        is_in_it = sheet.id in fight.fighters
-    return context.document(Fighter, sheet.id) if is_in_it else None
+def _spell(sheet: Sheet, name: str) -> Action:
+    lore = lore_of(name)
+    aim = Aim.FOE if lore.hostile else Aim.FRIEND
+    asks = ["points"] * sheet.spells[name].is_skill
+    return Action(title(name), "magic cast", {"spell": name}, aim=aim, asks=asks, offers=["points", "fuel", "willing"])
 
 
-def actions_left(context: Context, sheet: Sheet) -> int:
-    fighter = fighter_of(context, sheet)
-    return max(0, ACTIONS - fighter.tally.actions) if fighter else ACTIONS
+def actions(context: Context, sheet: Sheet) -> list[Action]:
+    armed = [name for name in in_hand(sheet, fighter_of(context, sheet)) if sheet.weapons[name].damage]
+    weapons = [Action(name.capitalize(), "rq attack", {"weapon": name}, offers=_OFFERS) for name in armed]
+    castable = [
+        name
+        for name, spell in sheet.spells.items()
+        if not spell.shelved and (spell.is_skill or sheet.points_left(name))
+    ]
+    moves = _MOVES | ({"Escape": "escape"} if sheet.effects_of("entangled") else {})
+    return [
+        *(weapons or [Action("Attack", "rq attack", asks=["value", "damage"])]),
+        *(
+            Action(
+                each.capitalize(),
+                "rq technique",
+                {"technique": each},
+                aim=Aim.NOBODY if each == "standoff" else Aim.FOE,
+            )
+            for each in sheet.techniques
+        ),
+        *(_spell(sheet, name) for name in castable),
+        *[Action("First Aid", "rq first-aid", aim=Aim.FRIEND, folder="Other")] * ("first aid" in sheet.skills),
+        Action("Spirit combat", "magic spirit-combat", folder="Other"),
+        *(Action(label, "rq act", {"action": action}, folder="Other") for label, action in moves.items()),
+    ]
 
 
-def hindrance(context: Context, sheet: Sheet, cost: int = 1, *, defending: bool = False) -> str | None:
-    """What stops them, in words that follow their name. The stunned may still defend."""
-    if sheet.is_dead or has_condition(sheet, "dead"):
-        return "is dead"
-    if has_condition(sheet, "unconscious"):
-        return "is unconscious"
-    if not defending and has_condition(sheet, "stunned"):
-        return "is stunned"
-    if (left := actions_left(context, sheet)) < cost:
-        return "has only one action left this round" if left else "has no action left this round"
-    return None
+def checks(sheet: Sheet) -> list[Action]:
+    return [
+        *(Action(name.upper(), "rq check", {"skill": f"{name} x {USUAL_TIMES}"}) for name in CHARACTERISTICS),
+        *(Action(name.capitalize(), "rq check", {"skill": name}, folder="Skills") for name in sorted(sheet.skills)),
+    ]
 
 
-@dataclass(frozen=True)
-class Effort:
-    """Whether an action goes ahead. `line` is the CON roll of someone who is down."""
-
-    sheet: Sheet
-    made: bool = True
-    line: Line = None
-
-    @property
-    def failure(self) -> Reply:
-        return say(f"{self.sheet} is too badly hurt to act", self.line, tone=Tone.BAD, facts={"outcome": "helpless"})
+def check_called(sheet: Sheet, typed: str) -> Action:
+    """Any skill or characteristic roll that /rq check takes."""
+    name = chance_asked(sheet, typed, None, Listeners(None, None, strangers=False)).name
+    return Action(name[:1].upper() + name[1:], "rq check", {"skill": typed})
 
 
-def take_action(turn: Turn, sheet: Sheet, action: str, cost: int = 1, *, defending: bool = False) -> Effort:
-    """Count an action, or refuse it. At zero hit points or less it needs a roll of CON × 1, and is spent either way."""
-    if reason := hindrance(turn, sheet, cost, defending=defending):
-        way_out = {"is dead": "/undo", "is unconscious": "/fight clear", "is stunned": "/fight clear"}
-        advice = (
-            f"A GM can change that with {code(way_out[reason])}." if reason in way_out else "Wait for the next round."
-        )
-        raise Refusal(f"{sheet.name} {reason}, and cannot {action}. {advice}")
-    if fighter := fighter_of(turn, sheet):
-        fighter.note(actions=fighter.tally.actions + cost, acted=fighter.tally.acted or (cost > 0 and not defending))
-    if sheet.hp > 0:
-        return Effort(sheet)
-    rolled = characteristic_chance(sheet, "con", 1).roll(turn.dice("effort", sheet))
-    return Effort(sheet, rolled.succeeded, check_line(f"CON × 1 to {action}", rolled, sheet, graded=False))
+GM_ACTIONS = (
+    Action("Damage", "rq damage", offers=["location", "kind", "ignore_armor"]),
+    Action("Heal", "rq heal", aim=Aim.FRIEND, asks=["amount"], offers=["location"]),
+)

@@ -1,60 +1,103 @@
-"""/rq attack: one blow, a split skill, or a whole group's."""
+"""/rq attack and technique: one blow, a split skill or a whole group's, and blows that fall late."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import cycle
 from typing import Annotated
 
-from tablehand.engine.character_options import ActingTogether, Several
+from tablehand.engine.character_options import ActingTogether, Several, Someone
+from tablehand.engine.fight import current_fight
 from tablehand.engine.options import Choice, Flag, Text
-from tablehand.engine.reply import Reply, Tone, joined, say
+from tablehand.engine.reply import Line, Reply, Tone, joined, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.kit.contests import merge_attacks, share_targets
 from tablehand.kit.options import Bonus, Penalty, again_button
 from tablehand.refusal import Refusal
-from tablehand.rules.runequest import contest
+from tablehand.rules.runequest import attack as rules
+from tablehand.rules.runequest.arms import Arms
+from tablehand.rules.runequest.attack import Assault, Draw
+from tablehand.rules.runequest.conditions import is_down
+from tablehand.rules.runequest.contest import attack_chance
 from tablehand.rules.runequest.damage import blow_of
 from tablehand.rules.runequest.grades import Chance, given
 from tablehand.rules.runequest.rounds import ACTIONS
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.tables import WeaponKind
+from tablehand.rules.runequest.strike import Strike
+from tablehand.rules.runequest.tables import COMBAT, Technique, WeaponKind
+from tablehand.rules.runequest.techniques import is_held_off, stand_off, suited_weapon
 from tablehand.text import code, plural
-from tablehand_cogs.runequest.actions import hindrance
-from tablehand_cogs.runequest.arms import AllOutOption, Arms, Helpless, Value, WeaponName
-from tablehand_cogs.runequest.assault import Assault, carry_out
-from tablehand_cogs.runequest.common import rq
-from tablehand_cogs.runequest.late_blows import call_the_quicker
+from tablehand_cogs.runequest.defence import Told, attack_line, held_off, meet
+from tablehand_cogs.runequest.options import Actor, AllOutOption, Helpless, Value, WeaponName, fighter_of, rq, scene_of
+from tablehand_cogs.runequest.order import call_whoever_is_up, put_off, someone_acts_before
+from tablehand_cogs.runequest.wording import TONES, effort_line, skill_lines, too_hurt
+from tablehand_cogs.shared.fight.rounds import turn_is_vacant
 
-MAX_SPLIT = 10
 MAX_BLOWS = 25
 
 
-def _split(chance: Chance, typed: str | None) -> list[Chance]:
-    """One small number is how many attacks to make. Several are the shares themselves."""
-    if typed is None:
-        return [chance]
-    numbers = [int(each) for each in re.findall(r"\d+", typed)]
-    if re.search(r"[^\d\s,;/+%]", typed) or not 2 <= (numbers[0] if len(numbers) == 1 else len(numbers)) <= MAX_SPLIT:
-        ways = f"{code('split:3')}, or their shares, as in {code('split:100,100,125')}"
-        raise Refusal(f"Give from 2 to {MAX_SPLIT} attacks, as in {ways}.")
-    shares = contest.even_split(chance.total, numbers[0]) if len(numbers) == 1 else numbers
-    contest.require_fair_split(chance.total, shares)
-    return [contest.share_of(chance, share) for share in shares]
+def _draw_lines(sheet: Sheet, draw: Draw) -> list[Line]:
+    cost = f"Drawing costs {'no time' if draw.was_quick else plural(COMBAT.draw_ranks, 'rank')}"
+    rolled = skill_lines("Quickdraw", draw.quickdraw, sheet) if draw.quickdraw else []
+    return [*rolled, veil(f"{cost}.", f"{cost}: strike rank {draw.rank}.", sheet)]
 
 
-def _came_to_nothing(blow: Reply) -> bool:
-    return blow.facts["outcome"] in ("missed", "dodged", "held_off", "unable") and blow.facts.get("grade") != "fumble"
+def _deliver(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike, rank: int | None) -> Told:
+    """A late blow waits if someone else acts first."""
+    strike, fight, fighter = rules.as_it_falls(strike, target), current_fight(turn), fighter_of(turn, attacker)
+    may_wait = rank and rules.can_wait(scene_of(turn), attacker, strike)
+    if not (rank and fight and fighter and may_wait and someone_acts_before(turn, fight, attacker, rank)):
+        return meet(turn, target, strike)
+    rules.hold_back(fighter, target, strike, rank)
+    put_off(fight, attacker, rank)
+    delayed = say(
+        f"{attacker}'s blow at {target} comes late",
+        attack_line(strike, attacker, target),
+        veil("Others act before it falls.", f"Others act before it falls, on strike rank {rank}.", attacker),
+        tone=Tone.WAITING,
+        facts={"outcome": "delayed", "grade": strike.check.grade, "rank": rank},
+    )
+    return Told(delayed, late=True)
 
 
-def together(replies: list[Reply]) -> Reply:
-    """Several blows as one reply, with those that came to nothing gathered in a line each."""
-    if len(replies) == 1:
-        return replies[0]
-    idle = [each for each in replies if _came_to_nothing(each)]
-    told = [each for each in replies if not _came_to_nothing(each)]
-    lines = [joined(part.title, *part.lines, between=" · ") for each in idle for part in each.parts]
-    summary = say(f"To no effect: {len(idle)} of {len(replies)}", *lines, tone=Tone.BAD) if idle else Reply()
-    leading = next((each for each in replies if each.facts["outcome"] == "waiting"), replies[0])
-    return replace(sum(told, summary), facts={**leading.facts, "attacks": [dict(each.facts) for each in replies]})
+def _carry_out(turn: Turn, assault: Assault, targets: Sequence[Sheet]) -> list[Told]:
+    attacker, volley = assault.attacker, rules.roll_attacks(scene_of(turn), assault, targets)
+    if volley.effort and not volley.effort.made:
+        return [Told(too_hurt(volley.effort))]
+    blows = [_deliver(turn, attacker, target, strike, volley.late_rank) for target, strike in volley.strikes]
+    if blows:
+        first = blows[0].reply
+        if volley.draw:
+            first = first.with_lines(before=_draw_lines(attacker, volley.draw)).with_facts(
+                quickdraw=volley.draw.was_quick
+            )
+        blows[0] = blows[0]._replace(reply=first.with_lines(before=[effort_line(volley.effort)]))
+    return [*(held_off(attacker, target) for target in volley.held_off_by), *blows]
+
+
+def _fall(turn: Turn, attacker: Sheet, target: Sheet | None, strike: Strike) -> Reply:
+    if (lost := rules.has_lost_weapon(attacker, fighter_of(turn, attacker), strike)) or target is None:
+        why = "The weapon is no longer in hand." if lost else "The target has gone."
+        return say(f"{attacker}'s late blow never falls", why, tone=Tone.BAD)
+    if is_held_off(fighter_of(turn, target), strike.check.chance, strike.blow):
+        return held_off(attacker, target).reply
+    return meet(turn, target, rules.as_it_falls(strike, target)).reply
+
+
+def let_fall(turn: Turn, attacker: Sheet) -> Reply:
+    blows = rules.take_late_blows(attacker, fighter_of(turn, attacker))
+    return sum((_fall(turn, attacker, turn.roster(Sheet).maybe(target), strike) for target, strike in blows), Reply())
+
+
+def _together(blows: Sequence[Told]) -> Reply:
+    """Several blows as one reply. Those that came to nothing go last, in a line each."""
+    whole = merge_attacks([blow.reply for blow in blows])
+    idle = [part for blow in blows if blow.in_vain for part in blow.reply.parts]
+    if len(blows) == 1 or not idle:
+        return whole
+    lines = [joined(part.title, *part.lines, between=" · ") for part in idle]
+    summary = say(f"To no effect: {len(idle)} of {len(blows)}", *lines, tone=Tone.BAD)
+    return replace(
+        whole, parts=(*(part for blow in blows if not blow.in_vain for part in blow.reply.parts), *summary.parts)
+    )
 
 
 def _require_blows(blows: int, targets: int) -> None:
@@ -66,7 +109,7 @@ def _require_blows(blows: int, targets: int) -> None:
 @rq.command("attack", hideable=True, acts=True, example="target:Broo value:60 damage:1d8+1 kind:slash")
 def attack(
     turn: Turn,
-    target: Annotated[list[Sheet], Several("Whom. Several blows go round a list in order")],
+    target: Annotated[list[Sheet], Several("Whom. Several blows go round a list in order", repeats=True)],
     weapon: WeaponName = None,
     bonus: Bonus = 0,
     penalty: Penalty = 0,
@@ -89,23 +132,66 @@ def attack(
     if draw and all_out:
         raise Refusal(f"An all-out attack comes last, with time enough to draw. Leave out {code('draw:')}.")
     arms, cost = Arms(weapon, value, damage, kind, missile, thrown), ACTIONS if all_out else 1
-    targets, replies = cycle(target), []
+    assaults, told = [], {}
     for attacker in by:
-        if len(by) > 1 and (reason := hindrance(turn, attacker, cost) or arms.lack(turn, attacker)):
-            # Their place in the list is used up, so the others keep their own targets.
-            next(targets)
-            replies.append(say(f"{attacker} {reason}", facts={"outcome": "unable"}))
+        fighter = fighter_of(turn, attacker)
+        if len(by) > 1 and (reason := rules.obstacle(attacker, fighter, arms, cost)):
+            told[attacker.id] = [Told(say(f"{attacker} {reason}", facts={"outcome": "unable"}), in_vain=True)]
             continue
-        name, used = arms.of(turn, attacker)
-        chance = contest.attack_chance(attacker, name, used.attack or 0, all_out=all_out == "skill")
-        chances = _split(chance.plus(*given(bonus, penalty)), split)
+        name, used = arms.of(attacker, fighter)
+        chance = attack_chance(attacker, name, used.attack or 0, all_out=all_out == "skill")
+        chances = rules.split_chance(chance.plus(*given(bonus, penalty)), split)
         _require_blows(len(chances) * len(by), len(target))
         blow = blow_of(attacker, name, used, all_out=all_out == "damage")
-        assault = Assault(attacker, name, chances, blow, bool(all_out), helpless, draw)
-        replies += carry_out(turn, assault, [next(targets) for _ in chances])
-    if all(reply.facts["outcome"] == "unable" for reply in replies):
+        assaults.append(Assault(attacker, name, chances, blow, bool(all_out), helpless, draw))
+    if not assaults:
         raise Refusal(f"None of them can attack now. See why with {code('/fight show')}.")
+    shares = share_targets([each for each in assaults for _ in each.chances], target, is_down)
+    for assault in assaults:
+        told[assault.attacker.id] = _carry_out(turn, assault, [whom for each, whom in shares if each is assault])
+    blows = [blow for attacker in by for blow in told[attacker.id]]
     # Again leaves out `helpless` and `draw`: a first blow uses up both.
     same = {**vars(arms), "bonus": bonus, "penalty": penalty, "all_out": all_out, "split": split}
-    again = again_button(turn, "rq attack", by, target, **same)
-    return call_the_quicker(turn, together(replies) + Reply(buttons=(again,)))
+    reply = _together(blows).with_buttons(again_button(turn, "rq attack", by, target, **same))
+    if any(blow.late for blow in blows) and (fight := current_fight(turn)) and turn_is_vacant(turn, fight):
+        return (reply + call_whoever_is_up(turn, fight)).with_facts(**reply.facts)
+    return reply
+
+
+def _stand_off(turn: Turn, sheet: Sheet, chance: Chance) -> Reply:
+    effort, roll = stand_off(scene_of(turn), sheet, chance)
+    if roll is None:
+        return too_hurt(effort)
+    barred, succeeded = "This round, nobody with less {} can attack them in melee.", roll.check.succeeded
+    return say(
+        f"{sheet} keeps all comers at bay" if succeeded else f"{sheet} fails to keep anyone at bay",
+        effort_line(effort),
+        *skill_lines(chance.name.capitalize(), roll, sheet),
+        veil(barred.format("skill"), barred.format(f"than {chance.base}%"), sheet) if succeeded else None,
+        tone=TONES[roll.grade],
+        facts={"grade": roll.grade, "outcome": "standing_off" if succeeded else "missed"},
+    )
+
+
+@rq.command("technique", hideable=True, acts=True, example="technique:disarm target:Broo")
+def use_technique(
+    turn: Turn,
+    technique: Annotated[Technique, Choice("Which technique")],
+    target: Annotated[Sheet | None, Someone("Against whom. Standoff has no target")] = None,
+    weapon: WeaponName = None,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    *,
+    by: Actor,
+) -> Reply:
+    """Break, Disarm, Entangle or Standoff, with a weapon that suits it."""
+    name = suited_weapon(by, fighter_of(turn, by), technique, weapon)
+    chance = attack_chance(by, name, by.weapons[name].attack or 0).plus(*given(bonus, penalty))
+    if technique == "standoff":
+        if target:
+            raise Refusal(f"Standoff works against everyone, so leave out {code('target:')}.")
+        return _stand_off(turn, by, chance)
+    if target is None:
+        raise Refusal(f"{technique.capitalize()} needs a {code('target:')}.")
+    assault = Assault(by, name, [chance], blow_of(by, name, by.weapons[name]), technique=technique)
+    return _carry_out(turn, assault, [target])[0].reply

@@ -2,12 +2,12 @@
 
 from tablehand.rules.runequest.body_fields import location_text
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand_cogs.runequest.common import out_of
+from tablehand_cogs.runequest.wording import out_of
 
 
 def health_words(sheet: Sheet) -> str:
     """What anyone can see."""
-    if sheet.hp <= 0:
+    if sheet.is_dead or sheet.hp <= 0:
         return "dead" if sheet.is_dead else "down"
     overall = "unhurt" if sheet.hp == sheet.max_hp else "hurt" if 2 * sheet.hp > sheet.max_hp else "badly hurt"
     disabled = [f"{each} {sheet.maimed.get(each, 'disabled')}" for each in sheet.wounds if sheet.hp_in(each) <= 0]

@@ -1,41 +1,50 @@
-"""Meeting an attack: who is asked, the parry or dodge, and how it all comes out."""
+"""Meeting an attack: who is asked, and how the parry or dodge and the hit are told."""
 
-from dataclasses import dataclass, field, replace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from tablehand import names
 from tablehand.engine.character_options import typed_actor
 from tablehand.engine.context import Context
 from tablehand.engine.options import Text, Typing, Whole
-from tablehand.engine.prompt import prompt
-from tablehand.engine.reply import Line, Reply, Tone, say
+from tablehand.engine.prompt import TAKE_IT, prompt
+from tablehand.engine.reply import Line, Reply, Tone, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import contest
-from tablehand.rules.runequest.contest import FULL, Exchange
-from tablehand.rules.runequest.grades import Chance, Check, Grade, given
-from tablehand.rules.runequest.rounds import Defence, has_condition
+from tablehand.rules.runequest.contest import FULL
+from tablehand.rules.runequest.defence import (
+    Clash,
+    Guard,
+    Hit,
+    defence_shows,
+    raise_guard,
+    resolve,
+    settled_guard,
+    unasked_defence,
+)
+from tablehand.rules.runequest.grades import Check, Grade, given
+from tablehand.rules.runequest.rounds import Defence
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.strike import Blow, Strike
+from tablehand.rules.runequest.techniques import Grapple
 from tablehand.text import code
-from tablehand_cogs.runequest.actions import actions_left, fighter_of, hindrance, take_action
-from tablehand_cogs.runequest.arms import out_of_use
-from tablehand_cogs.runequest.common import experience_line, opposed_line
-from tablehand_cogs.runequest.hits import UNHARMED, land
-from tablehand_cogs.runequest.technique_effects import apply_technique
+from tablehand_cogs.runequest.health import aftermath
+from tablehand_cogs.runequest.options import fighter_of, scene_of
+from tablehand_cogs.runequest.wording import (
+    TONES,
+    befuddle_line,
+    check_line,
+    damage_line,
+    earned_line,
+    effort_line,
+    injury_facts,
+    injury_lines,
+    opposed_line,
+)
 
-TAKE_IT = "Take it"
-
-
-@dataclass(frozen=True)
-class Guard:
-    """What the target did about it."""
-
-    how: Defence | None = None
-    chance: Chance | None = None
-    item: str | None = None
-    lines: list[Line] = field(default_factory=list)
+_UNHARMED = {"location": None, "damage": 0, "stunned": 0, "maimed": False, "stuck": False}
+_SPECIALS = {"slash": "slashes", "crush": "crushes", "impale": "impales"}
 
 
 def attack_line(strike: Strike, attacker: Sheet, target: Sheet, hindered: Check | None = None) -> Line:
@@ -43,84 +52,96 @@ def attack_line(strike: Strike, attacker: Sheet, target: Sheet, hindered: Check 
     return opposed_line(label, strike.check, hindered or strike.check, attacker, target)
 
 
-def _conclude(
-    turn: Turn, target: Sheet, strike: Strike, result: Exchange, item: str | None, lines: list[Line]
-) -> Reply:
-    attacker = turn.roster(Sheet).get(strike.attacker)
-    if result.dodged:
-        return say(f"{target} dodges {attacker}", *lines, tone=Tone.BAD, facts={"outcome": "dodged"})
-    if result.grade is Grade.FUMBLE:
+def _exchange_lines(clash: Clash) -> list[Line]:
+    attacker, target, strike, guard = clash.attacker, clash.target, clash.strike, clash.guard
+    lines = [
+        attack_line(strike, attacker, target, clash.attack.check),
+        earned_line(attacker, clash.attack),
+        befuddle_line(guard.was_befuddled),
+        guard.hindrance and f"{target} {guard.hindrance}.",
+        effort_line(guard.effort),
+    ]
+    if guard.chance and clash.defence and defence_shows(strike, check := clash.defence.check):
+        own = Check(chance=guard.chance, face=check.face)
+        lines.append(opposed_line(guard.chance.name.capitalize(), own, check, target, attacker))
+        lines.append(earned_line(target, clash.defence))
+    if (grade := clash.exchange.grade) is not clash.attack.grade:
+        lines.append(f"{'A helpless target' if strike.helpless else 'The fumbled dodge'} makes it a {grade}.")
+    return lines
+
+
+def _foiled(title: str, outcome: str, *lines: Line) -> Reply:
+    return say(title, *lines, tone=Tone.BAD, facts={"outcome": outcome})
+
+
+def _tell_miss(clash: Clash) -> Reply:
+    attacker, target = clash.attacker, clash.target
+    if clash.exchange.dodged:
+        return _foiled(f"{target} dodges {attacker}", "dodged")
+    if clash.exchange.grade is Grade.FUMBLE:
         title, mishap = f"{attacker} fumbles against {target}", "The GM says what goes wrong."
-        return say(title, *lines, mishap, tone=Tone.DIRE, facts={"outcome": "missed"})
-    if not result.lands:
-        return say(f"{attacker} misses {target}", *lines, tone=Tone.BAD, facts={"outcome": "missed"})
-    if not strike.technique:
-        return land(turn, attacker, target, strike.blow, result, lines, weapon=strike.weapon, parried_with=item)
-    if result.parry:
-        return say(f"{target} parries {attacker}", *lines, tone=Tone.BAD, facts={"outcome": "parried"})
-    return apply_technique(turn, attacker, target, strike.technique, strike.weapon or "", lines)
+        return say(title, mishap, tone=Tone.DIRE, facts={"outcome": "missed"})
+    if not clash.exchange.lands:
+        return _foiled(f"{attacker} misses {target}", "missed")
+    stopped = None if clash.strike.technique else "A critical parry stops everything."
+    return _foiled(f"{target} parries {attacker}", "parried", stopped)
 
 
-def _resolve(turn: Turn, target: Sheet, strike: Strike, guard: Guard) -> Reply:
-    attacker, attack = turn.roster(Sheet).get(strike.attacker), strike.check
-    lines, defended = list(guard.lines), None
-    if guard.how and guard.chance:
-        attacking, defending = contest.opposed(attack.chance, guard.chance)
-        attack = Check(chance=attacking, face=attack.face)
-        defence = defending.roll(turn.dice("defence", target, secret=target.is_npc and not strike.check.succeeded))
-        defended = guard.how, defence.grade
-        if strike.check.succeeded or defence.grade is Grade.FUMBLE:
-            own = Check(chance=guard.chance, face=defence.face)
-            lines.append(opposed_line(defending.name.capitalize(), own, defence, target, attacker))
-            lines.append(experience_line(target, defending.name, defence.grade))
-    result = contest.exchange(attack.grade, defended, helpless=strike.helpless)
-    if result.grade is not attack.grade:
-        lines.append(f"{'A helpless target' if strike.helpless else 'The fumbled dodge'} makes it a {result.grade}.")
-    earned = experience_line(attacker, strike.weapon or "", attack.grade)
-    lines = [attack_line(strike, attacker, target, attack), earned, *lines]
-    facts = {**UNHARMED, "grade": result.grade, "defence": defended and defended[1]}
-    return Reply(facts=facts) + _conclude(turn, target, strike, result, guard.item, lines)
+def _tell_grapple(clash: Clash, grapple: Grapple) -> Reply:
+    attacker, target, caught, breaks = clash.attacker, clash.target, grapple.caught, grapple.technique == "break"
+    if caught is None:
+        sought = "limb" if grapple.technique == "entangle" else "weapon"
+        return _foiled(f"{attacker} finds no {sought} to {grapple.technique}", "resisted")
+    if grapple.check is None:
+        held = f"It is useless until {target} escapes, with STR against the {clash.strike.weapon}'s AP."
+        facts = {"outcome": "entangled", "location": caught}
+        return say(f"{attacker} entangles {target}'s {caught}", held, tone=Tone.GOOD, facts=facts)
+    line = check_line(f"STR against {'AP' if breaks else 'STR'}", grapple.check, attacker, target, graded=False)
+    if not grapple.check.succeeded:
+        return _foiled(f"{target}'s {caught} holds" if breaks else f"{target} keeps the {caught}", "resisted", line)
+    if breaks:
+        return say(f"{attacker} breaks {target}'s {caught}", line, tone=Tone.GOOD, facts={"outcome": "broken"})
+    dropped = f"The {caught} falls. Readying it again takes an action."
+    return say(f"{attacker} disarms {target}", line, dropped, tone=Tone.GOOD, facts={"outcome": "disarmed"})
 
 
-def _spare_parry(context: Context, target: Sheet) -> int:
-    fighter = fighter_of(context, target)
-    return fighter.tally.spare_parry if fighter else 0
+def _wear_line(target: Sheet, item: str) -> Line:
+    if target.is_broken(item):
+        return f"The {item} breaks."
+    return veil("", f"The {item} is down to {target.ap_of(item)} AP.", target)
 
 
-def _split_parry(turn: Turn, target: Sheet, chance: Chance, share: int | None) -> Chance:
-    """Use a share of the parry, or what an earlier share left, and keep the rest for this round."""
-    available = min(_spare_parry(turn, target) or chance.total, chance.total)
-    if share and share >= available:
-        raise Refusal(f"{code('share:')} must be less than the {available}% that {target.name} has to parry with.")
-    if fighter := fighter_of(turn, target):
-        fighter.note(spare_parry=available - (share or available))
-    return contest.share_of(chance, share or available)
+def _title(attacker: Sheet, target: Sheet, blow: Blow, grade: Grade, location: str) -> str:
+    if grade.at_least(Grade.CRITICAL):
+        return f"{attacker} lands a {grade} on {target}'s {location}"
+    return f"{attacker} {_SPECIALS[blow.kind] if grade is Grade.SPECIAL else 'hits'} {target}'s {location}"
 
 
-def _parrying_item(target: Sheet, typed: str, usable: list[str]) -> str:
-    can_parry = [name for name, weapon in target.weapons.items() if weapon.parry is not None]
-    item = names.spelling(typed, can_parry, f"parrying weapon or shield of {target.name}'s")
-    if item not in usable:
-        raise out_of_use(target, item, "Choose another defence.")
-    return item
+def _tell_hit(turn: Turn, clash: Clash, hit: Hit) -> Reply:
+    attacker, target, grade = clash.attacker, clash.target, clash.exchange.grade
+    lines = [damage_line(hit.damage, target, attacker), hit.worn and _wear_line(target, hit.worn)]
+    if hit.injury is None:
+        return _foiled(f"{target} parries {attacker}", "parried", *lines).with_facts(location=hit.location)
+    return say(
+        _title(attacker, target, clash.strike.blow, grade, hit.location),
+        *lines,
+        *injury_lines(target, hit.injury),
+        "A hypercritical does whatever else is wished." if grade is Grade.HYPERCRITICAL else None,
+        tone=TONES[grade],
+        facts={"outcome": "hit", **injury_facts(hit.injury)},
+    ) + aftermath(turn, target, hit.injury)
 
 
-def _guard(turn: Turn, target: Sheet, how: Defence, item: str | None, share: int | None) -> Guard:
-    """The attack may have waited, so what was offered may no longer be possible."""
-    fighter = fighter_of(turn, target)
-    cost = 0 if how == "parry" and _spare_parry(turn, target) else 1
-    chance, items = contest.defence_chances(target, fighter).get(how), contest.parrying_items(target, fighter)
-    if item:
-        item = _parrying_item(target, item, items)
-    if (reason := hindrance(turn, target, cost, defending=True)) or chance is None:
-        return Guard(lines=[f"{target} {reason or f'cannot {how}'}."])
-    effort = take_action(turn, target, how, cost, defending=True)
-    if not effort.made:
-        return Guard(lines=[effort.line])
-    if how == "parry":
-        item = item or items[0]
-        chance = _split_parry(turn, target, contest.parry_chance(target, item), share)
-    return Guard(how, chance, item, [effort.line])
+def _tell(turn: Turn, clash: Clash) -> Reply:
+    match clash.effect:
+        case Hit():
+            told = _tell_hit(turn, clash, clash.effect)
+        case Grapple():
+            told = _tell_grapple(clash, clash.effect)
+        case None:
+            told = _tell_miss(clash)
+    facts = {**_UNHARMED, "grade": clash.exchange.grade, "defence": clash.defence and clash.defence.grade}
+    return Reply(facts=facts) + told.with_lines(before=_exchange_lines(clash))
 
 
 def _suggest_item(context: Context, typing: Typing) -> list[str]:
@@ -142,66 +163,42 @@ def defend(
 ) -> Reply:
     if choice != "Parry" and (with_ or share):
         raise Refusal(f"{code('with:')} and {code('share:')} are only for a parry.")
-    if choice == TAKE_IT:
-        if bonus or penalty:
-            raise Refusal("Taking the blow has no roll, so a bonus or penalty would do nothing.")
-        return _resolve(turn, target, strike, Guard())
-    guard = _guard(turn, target, "parry" if choice == "Parry" else "dodge", with_, share)
-    chance = guard.chance and guard.chance.plus(*given(bonus, penalty))
-    return _resolve(turn, target, strike, replace(guard, chance=chance))
+    if choice == TAKE_IT and (bonus or penalty):
+        raise Refusal("Taking the blow has no roll, so a bonus or penalty would do nothing.")
+    scene, guard = scene_of(turn), Guard()
+    if choice != TAKE_IT:
+        how: Defence = "parry" if choice == "Parry" else "dodge"
+        with scene.back_in(strike.round, target):
+            guard = raise_guard(scene, target, how, with_, share, given(bonus, penalty))
+    return _tell(turn, resolve(scene, target, strike, guard))
 
 
-def unasked_defence(context: Context, target: Sheet) -> Defence | None:
-    """The defence of someone who is not asked. They keep back the actions that their own turn needs."""
-    fighter = fighter_of(context, target)
-    if _spare_parry(context, target) and contest.parrying_items(target, fighter):
-        return "parry"
-    kept = 0
-    if fighter and not fighter.tally.acted and not has_condition(target, "stunned"):
-        intent = fighter.intent
-        kept = 1 if intent is None else 0 if intent.plan == "reserve" else 1 + intent.takes_both_actions
-    if actions_left(context, target) <= kept or hindrance(context, target, defending=True):
-        return None
-    return contest.best_defence(target, fighter)
+class Told(NamedTuple):
+    """One blow's reply, and what a command of several blows needs to know of it."""
+
+    reply: Reply
+    in_vain: bool = False
+    late: bool = False
 
 
-def _dodge_under_way(turn: Turn, target: Sheet) -> Guard:
-    """A miss is not worth asking about, but someone who was going to dodge anyway may stumble into it."""
-    fighter = fighter_of(turn, target)
-    stated = bool(fighter and fighter.intent and fighter.intent.defence)
-    if (target.is_npc or target.auto_defend or stated) and target.hp > 0 and unasked_defence(turn, target) == "dodge":
-        return Guard("dodge", contest.defence_chances(target, fighter)["dodge"])
-    return Guard()
-
-
-def held_off(context: Context, attacker: Sheet, target: Sheet, chance: Chance, blow: Blow) -> Reply | None:
-    """What comes of the attack, if the target's Standoff bars it."""
-    fighter = fighter_of(context, target)
-    if fighter is None or blow.missile or chance.base >= (fighter.tally.standoff or 0):
-        return None
+def held_off(attacker: Sheet, target: Sheet) -> Told:
     why = "It takes at least equal skill to get past a Standoff."
-    return say(f"{target} holds {attacker} off", why, tone=Tone.BAD, facts={"outcome": "held_off"})
+    return Told(_foiled(f"{target} holds {attacker} off", "held_off", why), in_vain=True)
 
 
-def meet(turn: Turn, target: Sheet, strike: Strike) -> Reply:
+def meet(turn: Turn, target: Sheet, strike: Strike) -> Told:
     """Carry a rolled attack to its end, or as far as the target's player's choice."""
-    if befuddled := target.effects_of("befuddled"):
-        target.effects = [effect for effect in target.effects if effect not in befuddled]
-        ended = None if befuddled[0].secret else f"Being attacked ends {befuddled[0].name}."
-        return _resolve(turn, target, strike, Guard(lines=[ended]))
-    if strike.helpless or strike.check.grade is Grade.FUMBLE:
-        return _resolve(turn, target, strike, Guard())
-    if not strike.check.succeeded:
-        return _resolve(turn, target, strike, _dodge_under_way(turn, target))
-    if reason := hindrance(turn, target, 0 if _spare_parry(turn, target) else 1, defending=True):
-        return _resolve(turn, target, strike, Guard(lines=[f"{target} {reason}."]))
-    attacker = turn.roster(Sheet).get(strike.attacker)
+    scene = scene_of(turn)
+    if guard := settled_guard(scene, target, strike):
+        clash = resolve(scene, target, strike, guard)
+        return Told(_tell(turn, clash), in_vain=clash.exchange.grade is Grade.FAILURE)
+    attacker, fighter = scene.roster.get(strike.attacker), scene.fighter(target)
     waiting = say(
         f"{attacker} tries to {strike.technique} {target}" if strike.technique else f"{attacker} attacks {target}",
         attack_line(strike, attacker, target),
         tone=Tone.WAITING,
         facts={"grade": strike.check.grade},
     )
-    choices = [how.capitalize() for how in contest.defence_chances(target, fighter_of(turn, target))]
-    unasked = (unasked_defence(turn, target) or TAKE_IT).capitalize()
-    return defend.ask(turn, target, strike, waiting, choices=[*choices, TAKE_IT], unasked=unasked)
+    choices = [how.capitalize() for how in contest.defence_chances(target, fighter)]
+    unasked = (unasked_defence(target, fighter) or TAKE_IT).capitalize()
+    return Told(defend.ask(turn, target, strike, waiting, choices=[*choices, TAKE_IT], unasked=unasked))

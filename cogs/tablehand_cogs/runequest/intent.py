@@ -9,13 +9,13 @@ from tablehand.engine.options import Choice, Flag, Text, Whole
 from tablehand.engine.reply import Line, Reply, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
+from tablehand.rules.runequest.arms import weapon_named
 from tablehand.rules.runequest.contest import defence_chances
 from tablehand.rules.runequest.magic import casting
 from tablehand.rules.runequest.rounds import Defence, Fighter, Intent, Plan, planned_rank, usual_weapon
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code
-from tablehand_cogs.runequest.arms import WeaponName, weapon_named
-from tablehand_cogs.runequest.common import rq
+from tablehand_cogs.runequest.options import WeaponName, rq
 from tablehand_cogs.runequest.order import call_whoever_is_up, insert_by_rank, ranked
 from tablehand_cogs.shared.fight.panel import the_fight
 
@@ -40,13 +40,10 @@ def _state(turn: Turn, fight: Fight, sheet: Sheet, intent: Intent) -> Line:
     fighter, first = turn.document(Fighter, sheet.id), _first_open_place(turn, fight)
     place = fight.place_of(sheet.id)
     for_next_round = place < first or bool(fighter.tally.late_blows)
-    if for_next_round:
-        fighter.next_intent = intent
-    else:
-        fighter.intent = intent
-        if (slot := ranked(turn, fight.order[place])) != fight.order[place]:
-            del fight.order[place]
-            insert_by_rank(fight, slot, first)
+    fighter.state(intent, for_next_round=for_next_round)
+    if not for_next_round and (slot := ranked(turn, fight.order[place])) != fight.order[place]:
+        del fight.order[place]
+        insert_by_rank(fight, slot, first)
     statement = f"Round {fight.round + for_next_round}: {sheet} will {intent_text(intent)}"
     return veil(f"{statement}.", f"{statement}, on strike rank {intent.rank}.", sheet)
 

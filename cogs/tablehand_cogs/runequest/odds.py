@@ -1,6 +1,5 @@
 """/rq odds: the exact chances of an attack."""
 
-from fractions import Fraction
 from typing import Annotated, Literal
 
 from tablehand.dice.figures import percent
@@ -11,20 +10,22 @@ from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import contest
-from tablehand.rules.runequest.grades import Chance, Grade, given
+from tablehand.rules.runequest.arms import weapon_in_hand
+from tablehand.rules.runequest.conditions import is_helpless
+from tablehand.rules.runequest.defence import unasked_defence
+from tablehand.rules.runequest.grades import Chance, given
+from tablehand.rules.runequest.odds import hit_odds
 from tablehand.rules.runequest.rounds import Defence
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code
-from tablehand_cogs.runequest.actions import fighter_of
-from tablehand_cogs.runequest.arms import AllOutOption, Helpless, Value, WeaponName, weapon_in_hand
-from tablehand_cogs.runequest.common import Actor, chance_text, rq
-from tablehand_cogs.runequest.defence import unasked_defence
+from tablehand_cogs.runequest.options import Actor, AllOutOption, Helpless, Value, WeaponName, fighter_of, rq
+from tablehand_cogs.runequest.wording import chance_text
 
 Answer = Literal["parry", "dodge", "none"]
 
 
 def _defence(view: View, target: Sheet, asked: Answer | None) -> tuple[Defence, Chance] | None:
-    how = asked or unasked_defence(view, target)
+    how = asked or unasked_defence(target, fighter_of(view, target))
     if how is None or how == "none":
         return None
     if (chance := contest.defence_chances(target, fighter_of(view, target)).get(how)) is None:
@@ -50,32 +51,27 @@ async def odds(
 
     A player who asks about someone else's character gets the chance before any defence.
     """
-    name = weapon_in_hand(view, by, weapon) if weapon or value is None else None
+    name = weapon_in_hand(by, fighter_of(view, by), weapon) if weapon or value is None else None
     skill = by.weapons[name].attack if name and value is None else value
     attack = contest.attack_chance(by, name, skill or 0, all_out=all_out == "skill").plus(*given(bonus, penalty))
     readable = target if target and view.roster(Sheet).plays(target) else None
     if defence and not readable:
         raise Refusal(f"{code('defence:')} needs a {code('target:')} whom you play.")
-    helpless = helpless or bool(readable and contest.is_helpless(readable))
+    helpless = helpless or bool(readable and is_helpless(readable))
     answer = _defence(view, readable, defence) if readable and not helpless else None
-    results = contest.exchange_odds(attack, answer, helpless=helpless)
-    clean = {result: each for result, each in results.items() if result.lands and not result.parry}
-    hit = sum(clean.values(), Fraction())
-    parried = sum((each for result, each in results.items() if result.parry), Fraction())
-    by_grade = {
-        grade: sum((each for result, each in clean.items() if result.grade is grade), Fraction()) for grade in Grade
-    }
+    found = hit_odds(attack, answer, helpless=helpless)
+    hit, parried = found.clean, found.parried
     met = f"{answer[1].name} {chance_text(answer[1])}" if answer else "no defence" if readable else "before any defence"
     whom = f" {target}" if target else ""
     return say(
         f"{by} hits{whom}{' cleanly' * bool(parried)} {percent(hit)} of the time",
         f"{(name or 'attack').capitalize()} {chance_text(attack)}, {met}" + ", helpless" * helpless,
-        " · ".join(f"{grade} {percent(each)}" for grade, each in by_grade.items() if each),
+        " · ".join(f"{grade} {percent(each)}" for grade, each in found.by_grade.items()),
         f"A further {percent(parried)} meets a parry, and may still get through." if parried else None,
         to=CALLER,
         facts={
             "chance": float(hit),
             "parried": float(parried),
-            "grades": {g: float(p) for g, p in by_grade.items() if p},
+            "grades": {g: float(p) for g, p in found.by_grade.items()},
         },
     )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tablehand.engine.action import Action
 from tablehand.engine.context import Context
 from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.system import Initiative, System
@@ -10,11 +11,13 @@ from tablehand.engine.turn import Turn
 from tablehand.rules.character import Effect
 from tablehand.rules.runequest.downtime.calendar import Calendar
 from tablehand.rules.runequest.downtime.study import Library
-from tablehand.rules.runequest.rounds import Fighter, has_condition, strike_rank
+from tablehand.rules.runequest.magic.timing import carry_over, forget
+from tablehand.rules.runequest.rounds import Fighter, strike_rank
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.stat_block import LAYOUT
-from tablehand_cogs.runequest import card, late_blows, round_ends
+from tablehand_cogs.runequest import actions, card, rounds
+from tablehand_cogs.runequest.attack import let_fall
 from tablehand_cogs.runequest.figures import rule_figures
 from tablehand_cogs.runequest.magic import timing
 
@@ -38,36 +41,47 @@ class RuneQuest(System[Sheet]):
 
     def is_out(self, context: Context, sheet: Sheet) -> bool:
         """A player who is down keeps their turn, for the CON roll. An NPC's is passed over."""
-        return (
-            sheet.is_dead or (sheet.is_npc and sheet.hp <= 0) or has_condition(sheet, "dead", "stunned", "unconscious")
-        )
+        return super().is_out(context, sheet) or (sheet.is_npc and sheet.hp <= 0)
 
     def start_round(self, turn: Turn, fighters: Sequence[Sheet]) -> Reply:
-        round_ends.start_round(turn, fighters)
-        timing.start_round(turn, fighters)
+        rounds.start_round(turn, fighters)
+        for sheet in fighters:
+            carry_over(turn.document(Fighter, sheet.id), sheet)
         return Reply()
 
     def start_turn(self, turn: Turn, sheet: Sheet) -> Reply:
-        return timing.start_turn(turn, sheet) + late_blows.let_fall(turn, sheet)
+        return timing.start_turn(turn, sheet) + let_fall(turn, sheet)
 
     def tick(self, turn: Turn, sheet: Sheet, effect: Effect) -> Line:
         return timing.tick(turn, sheet, effect)
 
     def end_round(self, turn: Turn, fighters: Sequence[Sheet]) -> Reply:
-        return round_ends.end_round(turn, fighters) + timing.end_round(turn, fighters)
+        return rounds.end_round(turn, fighters) + timing.end_round(turn, fighters)
 
     def leave_fight(self, turn: Turn, sheet: Sheet) -> Reply:
-        return round_ends.leave_fight(turn, sheet) + timing.leave_fight(sheet)
+        return rounds.leave_fight(turn, sheet) + timing.leave_fight(sheet)
 
     def fight_lines(self, context: Context, fighters: Sequence[Sheet]) -> list[Line]:
-        return round_ends.fight_lines(context, fighters)
+        return rounds.fight_lines(context, fighters)
+
+    def actions(self, context: Context, sheet: Sheet) -> Sequence[Action]:
+        return actions.actions(context, sheet)
+
+    def checks(self, context: Context, sheet: Sheet) -> Sequence[Action]:
+        return actions.checks(sheet)
+
+    def check_called(self, context: Context, sheet: Sheet, name: str) -> Action:
+        return actions.check_called(sheet, name)
+
+    def gm_actions(self, context: Context) -> Sequence[Action]:
+        return actions.GM_ACTIONS
 
     def figures(self, context: Context) -> Mapping[str, Any]:
         return rule_figures()
 
     def before_deleting(self, turn: Turn, sheet: Sheet) -> None:
         turn.discard(Fighter, sheet.id)
-        timing.before_deleting(turn, sheet)
+        forget(turn, sheet)
 
 
 SYSTEM = RuneQuest()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tablehand.engine.action import Action
 from tablehand.engine.context import Context
 from tablehand.engine.reply import Line, Reply, joined, veil
 from tablehand.engine.system import Initiative, System
@@ -22,6 +23,7 @@ from tablehand.rules.supers.tables import BACKGROUNDS, DAMAGE, HEALTH, PRINTED, 
 from tablehand.rules.supers.traits import TraitBook
 from tablehand.rules.supers.weapons import examples_of
 from tablehand.text import code, listing, plural, signed
+from tablehand_cogs.supers import actions
 from tablehand_cogs.supers.traits import effects
 from tablehand_cogs.supers.wording import working
 
@@ -80,6 +82,18 @@ class Supers(System[Sheet]):
 
     def new_session(self, turn: Turn) -> list[Line]:
         return ["Reserves are full again."] if refresh(turn, "session") else []
+
+    def actions(self, context: Context, sheet: Sheet) -> Sequence[Action]:
+        return list(actions.actions(sheet))
+
+    def checks(self, context: Context, sheet: Sheet) -> Sequence[Action]:
+        return actions.checks(sheet)
+
+    def check_called(self, context: Context, sheet: Sheet, name: str) -> Action:
+        return actions.check_called(sheet, name)
+
+    def gm_actions(self, context: Context) -> Sequence[Action]:
+        return actions.GM_ACTIONS
 
     def figures(self, context: Context) -> Mapping[str, Any]:
         lowest_skill = -ROLL.sizes.index(ROLL.plain_die["size"])

@@ -1,16 +1,14 @@
 """Attack against parry or dodge, and what a skill over 100 allows."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from tablehand.refusal import Refusal
-from tablehand.rules.runequest.grades import Chance, Check, Grade
+from tablehand.rules.runequest.checks import boosts, skill_chance
+from tablehand.rules.runequest.grades import Chance, Grade
 from tablehand.rules.runequest.magic.weapon_spells import weapon_boosts
-from tablehand.rules.runequest.rounds import Defence, Fighter, has_condition, in_hand
+from tablehand.rules.runequest.rounds import Defence, Fighter, in_hand
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import boosts, skill_chance
 from tablehand.rules.runequest.tables import COMBAT
 
 FULL = COMBAT.full_skill
@@ -55,10 +53,6 @@ def best_defence(sheet: Sheet, fighter: Fighter | None) -> Defence | None:
     return max(chances, key=lambda defence: chances[defence].total, default=None)
 
 
-def is_helpless(sheet: Sheet) -> bool:
-    return has_condition(sheet, *COMBAT.helpless)
-
-
 def even_split(skill: int, attacks: int) -> list[int]:
     """Full shares, and the rest in the last: 325 in three is 100, 100 and 125."""
     return [FULL] * (attacks - 1) + [skill - FULL * (attacks - 1)]
@@ -101,24 +95,3 @@ def exchange(attack: Grade, defence: tuple[Defence, Grade] | None = None, *, hel
         return Exchange(grade)
     how, defended = defence
     return Exchange(grade, dodged=defended.at_least(grade)) if how == "dodge" else Exchange(grade, parry=defended)
-
-
-def _grade_odds(chance: Chance) -> dict[Grade, Fraction]:
-    counts = Counter(Check(chance=chance, face=face).grade for face in range(1, 101))
-    return {grade: Fraction(count, 100) for grade, count in counts.items()}
-
-
-def exchange_odds(
-    attack: Chance, defence: tuple[Defence, Chance] | None = None, *, helpless: bool = False
-) -> dict[Exchange, Fraction]:
-    """The exact chance of each way that an attack can come out."""
-    answers: dict[tuple[Defence, Grade] | None, Fraction] = {None: Fraction(1)}
-    if defence:
-        attack, defending = opposed(attack, defence[1])
-        answers = {(defence[0], grade): odds for grade, odds in _grade_odds(defending).items()}
-    found: dict[Exchange, Fraction] = {}
-    for grade, attack_odds in _grade_odds(attack).items():
-        for answer, answer_odds in answers.items():
-            result = exchange(grade, answer, helpless=helpless)
-            found[result] = found.get(result, 0) + attack_odds * answer_odds
-    return found

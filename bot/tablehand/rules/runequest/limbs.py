@@ -1,13 +1,13 @@
-"""Which limbs still work, and so what a character can wield and whether they can run."""
+"""A character's locations: which limbs still work, what they can wield, and the armour fitted to them."""
 
 from tablehand import names
+from tablehand.refusal import Refusal
+from tablehand.rules.runequest.body import WHOLE_BODY
+from tablehand.rules.runequest.conditions import is_entangled
 from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.tables import Customizing
 from tablehand.rules.runequest.weapons import grip_of, is_a
-
-
-def entangled_name(limb: str) -> str:
-    """The name of the effect that holds a limb."""
-    return f"{limb} entangled"
+from tablehand.text import code
 
 
 def impairment(sheet: Sheet, limb: str) -> str | None:
@@ -16,8 +16,7 @@ def impairment(sheet: Sheet, limb: str) -> str | None:
         return sheet.maimed[limb]
     if sheet.hp_in(limb) <= 0:
         return "disabled"
-    is_held = any(effect.name == entangled_name(limb) for effect in sheet.effects_of("entangled"))
-    return "entangled" if is_held else None
+    return "entangled" if is_entangled(sheet, limb) else None
 
 
 def useless_leg(sheet: Sheet) -> str | None:
@@ -53,3 +52,13 @@ def places_named(sheet: Sheet, typed: str) -> list[str]:
         if several := [name for name in sheet.locations if name.endswith(f" {sort}")]:
             return several
     return [names.spelling(typed, sheet.locations, "hit location")]
+
+
+def customize(sheet: Sheet, sort: Customizing, typed: str | None) -> list[str]:
+    """Fit the armour on the locations named, or all over, and return those that have any."""
+    places = places_named(sheet, typed) if typed else list(sheet.locations)
+    if not (armored := [place for place in places if sheet.worn_armor(place)]):
+        advice = f"Add it to the sheet first, as {code('armor 4')}."
+        raise Refusal(f"{sheet.name} has no armour there to customize. {advice}")
+    sheet.customizing = sheet.customizing | dict.fromkeys(armored, sort) if typed else {WHOLE_BODY: sort}
+    return armored

@@ -1,19 +1,28 @@
 """A fighter's round: the statement of intent, the strike rank, two actions, and the fatigue and bleeding after."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from pydantic import NonNegativeInt
 
-from tablehand import names
+from tablehand.dice.source import Dice
+from tablehand.rules import conditions
+from tablehand.rules.character import Character
 from tablehand.rules.document import Document, Stored
+from tablehand.rules.play import Characters, Documents, Play
+from tablehand.rules.runequest.conditions import is_senseless
 from tablehand.rules.runequest.limbs import useless_arm
-from tablehand.rules.runequest.sheet import Sheet
+from tablehand.rules.runequest.settings import RuneQuestSettings
+from tablehand.rules.runequest.sheet import STUNNED, Sheet
 from tablehand.rules.runequest.strike import Strike
 from tablehand.rules.runequest.tables import COMBAT, FATIGUE
-from tablehand.rules.runequest.wounds import negative_locations, tire
+from tablehand.rules.runequest.wounds import Harm, hurt, negative_locations, tire
 
 ACTIONS = COMBAT.actions
 LAST_RANK = COMBAT.last_rank
+_ROUNDS_REMEMBERED = 3
 
 Plan = Literal["attack", "all-out", "cast", "move", "run", "standoff", "reserve"]
 Defence = Literal["parry", "dodge"]
@@ -46,6 +55,8 @@ class Tally(Stored):
     late_blows: list[tuple[str, Strike]] = []
     """Blows that wait for a later strike rank, each with its target's id."""
     late_rank: int | None = None
+    spell_rank: NonNegativeInt = 0
+    """When their last spell went off, which is when the next can begin."""
 
 
 class Fighter(Document):
@@ -55,6 +66,8 @@ class Fighter(Document):
     characters_in_id: ClassVar[int] = 1
 
     tally: Tally = Tally()
+    earlier: list[Tally] = []
+    """The tallies of the last few rounds, latest first, for a defence that is answered late."""
     intent: Intent | None = None
     next_intent: Intent | None = None
     exertion: NonNegativeInt = 0
@@ -70,15 +83,18 @@ class Fighter(Document):
     def note(self, **done: object) -> None:
         self.tally = self.tally.model_copy(update=done)
 
+    def state(self, intent: Intent, *, for_next_round: bool) -> None:
+        if for_next_round:
+            self.next_intent = intent
+        else:
+            self.intent = intent
+
     def begin_round(self, sheet: Sheet) -> None:
         self.stood_off = self.tally.standoff is not None
+        spent = Tally(actions=self.tally.actions, spare_parry=self.tally.spare_parry)
+        self.earlier = [spent, *self.earlier][:_ROUNDS_REMEMBERED]
         self.tally, self.intent, self.next_intent = Tally(), self.next_intent, None
         self.negative = negative_locations(sheet)
-
-
-def has_condition(sheet: Sheet, *conditions: str) -> bool:
-    """Whether a rule imposed one of these, or someone named it as a condition."""
-    return any(effect.kind in conditions or names.key(effect.name) in conditions for effect in sheet.effects)
 
 
 def in_hand(sheet: Sheet, fighter: Fighter | None) -> list[str]:
@@ -130,10 +146,67 @@ def tire_from_round(sheet: Sheet, fighter: Fighter) -> None:
         fighter.exertion += FATIGUE.running_times if fighter.tally.ran else 1
         levels, fighter.exertion = divmod(fighter.exertion, FATIGUE.rounds_per_level)
         tire(sheet, short=levels)
-    elif not fighter.tally.actions and not has_condition(sheet, "unconscious"):
+    elif not fighter.tally.actions and not is_senseless(sheet):
         tire(sheet, short=-1)
 
 
 def is_bleeding(sheet: Sheet, fighter: Fighter) -> bool:
     """A location is still negative from the round before."""
     return any(location in fighter.negative for location in negative_locations(sheet))
+
+
+@dataclass(frozen=True)
+class Passing:
+    """What the end of a round did to a fighter."""
+
+    lost_a_blow: bool
+    fatigue: int
+    """Levels gained, or below zero recovered."""
+    bled: Harm | None
+
+
+def end_round(sheet: Sheet, fighter: Fighter) -> Passing:
+    before = sheet.fatigue
+    tire_from_round(sheet, fighter)
+    tired = sheet.fatigue - before
+    return Passing(bool(fighter.tally.late_blows), tired, hurt(sheet, 1) if is_bleeding(sheet, fighter) else None)
+
+
+def leave_fight(table: Documents, sheet: Sheet) -> None:
+    """A stun does not outlast the rounds that count it. Short-term fatigue waits for a rest."""
+    table.discard(Fighter, sheet.id)
+    conditions.lift(sheet, STUNNED)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Where a procedure takes place: the table with its dice, and any fight in the channel."""
+
+    play: Play
+    fighter: Callable[[Sheet], Fighter | None]
+    """A character's part in the fight, once its first round has begun. Outside one, nothing is counted."""
+    round: Callable[[], int]
+
+    def dice(self, label: str, owner: Character | None, *, secret: bool = False) -> Dice:
+        return self.play.dice(label, owner, secret=secret)
+
+    @property
+    def roster(self) -> Characters[Sheet]:
+        return self.play.roster(Sheet)
+
+    @property
+    def settings(self) -> RuneQuestSettings:
+        return self.play.document(RuneQuestSettings)
+
+    @contextmanager
+    def back_in(self, round: int | None, sheet: Sheet) -> Iterator[None]:
+        """Inside this, a character's actions are those of the round in which they were attacked."""
+        if round is None or not (fighter := self.fighter(sheet)) or not (ago := self.round() - round):
+            yield
+            return
+        now, is_remembered = fighter.tally, 0 < ago <= len(fighter.earlier)
+        fighter.tally = fighter.earlier[ago - 1] if is_remembered else Tally()
+        yield
+        if is_remembered:
+            fighter.earlier[ago - 1] = fighter.tally
+        fighter.tally = now

@@ -35,7 +35,7 @@ from tablehand_grammar.stat_block import Item
 
 MAX_HP = 9_999
 MAX_SKILL = 999
-STUNNED = "stunned"
+STUNNED, MAIMED = "stunned", "gravely maimed"
 LOAD, ARMOUR, ALSO = Row(25), Row(36), Row(75, "Also")
 
 Maiming = Literal["severed", "crushed"]
@@ -75,7 +75,11 @@ class _HitPoints(Gauge):
 class Sheet(Caster, Student):
     """Armour, padding and customizing are kept by location, with `WHOLE_BODY` for the rest."""
 
-    stops: ClassVar[Mapping[str, Stops]] = {**Character.stops, STUNNED: Stops.TURN | Stops.ACTION}
+    stops: ClassVar[Mapping[str, Stops]] = {
+        **Character.stops,
+        MAIMED: Stops.EVERYTHING,
+        STUNNED: Stops.TURN | Stops.ACTION,
+    }
 
     characteristics: Annotated[
         dict[Characteristic, int], _Characteristics(CHARACTERISTICS, 0, 300, aliases=LONG_NAMES)
@@ -117,7 +121,11 @@ class Sheet(Caster, Student):
     switched_hands: Annotated[bool, Switch(in_play=True, row=ALSO)] = False
 
     def implied(self) -> Sequence[str]:
-        return [DEAD] * (self.hp <= -self.max_hp)
+        return [DEAD] * (self.hp <= -self.max_hp) + [MAIMED] * any(map(self.is_vital, self.maimed))
+
+    def is_vital(self, location: str) -> bool:
+        """A head or a trunk."""
+        return location in self.locations and self.locations[location].part != "limb"
 
     def boost(self, kind: str) -> int:
         """What timed effects of one kind add, such as "str" or "armor"."""

@@ -10,6 +10,7 @@ from tablehand.rules import items as reading
 from tablehand.rules.fields import GAUGES, Block, Row, SheetField, Stage, Words
 from tablehand.rules.layout import Layout
 from tablehand.rules.runequest.body_fields import Armour, Shape, Wounds, is_layer, is_shape, wounded_place
+from tablehand.rules.runequest.checks import POW, skill_named
 from tablehand.rules.runequest.downtime.stat_block import Losses, Products
 from tablehand.rules.runequest.fatigue import fatigue_text
 from tablehand.rules.runequest.magic.caster import ROLES, STANDING
@@ -23,7 +24,6 @@ from tablehand.rules.runequest.magic.stat_block import (
     plain_name,
 )
 from tablehand.rules.runequest.sheet import ARMOUR, LOAD, MAX_SKILL, Sheet
-from tablehand.rules.runequest.skills import POW, skill_named
 from tablehand.rules.runequest.tables import CORE, SKILLS
 from tablehand.rules.runequest.weapon_fields import EXAMPLE, set_weapon, weapon_text
 from tablehand.rules.runequest.weapons import sounds_like_gear

@@ -25,3 +25,5 @@ class Strike(Stored):
     blow: Blow
     helpless: bool = False
     technique: Technique | None = None
+    round: int | None = None
+    """The round that its defence belongs to, which is 0 outside a fight."""

@@ -84,9 +84,9 @@ def mend_total(sheet: Sheet, amount: int) -> int:
 
 
 def is_ruined(sheet: Sheet, location: str) -> bool:
-    """A limb that is double negative or maimed, which nothing short of a Heal 6 mends."""
+    """A maimed location or a double negative limb, which nothing short of a Heal 6 mends."""
     double_negative = sheet.hp_in(location) <= -sheet.max_hp_in(location)
-    return sheet.locations[location].part == "limb" and (double_negative or location in sheet.maimed)
+    return location in sheet.maimed or (double_negative and not sheet.is_vital(location))
 
 
 def negative_locations(sheet: Sheet) -> list[str]:
@@ -95,4 +95,4 @@ def negative_locations(sheet: Sheet) -> list[str]:
 
 def can_heal_self(sheet: Sheet) -> bool:
     """Not with a head, chest or abdomen below zero."""
-    return all(sheet.locations[location].part == "limb" for location in negative_locations(sheet))
+    return not any(map(sheet.is_vital, negative_locations(sheet)))

@@ -14,7 +14,7 @@ from tablehand.rules.runequest.downtime.study import Book, Library
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import bold, channel_link, code, listing, plural
-from tablehand_cogs.runequest.downtime.common import downtime, plans_text, waits_text
+from tablehand_cogs.runequest.downtime.options import downtime, plans_text, waits_text
 from tablehand_cogs.runequest.downtime.report import diary_facts, diary_lines
 
 MAX_WEEKS = 104

@@ -1,6 +1,5 @@
 """/downtime grant, experience and pow-gain."""
 
-import re
 from typing import Annotated
 
 from tablehand import names
@@ -11,16 +10,14 @@ from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import good_if, sheet_audience
 from tablehand.refusal import Refusal
+from tablehand.rules.runequest.checks import POW
 from tablehand.rules.runequest.downtime import experience as rules
-from tablehand.rules.runequest.downtime.experience import Experience, PowGain
-from tablehand.rules.runequest.downtime.student import MAX_COUNT
-from tablehand.rules.runequest.settings import RuneQuestSettings
+from tablehand.rules.runequest.downtime.experience import Experience
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import POW
 from tablehand.rules.runequest.tables import DOWNTIME
 from tablehand.text import added, code, listing, plural
-from tablehand_cogs.runequest.common import Actor
-from tablehand_cogs.runequest.downtime.common import downtime, pow_gain_text
+from tablehand_cogs.runequest.downtime.options import downtime, pow_gain_text
+from tablehand_cogs.runequest.options import Actor
 
 
 def _suggest_picks(context: Context, typing: Typing) -> list[str]:
@@ -32,10 +29,6 @@ def _suggest_picks(context: Context, typing: Typing) -> list[str]:
 def _suggest_reward(context: Context, typing: Typing) -> list[str]:
     skills = (skill for sheet in context.roster(Sheet).where("player") for skill in sheet.all_skills)
     return names.suggestions(typing.text, [POW, *skills])
-
-
-def _checkable(sheet: Sheet, typed: str) -> str:
-    return names.spelling(typed, [POW, *sheet.all_skills], f"skill of {sheet.name}'s")
 
 
 @downtime.command("grant", needs="gm", example="checks:3")
@@ -52,11 +45,9 @@ def grant(
         raise Refusal(f"No player has a character yet. Name one with {code('target:')}.")
     for sheet in sheets:
         if skill is None:
-            sheet.allotted_checks = min(MAX_COUNT, sheet.allotted_checks + (checks or 0))
-        elif (skill := _checkable(sheet, skill)) in sheet.checks:
-            raise Refusal(f"{sheet.name} has a check in {skill} already, and a skill takes only one.")
+            rules.allot(sheet, checks or 0)
         else:
-            sheet.checks.append(skill)
+            skill = rules.reward(sheet, skill)
     if any(sheet.is_npc for sheet in sheets):
         turn.hide()
     prize = f"a check in {skill}" if skill else f"{plural(checks or 0, 'experience check')} to pick"
@@ -64,26 +55,6 @@ def grant(
         f"{listing(sheets)} {'gets' if len(sheets) == 1 else 'each get'} {prize}",
         f"{'Roll it' if skill else 'Pick and roll'} with {code('/downtime experience')}.",
     )
-
-
-def _pick(turn: Turn, sheet: Sheet, typed: str) -> None:
-    """Spend allotted checks on skills. A GM's own call can go beyond them."""
-    picks = [_checkable(sheet, each.strip()) for each in re.split("[,;]", typed) if each.strip()]
-    if len(picks) > sheet.allotted_checks and not turn.is_gm:
-        has = f"only {plural(sheet.allotted_checks, 'check')}" if sheet.allotted_checks else "no checks"
-        raise Refusal(f"{sheet.name} has {has} to pick. A GM gives them with {code('/downtime grant')}.")
-    for skill in picks:
-        if skill in sheet.checks:
-            raise Refusal(f"A skill takes only one check, and {skill} has one. Pick another.")
-        if not (rules.takes_allotted_check(skill) or turn.is_gm):
-            raise Refusal(f"{skill} is checked only by a critical or a GM's reward. Pick another, or train it.")
-        sheet.checks.append(skill)
-    sheet.allotted_checks = max(0, sheet.allotted_checks - len(picks))
-
-
-def _roll_pow(turn: Turn, sheet: Sheet, label: str) -> PowGain:
-    gain_from = turn.document(RuneQuestSettings).pow_gain_from
-    return rules.roll_pow_gain(turn.dice(label, sheet), turn.dice("gain", sheet), sheet, gain_from)
 
 
 def _experience_text(rolled: Experience) -> str:
@@ -105,23 +76,17 @@ def roll_checks(
 
     A GM can pick any skills, with no checks granted.
     """
-    _pick(turn, by, skills or "")
+    rules.pick(by, skills or "", by_gm=turn.is_gm)
     if not by.checks:
         advice = (
             f"Pick up to {by.allotted_checks} with {code('skills:')}." if by.allotted_checks else "A GM grants them."
         )
         raise Refusal(f"{by.name} has no checks to roll. {advice}")
-    rolls = [
-        rules.roll_experience(turn.dice("check", by), turn.dice("increase", by), by, skill, flat=flat)
-        for skill in by.checks
-        if skill in by.all_skills
-    ]
+    rolls, power = rules.use_checks(turn, by, flat=flat)
     lines, gains = [_experience_text(rolled) for rolled in rolls], {rolled.skill: rolled.gained for rolled in rolls}
-    if POW in by.checks:
-        power = _roll_pow(turn, by, POW)
+    if power:
         lines.append(f"• POW gain, {pow_gain_text(power)}")
         gains[POW] = power.gained
-    by.checks = []
     improved = sum(map(bool, gains.values()))
     return say(
         f"{by} gains from {improved} of {plural(len(gains), 'check')}",
@@ -137,9 +102,8 @@ def roll_checks(
 def pow_gain(turn: Turn, *, by: Actor) -> Reply:
     """Roll for POW gain. It uses a check, unless a GM calls for it and there is none in POW."""
     if POW not in by.checks and not turn.is_gm:
-        _pick(turn, by, POW)
-    by.checks = [each for each in by.checks if each != POW]
-    rolled = _roll_pow(turn, by, "check")
+        rules.pick(by, POW, by_gm=False)
+    rolled = rules.use_pow_check(turn, by, "check")
     return say(
         f"{by} gains {rolled.gained or 'no'} POW",
         f"Rolled {pow_gain_text(rolled)}",

@@ -18,9 +18,9 @@ from tablehand.rules.runequest.magic.stat_block import plain_name
 from tablehand.rules.runequest.sheet import MAX_SKILL, Sheet
 from tablehand.rules.runequest.tables import DOWNTIME
 from tablehand.text import code, plural
-from tablehand_cogs.runequest.common import Actor
 from tablehand_cogs.runequest.downtime.calendar import book_text
-from tablehand_cogs.runequest.downtime.common import downtime, suggest_book
+from tablehand_cogs.runequest.downtime.options import downtime, suggest_book
+from tablehand_cogs.runequest.options import Actor
 
 _MARCHING = "forced march"
 

@@ -8,8 +8,8 @@ from tablehand.rules.runequest.magic.effects import TO_MEND_A_LIMB
 from tablehand.rules.runequest.magic.spells import title
 from tablehand.rules.runequest.wounds import is_ruined
 from tablehand.text import bold, listing, plural
-from tablehand_cogs.runequest.common import out_of, working
-from tablehand_cogs.runequest.downtime.common import plans_text, pow_gain_text, waits_text
+from tablehand_cogs.runequest.downtime.options import plans_text, pow_gain_text, waits_text
+from tablehand_cogs.runequest.wording import out_of, working
 
 _WORDING: dict[Event, str] = {
     "trained": "Trained {subject} alone: +{amount}%{now}",

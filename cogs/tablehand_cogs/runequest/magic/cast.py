@@ -13,24 +13,14 @@ from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.runequest.grades import given
 from tablehand.rules.runequest.magic.caster import Casting, Weaving
+from tablehand.rules.runequest.magic.declaring import known_spell, name_and_points, weave
 from tablehand.rules.runequest.magic.spells import MAX_POINTS
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.tables import MAGIC
 from tablehand.text import code
-from tablehand_cogs.runequest.common import Actor
-from tablehand_cogs.runequest.magic.common import (
-    ExtraInt,
-    FuelOption,
-    ItemOption,
-    Points,
-    SpellName,
-    Willing,
-    known_spell,
-    magic,
-)
+from tablehand_cogs.runequest.magic.options import ExtraInt, FuelOption, ItemOption, Points, SpellName, Willing, magic
 from tablehand_cogs.runequest.magic.timing import begin
-from tablehand_cogs.runequest.magic.weaving import name_and_points, weave
-from tablehand_cogs.runequest.wounds import suggest_location
+from tablehand_cogs.runequest.options import Actor, suggest_location
 from tablehand_grammar.stat_block import Item, parse_items
 
 MOST_AT_ONCE = 10

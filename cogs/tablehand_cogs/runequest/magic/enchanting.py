@@ -1,6 +1,6 @@
 """/magic enchant: making an enchantment, and laying conditions on it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Annotated
 
 from tablehand import names
@@ -11,95 +11,33 @@ from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
-from tablehand.rules.items import within_limit
-from tablehand.rules.runequest.grades import Grade, Modifier, given
-from tablehand.rules.runequest.magic import enchantments as rules
+from tablehand.rules.runequest.grades import given
+from tablehand.rules.runequest.magic import enchanting as rules
 from tablehand.rules.runequest.magic.caster import Conditions, Enchantment, EnchantmentKind
-from tablehand.rules.runequest.magic.enchantments import MAX_ENCHANTMENTS, MatrixSpell
-from tablehand.rules.runequest.magic.power import change_pow, require_pow
+from tablehand.rules.runequest.magic.enchanting import Terms
+from tablehand.rules.runequest.magic.enchantments import MatrixSpell
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import skill_chance
 from tablehand.rules.runequest.stat_block import free_name
 from tablehand.rules.runequest.tables import MAGIC
 from tablehand.text import code, listing
-from tablehand_cogs.runequest.common import TONES, Actor, check_line, experience_line
-from tablehand_cogs.runequest.magic.common import magic, suggest_enchantment
-
-_SKILL = "enchant"
-
-
-@dataclass(frozen=True)
-class Terms:
-    """The conditions asked for: those that name characters, and any others, which the GM judges."""
-
-    users: list[Sheet]
-    targets: list[Sheet]
-    others: Conditions | None
-
-    @property
-    def conditions(self) -> Conditions | None:
-        return rules.all_conditions([self.others, "user" if self.users else None, "target" if self.targets else None])
-
-    def lay_on(self, holder: Sheet, name: str) -> None:
-        made, tuned = holder.enchantments[name], rules.attunement(holder, name)
-        conditions = rules.all_conditions([made.conditions, self.conditions])
-        holder.enchantments[name] = made.model_copy(update={"conditions": conditions})
-        users = [each.id for each in self.users] or tuned.users
-        targets = [each.id for each in self.targets] or tuned.targets
-        holder.attunements[name] = tuned.model_copy(update={"users": users, "targets": targets})
-
-    def require_open(self, kind: EnchantmentKind, *, shared: bool) -> None:
-        if self.users and not (shared or kind == "matrix"):
-            raise Refusal(f"Only an item made with {code('shared:true')} can have other {code('users:')}.")
-
-    def lines(self) -> list[Line]:
-        return [
-            f"Besides its maker, it serves only {listing(self.users)}." if self.users else None,
-            f"It works only on {listing(self.targets)}." if self.targets else None,
-            "The GM judges its other conditions." if self.others else None,
-        ]
+from tablehand_cogs.runequest.magic.options import magic, suggest_enchantment
+from tablehand_cogs.runequest.options import Actor
+from tablehand_cogs.runequest.wording import TONES, skill_lines
 
 
-def _pay(sheet: Sheet, cost: int) -> str:
-    change_pow(sheet, -cost)
-    return f"Costs {cost} POW, leaving {sheet.natural('pow')}."
+def _terms_lines(terms: Terms) -> list[Line]:
+    return [
+        f"Besides its maker, it serves only {listing(terms.users)}." if terms.users else None,
+        f"It works only on {listing(terms.targets)}." if terms.targets else None,
+        "The GM judges its other conditions." if terms.others else None,
+    ]
 
 
-def _add_conditions(sheet: Sheet, name: str, terms: Terms) -> Reply:
-    made, cost = sheet.enchantments[name], MAGIC.later_conditions_pow
-    if not rules.serves(sheet, name):
-        raise Refusal(f"The {name} does not serve {sheet.name}, who therefore cannot change it.")
-    if not (terms.users or terms.targets) and made.conditions in (terms.others, "both"):
-        raise Refusal(f"The {name} has those conditions already.")
-    terms.require_open(made.kind, shared=made.shared)
-    terms.lay_on(sheet, name)
-    heading = f"{sheet} lays conditions on the {name}"
-    return say(heading, *terms.lines(), _pay(sheet, cost), to=sheet_audience(sheet), facts={"cost": cost})
+def _cost_line(sheet: Sheet, cost: int) -> str:
+    return f"Costs {cost} POW, leaving {sheet.natural('pow')}." if cost else "No POW is lost."
 
 
-def _ritual(turn: Turn, sheet: Sheet, modifiers: list[Modifier]) -> tuple[Grade, list[Line]]:
-    """A sheet with no Enchant skill leaves the ritual to the GM, and it is taken to have worked."""
-    if _SKILL not in sheet.skills:
-        if any(amount for _, amount in modifiers):
-            raise Refusal(f"{sheet.name} has no Enchant skill to roll. A sheet gains it as {code('enchant 30%')}.")
-        return Grade.SUCCESS, []
-    check = skill_chance(sheet, _SKILL, sheet.skills[_SKILL]).plus(*modifiers).roll(turn.dice("check", sheet))
-    return check.grade, [check_line("Enchant", check, sheet), experience_line(sheet, _SKILL, check.grade)]
-
-
-def _spoiled(sheet: Sheet, name: str, cost: int, grade: Grade, working: list[Line]) -> Reply:
-    lost = cost if grade is Grade.FUMBLE else 0
-    return say(
-        f"{sheet} fails to enchant the {name}",
-        *working,
-        _pay(sheet, lost) if lost else "No POW is lost.",
-        tone=TONES[grade],
-        to=sheet_audience(sheet),
-        facts={"grade": grade, "cost": lost, "capacity": 0},
-    )
-
-
-def _capacity_line(spell: MatrixSpell, faces: list[int]) -> str:
+def _capacity_line(spell: MatrixSpell, faces: Sequence[int]) -> str:
     dice = f"{len(faces)}d{MAGIC.matrix_die[spell]} ({', '.join(map(str, faces))})"
     return f"It holds {dice} = {sum(faces)} MP. Fill it with {code('/magic store')}."
 
@@ -140,27 +78,26 @@ def enchant(
     if made := names.lookup(name, {each: each for each in by.enchantments}):
         if kind or pow_ or spell or shared or bonus or penalty or not terms.conditions:
             raise Refusal(f"The {made} is made already. Give only conditions for it, or choose another name.")
-        return _add_conditions(by, made, terms)
-    kind = _new_kind(kind, spell, shared=shared)
-    terms.require_open(kind, shared=shared)
-    name, power = free_name(by, name, "item"), pow_ or 1
-    within_limit([*by.enchantments, name], MAX_ENCHANTMENTS, "enchantments")
-    require_pow(by, cost := rules.enchantment_cost(kind, power, shared=shared))
-    grade, working = _ritual(turn, by, given(bonus, penalty))
-    if not grade.at_least(Grade.SUCCESS):
-        return _spoiled(by, name, cost, grade, working)
-    faces = rules.roll_matrix(turn.dice("storage", by), spell, power) if spell else []
-    by.enchantments[name] = Enchantment(kind=kind, size=sum(faces) or power, shared=shared)
-    terms.lay_on(by, name)
+        cost = rules.add_conditions(by, made, terms)
+        lines = *_terms_lines(terms), _cost_line(by, cost)
+        return say(f"{by} lays conditions on the {made}", *lines, to=sheet_audience(by), facts={"cost": cost})
+    design = Enchantment(kind=_new_kind(kind, spell, shared=shared), size=pow_ or 1, shared=shared)
+    name = free_name(by, name, "item")
+    ritual = rules.enchant(turn, by, name, design, spell, terms, given(bonus, penalty))
+    roll, working = ritual.roll, skill_lines("Enchant", ritual.roll, by) if ritual.roll else []
+    facts = {"cost": ritual.cost, "capacity": sum(ritual.storage), **({"grade": roll.grade} if roll else {})}
+    if roll and not roll.check.succeeded:
+        heading, lost = f"{by} fails to enchant the {name}", _cost_line(by, ritual.cost)
+        return say(heading, *working, lost, tone=TONES[roll.grade], to=sheet_audience(by), facts=facts)
     usual = "Anyone can use it." if shared or spell else "Only its maker and their familiar can use it."
     return say(
         f"{by} enchants the {name}",
-        _capacity_line(spell, faces) if spell else None,
+        _capacity_line(spell, ritual.storage) if spell else None,
         None if terms.users else usual,
-        *terms.lines(),
+        *_terms_lines(terms),
         *working,
-        _pay(by, cost),
+        _cost_line(by, ritual.cost),
         tone=Tone.GOOD,
         to=sheet_audience(by),
-        facts={"cost": cost, "capacity": sum(faces)} | ({"grade": grade} if working else {}),
+        facts=facts,
     )

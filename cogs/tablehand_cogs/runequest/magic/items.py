@@ -13,12 +13,15 @@ from tablehand.rules.items import within_limit
 from tablehand.rules.runequest.magic import enchantments as rules
 from tablehand.rules.runequest.magic.caster import MAX_STORED
 from tablehand.rules.runequest.magic.casting import drain
+from tablehand.rules.runequest.magic.declaring import held_enchantment
 from tablehand.rules.runequest.magic.enchantments import MAX_ENCHANTMENTS
+from tablehand.rules.runequest.magic.spirits import call_from
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.stat_block import free_name
 from tablehand.text import code
-from tablehand_cogs.runequest.common import Actor, out_of
-from tablehand_cogs.runequest.magic.common import held_enchantment, magic, mp_line, suggest_enchantment
+from tablehand_cogs.runequest.magic.options import magic, mp_line, suggest_enchantment
+from tablehand_cogs.runequest.options import Actor
+from tablehand_cogs.runequest.wording import out_of
 
 ItemName = Annotated[str, Text("Which enchanted item", 40, suggest=suggest_enchantment)]
 
@@ -58,15 +61,11 @@ def give(turn: Turn, name: ItemName, target: Annotated[Sheet, Someone("To whom",
 
 
 def _call_spirit(turn: Turn, user: Sheet, name: str) -> Reply:
-    """Only whoever cast the latest Control on a bound being can use it and keep it."""
-    tuned = rules.attunement(user, name)
-    spirit = turn.roster(Sheet).maybe(tuned.holds)
-    if spirit is None or spirit.tie is None:
+    if (spirit := call_from(turn, user, name)) is None:
         advice = f"Put a spirit in it with {code('/magic bind')}."
         return say(f"The {name} is empty", advice, tone=Tone.BAD, facts={"outcome": "empty"})
-    if spirit.tie.master == user.id:
+    if spirit.tie:
         return say(f"{user} calls {spirit} from the {name}", tone=Tone.GOOD, facts={"outcome": "used"})
-    spirit.tie, user.attunements[name] = None, tuned.model_copy(update={"holds": None})
     return say(
         f"{user} calls {spirit} from the {name}, and it goes free",
         "To keep it, they would have had to cast a Control of their own first.",

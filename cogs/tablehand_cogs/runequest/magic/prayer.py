@@ -11,27 +11,20 @@ from tablehand.refusal import Refusal
 from tablehand.rules.runequest.grades import Modifier, given
 from tablehand.rules.runequest.magic.casting import regain_divine
 from tablehand.rules.runequest.magic.spells import title
+from tablehand.rules.runequest.magic.spirits import regain_spirit
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import skill_chance
 from tablehand.text import code, listing
-from tablehand_cogs.runequest.common import TONES, Actor, check_line, experience_line
-from tablehand_cogs.runequest.magic.common import magic, spirits_of
+from tablehand_cogs.runequest.magic.options import magic
+from tablehand_cogs.runequest.options import Actor
+from tablehand_cogs.runequest.wording import TONES, skill_lines
 
 
 def _regain_spirit(turn: Turn, cultist: Sheet, modifiers: list[Modifier]) -> Reply:
-    spirit = next((each for each in spirits_of(turn, cultist) if each.tie and each.tie.lost), None)
-    if spirit is None or spirit.tie is None:
-        raise Refusal(f"{cultist.name} has lost no cult spirit of possession.")
-    if "ceremony" not in cultist.skills:
-        raise Refusal(f"That takes a Ceremony roll. A sheet gains the skill as {code('ceremony 20%')}.")
-    chance = skill_chance(cultist, "ceremony", cultist.skills["ceremony"]).plus(*modifiers)
-    check = chance.roll(turn.dice("check", cultist))
-    if check.succeeded:
-        spirit.tie = spirit.tie.model_copy(update={"lost": False})
+    roll = regain_spirit(turn, cultist, modifiers)
+    check = roll.check
     return say(
         f"{cultist} {'regains' if check.succeeded else 'fails to regain'} the cult's spirit",
-        check_line("Ceremony", check, cultist),
-        experience_line(cultist, "ceremony", check.grade),
+        *skill_lines("Ceremony", roll, cultist),
         tone=TONES[check.grade],
         to=sheet_audience(cultist),
         facts={"grade": check.grade},

@@ -1,112 +1,153 @@
-"""The moment that a spell comes off: the roll, its cost, and overcoming the target."""
+"""How a spell is told as it comes off."""
 
-from typing import Any
+from collections.abc import Sequence
 
-from tablehand.engine.reply import GMS, Line, Reply, Tone, say, veil
+from tablehand.engine.reply import GMS, Line, Reply, Tone, Veiled, joined, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.rules.runequest.grades import Check, Grade
-from tablehand.rules.runequest.magic import casting as rules
-from tablehand.rules.runequest.magic.caster import Casting
+from tablehand.rules.runequest.magic import release as rules
+from tablehand.rules.runequest.magic.caster import Casting, Weaving
+from tablehand.rules.runequest.magic.release import (
+    BodyHealed,
+    Controlled,
+    Crushed,
+    Disrupted,
+    Healed,
+    Instant,
+    Lasting,
+    Released,
+    Repaired,
+    Tapped,
+)
 from tablehand.rules.runequest.magic.spells import lore_of, title
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import resistance_chance
+from tablehand.rules.runequest.tables import CHARACTERISTICS, MAGIC
 from tablehand.rules.runequest.wounds import Harm
-from tablehand.text import listing
-from tablehand_cogs.runequest.common import TONES, check_line, experience_line, harm_lines, working
-from tablehand_cogs.runequest.magic.common import befuddle_line
-from tablehand_cogs.runequest.magic.results import Working
+from tablehand.text import listing, plural, signed
+from tablehand_cogs.runequest.wording import TONES, befuddle_line, check_line, harm_lines, out_of, skill_lines, working
+
+_GIFTS = {
+    "attack": "{signed}% to attack",
+    "damage": "{signed} damage",
+    "damage dice": "{signed}d6 damage",
+    "armor": "{signed} AP",
+    "silence": "−{amount}% to be heard",
+} | {name: f"{{signed}} {name.upper()}" for name in CHARACTERISTICS}
 
 
-def _reserves(caster: Sheet, spell: str) -> dict[str, int]:
-    reserves = {"stored MP": sum(caster.stored_mp.values()), "MP": caster.mp, "HP": caster.hp, "Vis": caster.vis}
-    return {"of its points": caster.points_left(spell)} if caster.spells[spell].tradition == "divine" else reserves
+def _span(rounds: int | None) -> str:
+    if rounds is None:
+        return "as long as it is kept up"
+    hours = rounds // MAGIC.rounds_per_hour
+    return f"over {plural(hours, 'hour')}" if hours else plural(rounds, "round")
 
 
-class Payment:
-    """Takes a spell's cost at once. It is told last, since the spell itself may change what is left."""
-
-    def __init__(self, spell: Working, grade: Grade) -> None:
-        self._caster, self._spell = spell.caster, spell.weaving.spell
-        before = _reserves(self._caster, self._spell)
-        self.spent, self._harm = rules.pay_for(self._caster, spell.casting, spell.weaving, grade)
-        self._paid = {name: before[name] - left for name, left in _reserves(self._caster, self._spell).items()}
-
-    def lines(self) -> list[Line]:
-        left = _reserves(self._caster, self._spell)
-        costs = [f"{amount} {name} ({left[name]} left)" for name, amount in self._paid.items() if amount]
-        crossed = harm_lines(self._caster, self._harm) if self._harm != Harm() else []
-        return [veil("", f"Costs {listing(costs) or 'nothing'}.", self._caster), *crossed]
-
-
-def _overcome(spell: Working, target: Sheet, caster_mp: int) -> Check | None:
-    """The roll of MP against MP, if the spell needs one."""
-    resisted = lore_of(spell.weaving.spell).may_be_resisted and not spell.casting.willing
-    if not (resisted and rules.needs_overcoming(spell.caster, target)):
-        return None
-    return resistance_chance(spell.caster, caster_mp, target.mp).roll(spell.dice("resist"))
+def _lasting_line(caster: Sheet, weaving: Weaving, lasting: Lasting) -> Line:
+    target, span, lore = lasting.bearer, _span(lasting.rounds), lore_of(weaving.spell)
+    under = f"{target} is under {title(weaving.spell)}"
+    gifts = listing(
+        _GIFTS[gift].format(amount=amount, signed=signed(amount))
+        for gift, amount in lore.gifts(weaving.points).items()
+        if gift in _GIFTS
+    )
+    bearer = f"{target}'s {weaving.weapon}" if weaving.weapon else f"{target}"
+    if weaving.points < lore.per:
+        full = f"{under} for {span}, but it takes {lore.per} intensity to add anything."
+    else:
+        full = f"{bearer} has {gifts} for {span}." if gifts else f"{under} for {span}."
+    is_private = target.is_npc and (caster.is_npc or bool(lore.weapons))
+    return joined(
+        Veiled(f"{under}.", full) if is_private else full,
+        "It replaces the earlier casting." if lasting.replaced else None,
+        None if lore.is_known else "I only time this spell: the GM says what it does.",
+        between=" ",
+    )
 
 
-def _backlash(spell: Working, caster_mp: int) -> tuple[list[Line], Reply]:
-    """A fumbled Tap turns on its caster. The table learns of any loss, and only the GMs of its cause."""
-    caster = spell.caster
-    check = resistance_chance(caster, caster_mp, caster_mp).roll(spell.dice("resist", secret=True))
-    lines = spell.tap(caster) if check.succeeded else []
-    note = say(
+def work_lines(caster: Sheet, target: Sheet, work: Instant | None) -> list[Line]:
+    match work:
+        case Healed(_, 0):
+            return [f"It does {target} no good."]
+        case Healed(place, points):
+            told = veil(f"{target}'s {place} mends.", f"{target}'s {place} mends by {points}.", target)
+            return [told, *harm_lines(target, Harm(), place)]
+        case BodyHealed(points):
+            left = f" It cannot mend the {listing(target.wounds)}." if target.wounds else ""
+            figures = veil("", f" by {points}, to HP {out_of(target.hp, target.max_hp)}", target)
+            return [joined(f"{target} is healed", figures, f".{left}")]
+        case Repaired(str(item)):
+            return [joined(f"{target}'s {item} is whole again", veil("", f", at AP {target.ap_of(item)}", target), ".")]
+        case Repaired():
+            return [f"It mends nothing of {target}'s."]
+        case Crushed(damage, harm):
+            told = joined(
+                f"{target}'s armour does not change, and crushes them", veil("", f" for {damage}", target), "."
+            )
+            return [told, *harm_lines(target, harm)]
+        case Tapped(name, taken, drawn):
+            lost = veil(f"{target} loses {name.upper()}.", f"{target} loses {taken} {name.upper()}.", target)
+            return [lost, None if drawn is None else veil("", f"{caster} draws {drawn} MP from it.", caster)]
+        case Controlled():
+            return [f"{target} is now under {caster}'s control."]
+        case Disrupted(place, damage, harm):
+            return [f"{damage} damage to {target}'s {place}, past any armour.", *harm_lines(target, harm, place)]
+    return []
+
+
+def _cost_lines(caster: Sheet, spell: Released) -> list[Line]:
+    left = rules.reserves(caster, spell.weaving.spell)
+    costs = [f"{amount} {name} ({left[name]} left)" for name, amount in spell.paid.items() if amount]
+    crossed = harm_lines(caster, spell.harm) if spell.harm != Harm() else []
+    return [veil("", f"Costs {listing(costs) or 'nothing'}.", caster), *crossed]
+
+
+def _backlash(caster: Sheet, check: Check, loss: list[Line]) -> Reply:
+    """The table learns of any loss, and only the GMs of its cause."""
+    return say(
         f"The Tap turns on {caster}" + ", who resists it" * (not check.succeeded),
         f"Their MP against their own: {working(check)}",
-        *lines,
+        *loss,
         "A fumbled Tap strikes its caster. Few in the world know this, so the players have not been told.",
         to=GMS,
         facts={"backlash": check.succeeded},
     )
-    return [] if caster.is_npc else lines, note
 
 
-def _release_one(spell: Working, caster_mp: int, timing: list[Line]) -> Reply:
-    caster, weaving = spell.caster, spell.weaving
-    lore, name = lore_of(weaving.spell), title(weaving.spell)
-    target = spell.turn.roster(Sheet).maybe(weaving.target)
-    lines, grade = list(timing), Grade.SUCCESS
-    if not lore.automatic:
-        check = rules.casting_chance(caster, weaving.spell).plus(*spell.casting.modifiers).roll(spell.dice("check"))
-        grade = check.grade
-        lines.append(check_line("Casting", check, caster))
-        lines.append(experience_line(caster, weaving.spell, grade) if weaving.spell in caster.spell_skills else None)
-    payment = Payment(spell, grade)
-    facts: dict[str, Any] = {"grade": grade, "spent": payment.spent, "outcome": "failed"}
-    if not grade.at_least(Grade.SUCCESS):
-        loss, note = _backlash(spell, caster_mp) if grade is Grade.FUMBLE and lore.does == "tap" else ([], Reply())
-        heading = f"{caster} {'fumbles' if grade is Grade.FUMBLE else 'fails to cast'} {name}"
-        return say(heading, *loss, *lines, *payment.lines(), tone=TONES[grade], facts=facts) + note
-    if target and (overcoming := _overcome(spell, target, caster_mp)):
-        lines.append(check_line("Overcoming", overcoming, caster, target, graded=False))
-        if not overcoming.succeeded:
-            facts["outcome"] = "resisted"
-            lines.append(befuddle_line(target) if lore.is_attack else None)
-            return say(f"{target} resists {caster}'s {name}", *lines, *payment.lines(), tone=Tone.BAD, facts=facts)
-    elif target and spell.casting.willing:
+def _told(caster: Sheet, casting: Casting, spell: Released, timing: Sequence[Line]) -> Reply:
+    weaving, target, name, tone = spell.weaving, spell.target, title(spell.weaving.spell), TONES[spell.grade]
+    lines = [*timing, *(skill_lines("Casting", spell.roll, caster) if spell.roll else ())]
+    facts, cost = {"grade": spell.grade, "spent": spell.spent, "outcome": spell.outcome}, _cost_lines(caster, spell)
+    if spell.outcome == "failed":
+        loss = work_lines(caster, caster, spell.work)
+        heading = f"{caster} {'fumbles' if spell.grade is Grade.FUMBLE else 'fails to cast'} {name}"
+        failed = say(heading, *(() if caster.is_npc else loss), *lines, *cost, tone=tone, facts=facts)
+        return failed + _backlash(caster, spell.backlash, loss) if spell.backlash else failed
+    if target and spell.overcoming:
+        lines.append(check_line("Overcoming", spell.overcoming, caster, target, graded=False))
+    elif target and casting.willing:
         lines.append(f"{target} does not resist.")
-    results = spell.take_hold(target) if target else []
-    shows_points = weaving.points > 1 and not caster.is_npc
-    heading = f"{caster} casts {name} {weaving.points}" if shows_points else f"{caster} casts {name}"
-    if target and target is not caster:
-        heading += f" on {target}"
-    return say(heading, *results, *lines, *payment.lines(), tone=TONES[grade], facts=facts | {"outcome": "cast"})
+    awake = befuddle_line(spell.ended_befuddle)
+    if spell.outcome == "resisted":
+        return say(f"{target} resists {caster}'s {name}", *lines, awake, *cost, tone=Tone.BAD, facts=facts)
+    points = f" {weaving.points}" * (weaving.points > 1 and not caster.is_npc)
+    return say(
+        f"{caster} casts {name}{points}" + (f" on {target}" if target and target is not caster else ""),
+        _lasting_line(caster, weaving, spell.lasting) if spell.lasting else None,
+        *work_lines(caster, target or caster, spell.work),
+        awake,
+        *lines,
+        *cost,
+        tone=tone,
+        facts=facts,
+    )
 
 
 def release(turn: Turn, caster: Sheet, casting: Casting, *timing: Line) -> Reply:
-    """Targets are overcome with the MP that the caster had before paying for any of it."""
-    caster_mp, lines = caster.mp, list(timing)
+    spells = rules.release(turn, caster, casting)
     if vis := casting.extra_int + casting.exempt:
-        caster.vis -= vis
-        lines.append(veil("", f"Spends {vis} Vis, leaving {caster.vis}.", caster))
-    replies = [
-        _release_one(Working(turn, caster, casting, weaving), caster_mp, [] if place else lines)
-        for place, weaving in enumerate(casting.spells)
-    ]
+        timing += (veil("", f"Spends {vis} Vis, leaving {caster.vis}.", caster),)
+    replies = [_told(caster, casting, spell, () if place else timing) for place, spell in enumerate(spells)]
     if len(replies) == 1:
         return replies[0]
     each = [dict(reply.facts) for reply in replies]
-    return sum(replies, Reply()).with_facts(
-        **each[0] | {"spent": sum(facts["spent"] for facts in each), "spells": each}
-    )
+    return sum(replies, Reply()).with_facts(**each[0] | {"spent": sum(spell.spent for spell in spells), "spells": each})

@@ -13,24 +13,15 @@ from tablehand.rules.runequest.grades import given
 from tablehand.rules.runequest.magic import effects
 from tablehand.rules.runequest.magic.caster import Casting
 from tablehand.rules.runequest.magic.casting import regain_mp
+from tablehand.rules.runequest.magic.declaring import known_spell, name_and_points, weave
 from tablehand.rules.runequest.magic.spells import title
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.tables import MAGIC
 from tablehand.text import code, listing, plural
-from tablehand_cogs.runequest.actions import fighter_of
-from tablehand_cogs.runequest.common import Actor, out_of
-from tablehand_cogs.runequest.magic.common import (
-    ExtraInt,
-    FuelOption,
-    ItemOption,
-    Points,
-    SpellName,
-    Willing,
-    known_spell,
-    magic,
-)
+from tablehand_cogs.runequest.magic.options import ExtraInt, FuelOption, ItemOption, Points, SpellName, Willing, magic
 from tablehand_cogs.runequest.magic.timing import begin
-from tablehand_cogs.runequest.magic.weaving import name_and_points, weave
+from tablehand_cogs.runequest.options import Actor, fighter_of
+from tablehand_cogs.runequest.wording import out_of
 
 
 @magic.command("maintain", hideable=True, acts=True, example="spell:damage boost points:5 target:Berra by:Ishara")

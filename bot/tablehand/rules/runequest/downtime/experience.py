@@ -1,13 +1,19 @@
 """Experience checks and POW gain."""
 
+import re
 from dataclasses import dataclass
 
 from tablehand.dice.source import Dice
+from tablehand.refusal import Refusal
+from tablehand.rules.play import Play
+from tablehand.rules.runequest.checks import POW, category_of, skill_named
+from tablehand.rules.runequest.downtime.student import MAX_COUNT
 from tablehand.rules.runequest.magic.power import change_pow
+from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import MAX_SKILL, Sheet
-from tablehand.rules.runequest.skills import category_of
 from tablehand.rules.runequest.tables import DOWNTIME
 from tablehand.rules.runequest.weapons import is_a
+from tablehand.text import code, plural
 
 
 @dataclass(frozen=True)
@@ -67,3 +73,47 @@ def roll_pow_gain(check: Dice, gain: Dice, sheet: Sheet, gain_from: int) -> PowG
     sheet.pow_misses = 0
     change_pow(sheet, gained)
     return PowGain(before, chance, face, gained, gain_face)
+
+
+def allot(sheet: Sheet, checks: int) -> None:
+    sheet.allotted_checks = min(MAX_COUNT, sheet.allotted_checks + checks)
+
+
+def reward(sheet: Sheet, typed: str) -> str:
+    """Give a check in one skill, and return its name."""
+    if (skill := skill_named(sheet, typed, POW)) in sheet.checks:
+        raise Refusal(f"{sheet.name} has a check in {skill} already, and a skill takes only one.")
+    sheet.checks.append(skill)
+    return skill
+
+
+def pick(sheet: Sheet, typed: str, *, by_gm: bool) -> None:
+    """Spend allotted checks on skills. A GM's own call can go beyond them."""
+    picks = [skill_named(sheet, each.strip(), POW) for each in re.split("[,;]", typed) if each.strip()]
+    if len(picks) > sheet.allotted_checks and not by_gm:
+        has = f"only {plural(sheet.allotted_checks, 'check')}" if sheet.allotted_checks else "no checks"
+        raise Refusal(f"{sheet.name} has {has} to pick. A GM gives them with {code('/downtime grant')}.")
+    for skill in picks:
+        if skill in sheet.checks:
+            raise Refusal(f"A skill takes only one check, and {skill} has one. Pick another.")
+        if not (takes_allotted_check(skill) or by_gm):
+            raise Refusal(f"{skill} is checked only by a critical or a GM's reward. Pick another, or train it.")
+        sheet.checks.append(skill)
+    sheet.allotted_checks = max(0, sheet.allotted_checks - len(picks))
+
+
+def use_pow_check(play: Play, sheet: Sheet, label: str) -> PowGain:
+    sheet.checks = [each for each in sheet.checks if each != POW]
+    gain_from = play.document(RuneQuestSettings).pow_gain_from
+    return roll_pow_gain(play.dice(label, sheet), play.dice("gain", sheet), sheet, gain_from)
+
+
+def use_checks(play: Play, sheet: Sheet, *, flat: bool) -> tuple[list[Experience], PowGain | None]:
+    skills = [
+        roll_experience(play.dice("check", sheet), play.dice("increase", sheet), sheet, skill, flat=flat)
+        for skill in sheet.checks
+        if skill in sheet.all_skills
+    ]
+    power = use_pow_check(play, sheet, POW) if POW in sheet.checks else None
+    sheet.checks = []
+    return skills, power

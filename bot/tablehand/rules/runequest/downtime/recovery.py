@@ -1,6 +1,7 @@
 """What time alone mends."""
 
 from tablehand.dice.source import Dice
+from tablehand.rules import conditions
 from tablehand.rules.runequest.magic.enchantments import matrices
 from tablehand.rules.runequest.magic.power import SPIRIT_PLANE
 from tablehand.rules.runequest.sheet import Sheet
@@ -18,7 +19,7 @@ def heal_for_a_week(wound_dice: Dice, total_dice: Dice, sheet: Sheet, *, restore
 def rest(sheet: Sheet) -> None:
     """A week is long enough to shed fatigue and every timed effect, to regain MP, and to fill matrices."""
     sheet.mp_spent = sheet.long_fatigue = sheet.short_fatigue = 0
-    sheet.effects = [effect for effect in sheet.effects if effect.rounds is None and effect.name != SPIRIT_PLANE]
+    conditions.lift(sheet, lambda effect: effect.rounds is not None or effect.name == SPIRIT_PLANE)
     sheet.stored_mp = sheet.stored_mp | matrices(sheet)
 
 

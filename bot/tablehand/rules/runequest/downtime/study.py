@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from tablehand import names
+from tablehand.rules import conditions
 from tablehand.rules.document import Document, Stored
 from tablehand.rules.runequest.downtime.calendar import HOURS_PER_WEEK
 from tablehand.rules.runequest.downtime.student import Count, Pace, Plan, ResearchField
@@ -45,7 +46,7 @@ def literacy(sheet: Sheet, use: str, language: str | None) -> Chance:
         name for name in sheet.skills if is_a(name, use) and (not language or name in general or is_a(name, language))
     ]
     best = max(fitting, key=sheet.skills.__getitem__, default=use)
-    return Chance(name=best, base=sheet.skills.get(best, 0))
+    return Chance(name=best, base=sheet.skills.get(best, 0)).plus(*conditions.modifiers(sheet))
 
 
 def paced_hours(hours: int, pace: Pace) -> int:

@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from tablehand import names
 from tablehand.dice.source import Dice
+from tablehand.rules import conditions
+from tablehand.rules.runequest.checks import credit
 from tablehand.rules.runequest.downtime import plans, study
 from tablehand.rules.runequest.downtime.calendar import HOURS_PER_WEEK
 from tablehand.rules.runequest.downtime.experience import PowGain, raise_skill
@@ -17,7 +19,6 @@ from tablehand.rules.runequest.grades import Chance, Check
 from tablehand.rules.runequest.magic.limits import free_int
 from tablehand.rules.runequest.magic.spells import Spell, title
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import earn_check
 from tablehand.rules.runequest.tables import DOWNTIME
 from tablehand.rules.runequest.weapons import TECHNIQUES
 
@@ -46,7 +47,7 @@ class Diary:
 
     def roll(self, label: str, chance: Chance) -> Check:
         check = chance.roll(self.dice(label))
-        earn_check(self.sheet, chance.name, check.grade)
+        credit(self.sheet, check)
         return check
 
 
@@ -143,7 +144,7 @@ class Work:
         if not self._spend(study.research_hours(self.plan)):
             return False
         skill = study.research_skill(self.sheet, self.plan.field) or ""
-        chance = Chance(name=skill, base=self.sheet.skills[skill])
+        chance = Chance(name=skill, base=self.sheet.skills[skill]).plus(*conditions.modifiers(self.sheet))
         if self._attempt("research", chance, ("discovered", "not discovered"), DOWNTIME.wait_to_research):
             found: Any = self.plan.subject
             if self.plan.field in ("spell", "magic"):

@@ -2,11 +2,11 @@
 
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.characteristics import divide_up
+from tablehand.rules.runequest.checks import skill_chance
 from tablehand.rules.runequest.grades import Chance, Grade
 from tablehand.rules.runequest.magic.caster import Casting, Weaving
 from tablehand.rules.runequest.magic.enchantments import draw, matrices, stored_in
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.skills import skill_chance
 from tablehand.rules.runequest.tables import MAGIC, Tradition
 from tablehand.rules.runequest.wounds import Harm, hurt
 from tablehand.text import code

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 
+from tablehand.rules import conditions
 from tablehand.rules.character import Effect
 from tablehand.rules.runequest.magic.caster import Weaving
 from tablehand.rules.runequest.magic.spells import lore_of, title
@@ -36,8 +37,7 @@ def earlier_casting(target: Sheet, weaving: Weaving) -> Effect | None:
 
 def lift(caster: Sheet, target: Sheet, spell: str) -> None:
     """End a caster's spell on a target, and their upkeep of it."""
-    ended = effects_from(caster, target, spell)
-    target.effects = [effect for effect in target.effects if effect not in ended]
+    conditions.lift(target, effects_from(caster, target, spell))
     caster.maintained = [each for each in caster.maintained if (each.spell, each.target) != (spell, target.id)]
 
 
@@ -49,23 +49,10 @@ def stop_maintaining(caster: Sheet, find: Callable[[str], Sheet | None]) -> None
     caster.maintained = []
 
 
-def end_befuddle(victim: Sheet) -> bool:
-    """An attack of any kind ends it. Returns whether there was one that the table knew of."""
-    ended = victim.effects_of("befuddled")
-    if ended:
-        victim.effects = [effect for effect in victim.effects if effect not in ended]
-    return any(not effect.secret for effect in ended)
-
-
 def run_down(sheet: Sheet, rounds: int) -> list[Effect]:
     """Let time pass outside a fight, and return the timed effects that end in it."""
-    ended = [effect for effect in sheet.effects if effect.rounds is not None and effect.rounds <= rounds]
-    sheet.effects = [
-        effect.model_copy(update={"rounds": effect.rounds and effect.rounds - rounds})
-        for effect in sheet.effects
-        if effect not in ended
-    ]
-    return ended
+    timed = [effect for effect in sheet.effects if effect.rounds is not None]
+    return [effect for effect in timed if conditions.count_down(sheet, effect, rounds)]
 
 
 def healable(sheet: Sheet, points: int) -> list[str]:

@@ -1,25 +1,94 @@
-"""Checking that what a caster declares can be cast."""
+"""From what a caster declares to a casting, and whether it can be cast."""
+
+import re
 
 from tablehand import names
-from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import MAX_EFFECTS
+from tablehand.rules.play import Asked, may_read
 from tablehand.rules.runequest.magic import effects, limits
 from tablehand.rules.runequest.magic.caster import Casting, Weaving
 from tablehand.rules.runequest.magic.casting import require_fuel, stored_for
 from tablehand.rules.runequest.magic.effects import TO_MEND_A_LIMB
-from tablehand.rules.runequest.magic.spells import lore_of, title
+from tablehand.rules.runequest.magic.spells import MAX_POINTS, lore_of, title
+from tablehand.rules.runequest.magic.weapon_spells import weapons_for
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.wounds import can_heal_self
-from tablehand.text import code, plural
-from tablehand_cogs.runequest.magic.common import may_read
+from tablehand.text import code, listing, plural
+
+_WITH_POINTS = re.compile(r"(.*\D)(\d{1,6})")
 
 
-def require_healable(turn: Turn, patient: Sheet, location: str | None, points: int) -> None:
+def name_and_points(typed: str, points: int | None) -> tuple[str, int | None]:
+    """Players say "Bladesharp 2" for a spell and its points."""
+    if (found := _WITH_POINTS.fullmatch(typed)) is None:
+        return typed, points
+    name, said = found[1].strip(), int(found[2])
+    if points not in (None, said):
+        raise Refusal(f"{typed} and {code(f'points:{points}')} disagree. Give the points once.")
+    if not 1 <= said <= MAX_POINTS:
+        raise Refusal(f"A spell has from 1 to {MAX_POINTS} points.")
+    return name, said
+
+
+def _usual_points(caster: Sheet, name: str) -> int:
+    """All of a spirit spell, one use of a divine one, and the least sorcery that does anything."""
+    spell, lore = caster.spells[name], lore_of(name)
+    if spell.is_skill:
+        return lore.per
+    return spell.level if spell.tradition == "spirit" else min(lore.size or 1, spell.level)
+
+
+def _usual_target(caster: Sheet, name: str, *, lasting: bool) -> Sheet | None:
+    """A helpful spell is for its caster, and one that the bot does not know is for nobody."""
+    lore = lore_of(name)
+    if lore.hostile and lore.does != "shapechange":
+        raise Refusal(f"{title(name)} needs a {code('target:')}.")
+    return caster if lore.is_known or lasting else None
+
+
+def _weapon(table: Asked, bearer: Sheet, name: str, typed: str | None) -> str | None:
+    """The weapon named, or the best that suits the spell. A player is not told what an NPC lacks."""
+    fitting = weapons_for(bearer, name)
+    chosen = names.lookup(typed, {each: each for each in fitting}) if typed else next(iter(fitting), None)
+    is_armed = any(weapon.damage for weapon in bearer.weapons.values())
+    if chosen is None and (typed or is_armed) and may_read(table, bearer):
+        has = listing(fitting, "or") or "none"
+        kinds = listing(lore_of(name).weapons, "or")
+        raise Refusal(f"{title(name)} goes on a weapon that can {kinds}. {bearer.name} has {has}.")
+    return chosen
+
+
+def weave(
+    table: Asked,
+    caster: Sheet,
+    name: str,
+    points: int | None,
+    target: Sheet | None,
+    *,
+    item: str | None = None,
+    maintained: bool = False,
+    duration: int = 0,
+    range: int = 0,
+    enchanted: int = 0,
+) -> Weaving:
+    target = target or _usual_target(caster, name, lasting=maintained or bool(duration))
+    return Weaving(
+        spell=name,
+        points=points or _usual_points(caster, name),
+        target=target.id if target else None,
+        weapon=_weapon(table, target, name, item) if target and lore_of(name).weapons else None,
+        duration=duration,
+        range=range,
+        enchanted=enchanted,
+    )
+
+
+def require_healable(table: Asked, patient: Sheet, location: str | None, points: int) -> None:
     if patient.is_dead:
         raise Refusal(f"{patient.name} is dead, and past healing.")
     wounds = [each for each in patient.wounds if location in (None, each)]
-    if not may_read(turn, patient) or any(each in effects.healable(patient, points) for each in wounds):
+    if not may_read(table, patient) or any(each in effects.healable(patient, points) for each in wounds):
         return
     if wounds:
         raise Refusal(f"{patient.name}'s {wounds[0]} is ruined, and only {TO_MEND_A_LIMB} points at once mend it.")
@@ -27,7 +96,7 @@ def require_healable(turn: Turn, patient: Sheet, location: str | None, points: i
     raise Refusal(f"{patient.name} has no wound{f' in the {location}' * bool(location)} to heal.{lost}")
 
 
-def _require_use(turn: Turn, caster: Sheet, target: Sheet, casting: Casting, weaving: Weaving) -> None:
+def _require_use(table: Asked, caster: Sheet, target: Sheet, casting: Casting, weaving: Weaving) -> None:
     """Spare the caster a spell that can do nothing, unless that would tell of an NPC's sheet."""
     lore = lore_of(weaving.spell)
     if lore.does == "heal body" and target.is_dead:
@@ -37,8 +106,8 @@ def _require_use(turn: Turn, caster: Sheet, target: Sheet, casting: Casting, wea
     if lore.does in ("control", "tap") and target is caster:
         raise Refusal(f"{title(weaving.spell)} needs a target other than its caster.")
     if lore.does == "heal":
-        require_healable(turn, target, casting.location, weaving.points)
-    if not may_read(turn, target):
+        require_healable(table, target, casting.location, weaving.points)
+    if not may_read(table, target):
         return
     if lore.does == "heal body" and target.hp == target.max_hp:
         raise Refusal(f"{target.name} is unhurt.")
@@ -75,11 +144,11 @@ def _require_room_to_maintain(caster: Sheet, weaving: Weaving) -> None:
         raise Refusal(f"{caster.name} can maintain {limit} intensity, and that would make {total}. {advice}")
 
 
-def require_castable(turn: Turn, caster: Sheet, casting: Casting) -> None:
+def require_castable(table: Asked, caster: Sheet, casting: Casting) -> None:
     for weaving in casting.spells:
         _require_known(caster, casting, weaving)
         if weaving.target:
-            _require_use(turn, caster, turn.roster(Sheet).get(weaving.target), casting, weaving)
+            _require_use(table, caster, table.roster(Sheet).get(weaving.target), casting, weaving)
     if caster.spells[casting.spells[0].spell].is_skill:
         limits.require_within_limits(caster, casting)
     if casting.maintained and not casting.exempt:
@@ -87,7 +156,7 @@ def require_castable(turn: Turn, caster: Sheet, casting: Casting) -> None:
     require_fuel(caster, casting)
 
 
-def refuse_idle_options(turn: Turn, caster: Sheet, casting: Casting) -> None:
+def refuse_idle_options(table: Asked, caster: Sheet, casting: Casting) -> None:
     lores = [lore_of(each.spell) for each in casting.spells]
     for option, given, does in (("location", casting.location, "heal"), ("acid", casting.acid, "heal body")):
         if given and not any(lore.does == does for lore in lores):
@@ -102,15 +171,28 @@ def refuse_idle_options(turn: Turn, caster: Sheet, casting: Casting) -> None:
         if (weaving.duration or casting.maintained) and lore.does not in (None, "shapechange"):
             raise Refusal(f"{title(weaving.spell)} does its work at once, so it cannot be made to last.")
     if casting.willing:
-        _refuse_idle_willing(turn, caster, casting)
+        _refuse_idle_willing(table, caster, casting)
 
 
-def _refuse_idle_willing(turn: Turn, caster: Sheet, casting: Casting) -> None:
-    roster, would_resist = turn.roster(Sheet), False
+def _refuse_idle_willing(table: Asked, caster: Sheet, casting: Casting) -> None:
+    roster, would_resist = table.roster(Sheet), False
     for weaving in casting.spells:
         lore, target = lore_of(weaving.spell), roster.maybe(weaving.target)
-        if target and target is not caster and lore.hostile and target.is_npc and not turn.is_gm:
+        if target and target is not caster and lore.hostile and target.is_npc and not table.is_gm:
             raise Refusal(f"Only a GM can say that an NPC does not resist {title(weaving.spell)}.")
         would_resist |= target not in (None, caster) and lore.may_be_resisted
     if not would_resist:
         raise Refusal(f"Nobody would resist that, so leave out {code('willing:')}.")
+
+
+def known_spell(sheet: Sheet, typed: str) -> str:
+    if not sheet.spells:
+        examples = f"{code('heal 2 (spirit)')} or {code('damage boost 40% (sorcery)')}"
+        raise Refusal(f"{sheet.name} has no spells. A sheet lists them as {examples}.")
+    return names.spelling(typed, sheet.spells, f"spell of {sheet.name}'s")
+
+
+def held_enchantment(sheet: Sheet, typed: str) -> str:
+    if not sheet.enchantments:
+        raise Refusal(f"{sheet.name} has no enchanted item. Make one with {code('/magic enchant')}.")
+    return names.spelling(typed, sheet.enchantments, f"enchanted item of {sheet.name}'s")

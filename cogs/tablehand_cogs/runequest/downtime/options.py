@@ -4,11 +4,8 @@ from tablehand import names
 from tablehand.engine.command import Group
 from tablehand.engine.context import Context
 from tablehand.engine.options import Typing
-from tablehand.rules.runequest.characteristics import divide_up
-from tablehand.rules.runequest.downtime import study
-from tablehand.rules.runequest.downtime.calendar import HOURS_PER_WEEK
 from tablehand.rules.runequest.downtime.experience import PowGain
-from tablehand.rules.runequest.downtime.plans import OPEN_ENDED
+from tablehand.rules.runequest.downtime.planning import weeks_needed
 from tablehand.rules.runequest.downtime.student import Plan
 from tablehand.rules.runequest.downtime.study import Library
 from tablehand.rules.runequest.magic.spells import title
@@ -28,21 +25,6 @@ def pow_gain_text(rolled: PowGain) -> str:
     if rolled.gained:
         return f"{roll}, then {rolled.gain_face:02} for points: POW {rolled.before} → {rolled.before + rolled.gained}"
     return f"{roll}: no gain, and +{DOWNTIME.pow_chance_per_miss}% next time"
-
-
-def weeks_needed(sheet: Sheet, plan: Plan) -> int | None:
-    """How long a plan takes in all, or None if it goes on until it is changed."""
-    if plan.activity in OPEN_ENDED:
-        return plan.weeks
-    if plan.activity == "research":
-        hours = study.research_hours(plan)
-    elif plan.activity == "learn":
-        hours = study.paced_hours(DOWNTIME.hours_to_learn, plan.pace)
-    elif plan.activity == "write" and plan.subject in sheet.all_skills:
-        hours = study.writing_hours(sheet, plan)
-    else:
-        return None
-    return max(1, divide_up(hours, HOURS_PER_WEEK))
 
 
 def plan_text(context: Context, sheet: Sheet, plan: Plan, done: int = 0) -> str:

@@ -6,14 +6,14 @@ from tablehand.engine.context import Context
 from tablehand.engine.fight import current_fight
 from tablehand.engine.reply import Button, Line, Reply, ref, say, veil
 from tablehand.engine.turn import Turn
+from tablehand.rules.runequest import rounds
 from tablehand.rules.runequest.fatigue import fatigue_text
-from tablehand.rules.runequest.rounds import Fighter, is_bleeding, strike_rank, tire_from_round
+from tablehand.rules.runequest.rounds import Fighter, strike_rank
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand.rules.runequest.wounds import hurt
 from tablehand.text import listing, plural
-from tablehand_cogs.runequest.common import harm_lines
 from tablehand_cogs.runequest.intent import intent_text
 from tablehand_cogs.runequest.order import round_order
+from tablehand_cogs.runequest.wording import harm_lines
 
 
 def start_round(turn: Turn, sheets: Sequence[Sheet]) -> None:
@@ -26,22 +26,19 @@ def start_round(turn: Turn, sheets: Sequence[Sheet]) -> None:
 def end_round(turn: Turn, sheets: Sequence[Sheet]) -> Reply:
     lines: list[Line] = []
     for sheet in (each for each in sheets if not each.is_dead):
-        fighter, before = turn.document(Fighter, sheet.id), sheet.fatigue
-        if fighter.tally.late_blows:
+        passing = rounds.end_round(sheet, turn.document(Fighter, sheet.id))
+        if passing.lost_a_blow:
             lines.append(f"{sheet}'s late blow never falls.")
-        tire_from_round(sheet, fighter)
-        if sheet.fatigue != before:
-            change = f"{sheet} {'tires' if sheet.fatigue > before else 'gets some breath back'}."
+        if passing.fatigue:
+            change = f"{sheet} {'tires' if passing.fatigue > 0 else 'gets some breath back'}."
             lines.append(veil(change, f"{change} {fatigue_text(sheet.fatigue)}.", sheet))
-        if is_bleeding(sheet, fighter):
-            lines += [f"{sheet} bleeds for 1.", *harm_lines(sheet, hurt(sheet, 1))]
+        if passing.bled:
+            lines += [f"{sheet} bleeds for 1.", *harm_lines(sheet, passing.bled)]
     return say("The round ends", *lines) if lines else Reply()
 
 
 def leave_fight(turn: Turn, sheet: Sheet) -> Reply:
-    """A stun does not outlast the rounds that count it. Short-term fatigue waits for a rest."""
-    turn.discard(Fighter, sheet.id)
-    sheet.effects = [effect for effect in sheet.effects if effect.kind != "stunned"]
+    rounds.leave_fight(turn, sheet)
     if sheet.is_npc or sheet.is_dead or not sheet.short_fatigue:
         return Reply()
     return Reply(buttons=(Button(f"Rest {sheet.name}", "rq fatigue", {"event": "rest", "by": ref(sheet)}),))

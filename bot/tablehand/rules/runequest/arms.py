@@ -1,37 +1,20 @@
-"""The options that say what an attack is made with, and the weapon that they come to."""
+"""What an attack is made with: a weapon in hand, or figures that were typed."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Any
 
 from tablehand import names
-from tablehand.engine.character_options import typed_actor
-from tablehand.engine.context import Context
-from tablehand.engine.options import Choice, Flag, Text, Typing, Whole
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import limbs
 from tablehand.rules.runequest.damage_dice import DamageDice
-from tablehand.rules.runequest.rounds import in_hand, usual_weapon
+from tablehand.rules.runequest.rounds import Fighter, in_hand, usual_weapon
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.tables import WeaponKind
 from tablehand.rules.runequest.weapon_fields import EXAMPLE
 from tablehand.rules.runequest.weapons import Weapon, require_possible_kind, usual_details
 from tablehand.text import code
-from tablehand_cogs.runequest.actions import fighter_of
-
-
-def suggest_weapon(context: Context, typing: Typing) -> list[str]:
-    actor = typed_actor(context, typing, Sheet)
-    return names.suggestions(typing.text, actor.weapons) if actor else []
-
 
 _IMPROVISE = f"{code('value:')}, {code('damage:')} and {code('kind:')}"
-
-AllOut = Literal["damage", "skill"]
-
-WeaponName = Annotated[str | None, Text("Which weapon, if not your best", 40, suggest=suggest_weapon)]
-Value = Annotated[int | None, Whole("A skill to use in place of the sheet's", 0, 9_999)]
-AllOutOption = Annotated[AllOut | None, Choice("Both actions, for more damage or more skill")]
-Helpless = Annotated[bool, Flag("The target is unaware, unconscious or surrendering")]
 
 
 def weapon_named(sheet: Sheet, typed: str) -> str:
@@ -55,9 +38,8 @@ def _attacking_weapons(sheet: Sheet) -> list[str]:
     return sorted(armed, key=lambda name: -(sheet.weapons[name].attack or 0))
 
 
-def weapon_in_hand(context: Context, sheet: Sheet, typed: str | None, *, missile: bool = False) -> str:
+def weapon_in_hand(sheet: Sheet, fighter: Fighter | None, typed: str | None, *, missile: bool = False) -> str:
     """The weapon named, which must be fit to attack with, or else their usual one."""
-    fighter = fighter_of(context, sheet)
     if typed is None:
         if usual := usual_weapon(sheet, fighter, missile=missile):
             return usual
@@ -89,21 +71,19 @@ class Arms:
             return False
         return self.weapon is None or not names.near_miss(self.weapon, sheet.weapons)
 
-    def lack(self, context: Context, sheet: Sheet) -> str | None:
-        """Why one of a group must sit this attack out."""
+    def are_out_of_hand(self, sheet: Sheet, fighter: Fighter | None) -> bool:
         if self._improvised(sheet):
-            return None
+            return False
         wanted = [weapon_named(sheet, self.weapon)] if self.weapon else _attacking_weapons(sheet)
-        held = in_hand(sheet, fighter_of(context, sheet))
-        return "has no weapon in hand" if wanted and set(wanted).isdisjoint(held) else None
+        return bool(wanted) and set(wanted).isdisjoint(in_hand(sheet, fighter))
 
-    def of(self, context: Context, sheet: Sheet) -> tuple[str | None, Weapon]:
+    def of(self, sheet: Sheet, fighter: Fighter | None) -> tuple[str | None, Weapon]:
         if self._improvised(sheet):
             name = self.weapon and self.weapon.lower()
             weapon = Weapon(kind="impale", reach="missile") if self.missile else Weapon()
             weapon = weapon.model_copy(update=usual_details(name or ""))
         else:
-            name = weapon_in_hand(context, sheet, self.weapon, missile=self.missile or self.thrown)
+            name = weapon_in_hand(sheet, fighter, self.weapon, missile=self.missile or self.thrown)
             weapon = sheet.weapons[name]
         require_possible_kind(name or "", self.kind)
         is_thrown = self.thrown or (self.missile and weapon.reach == "melee")

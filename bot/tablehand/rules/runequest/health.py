@@ -1,0 +1,154 @@
+"""Injury and its relief: what a blow does besides its damage, First Aid, and rest."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tablehand.refusal import Refusal
+from tablehand.rules.play import Rolls
+from tablehand.rules.runequest.body import LOCATION_DIE, location_hit
+from tablehand.rules.runequest.checks import SkillRoll, roll_skill, skill_chance
+from tablehand.rules.runequest.conditions import stun
+from tablehand.rules.runequest.damage import Damage, Term, rolled
+from tablehand.rules.runequest.damage_dice import DamageDice
+from tablehand.rules.runequest.grades import Chance, Grade
+from tablehand.rules.runequest.rounds import Scene
+from tablehand.rules.runequest.sheet import Maiming, Sheet
+from tablehand.rules.runequest.tables import COMBAT, WeaponKind
+from tablehand.rules.runequest.wounds import (
+    Harm,
+    can_heal_self,
+    forget_hours,
+    hurt,
+    is_ruined,
+    mend,
+    mend_total,
+    spend_hours,
+)
+from tablehand.text import code
+
+_MAIMING: dict[WeaponKind | None, Maiming] = {"slash": "severed", "crush": "crushed"}
+
+
+@dataclass(frozen=True)
+class Injury:
+    location: str
+    damage: int
+    harm: Harm
+    stunned: int
+    maimed: Maiming | None
+    stuck: bool
+
+
+def stun_rounds(damage: int, max_hp: int) -> int:
+    """A round for each point over half of total hit points."""
+    return max(0, damage - max_hp // 2)
+
+
+def maiming(sheet: Sheet, location: str, damage: int, kind: WeaponKind | None) -> Maiming | None:
+    needed = COMBAT.maiming[sheet.locations[location].part] * sheet.max_hp_in(location)
+    return _MAIMING.get(kind) if damage >= needed else None
+
+
+def is_stuck(sheet: Sheet, location: str, damage: int, kind: WeaponKind | None, grade: Grade) -> bool:
+    return kind == "impale" and grade.at_least(Grade.SPECIAL) and damage > sheet.max_hp_in(location)
+
+
+def injure(
+    scene: Scene, sheet: Sheet, location: str, damage: int, kind: WeaponKind | None, grade: Grade = Grade.SUCCESS
+) -> Injury:
+    """Deal one blow's damage after armour. Only a fight counts rounds, so only there does a stun go on the sheet."""
+    maimed, stuck = maiming(sheet, location, damage, kind), is_stuck(sheet, location, damage, kind, grade)
+    if maimed and sheet.maimed.get(location) != "severed":
+        sheet.maimed[location] = maimed
+    if stuck and location not in sheet.impaled:
+        sheet.impaled.append(location)
+    harm, stunned = hurt(sheet, damage, location), stun_rounds(damage, sheet.max_hp)
+    if stunned and not sheet.is_dead and scene.fighter(sheet):
+        stun(sheet, stunned)
+    return Injury(location, damage, harm, stunned, maimed, stuck)
+
+
+def roll_location(rolls: Rolls, roller: Sheet, target: Sheet, *, missile: bool = False) -> str:
+    [face] = rolls.dice("location", roller).roll(1, LOCATION_DIE)
+    return location_hit(target.locations, face, missile=missile)
+
+
+def suffer_blow(
+    scene: Scene, sheet: Sheet, dice: DamageDice, location: str | None, kind: WeaponKind | None, *, armor: bool
+) -> tuple[Damage, Injury]:
+    """Damage to a location with no attacker, such as a fall's."""
+    terms, place = rolled(dice, scene.dice("damage", sheet)), location or roll_location(scene, sheet, sheet)
+    damage = Damage(terms, armor=sheet.armor_on(place) if armor else 0, ignores_armor=not armor)
+    return damage, injure(scene, sheet, place, damage.taken, kind)
+
+
+def suffer_loss(rolls: Rolls, sheet: Sheet, dice: DamageDice) -> tuple[Damage, Harm]:
+    """Damage to total hit points alone, such as a poison's."""
+    damage = Damage(rolled(dice, rolls.dice("damage", sheet)))
+    return damage, hurt(sheet, damage.taken)
+
+
+def first_aid_dice(grade: Grade) -> DamageDice:
+    reached = (each for each in (Grade.CRITICAL, Grade.SPECIAL, Grade.SUCCESS) if grade.at_least(each))
+    return next((DamageDice.read(COMBAT.first_aid[each]) for each in reached), DamageDice())
+
+
+def worst_treatable(patient: Sheet) -> str | None:
+    return min(patient.wounds, key=lambda place: (is_ruined(patient, place), patient.hp_in(place)), default=None)
+
+
+@dataclass(frozen=True)
+class Treatment:
+    roll: SkillRoll
+    healed: int
+    """Below zero for a fumble."""
+    terms: list[Term]
+    harm: Harm
+
+
+def first_aid_chance(healer: Sheet, patient: Sheet, value: int | None) -> Chance:
+    if (percent := healer.skills.get("first aid") if value is None else value) is None:
+        ways = f"Add {code('first aid 30%')} to the sheet, or give a {code('value:')}."
+        raise Refusal(f"{healer.name} has no First Aid. {ways}")
+    if patient is healer and not can_heal_self(healer):
+        raise Refusal(f"With a head, chest or abdomen below zero, {healer.name} needs someone else's help.")
+    return skill_chance(healer, "first aid", percent)
+
+
+def give_first_aid(scene: Scene, healer: Sheet, patient: Sheet, place: str, chance: Chance) -> Treatment:
+    roll = roll_skill(scene, healer, chance)
+    if roll.grade is Grade.FUMBLE:
+        return Treatment(roll, -COMBAT.first_aid_fumble, [], hurt(patient, COMBAT.first_aid_fumble, place))
+    if not (terms := rolled(first_aid_dice(roll.grade), scene.dice("healing", healer))):
+        return Treatment(roll, 0, [], Harm())
+    healed = mend(patient, place, terms[0].amount, restores_total=scene.settings.heal_restores_total)
+    if place in patient.impaled:
+        patient.impaled.remove(place)
+    return Treatment(roll, healed, terms, Harm())
+
+
+Event = Literal["march", "ride", "hunger", "thirst", "sleep", "rest", "meal"]
+
+
+def undergo(scene: Scene, sheet: Sheet, event: Event, hours: int) -> int:
+    """Returns the hours that are left over toward the next level."""
+    if event in ("rest", "sleep"):
+        if scene.fighter(sheet):
+            raise Refusal(f"{sheet.name} is in a fight, where a round with no action gives back one level.")
+        sheet.short_fatigue = 0
+    if event == "meal":
+        forget_hours(sheet, "hunger", "thirst")
+    elif event != "rest":
+        spend_hours(sheet, event, hours)
+        return sheet.fatigue_hours.get(event, 0)
+    return 0
+
+
+def restore(sheet: Sheet, points: int | None, location: str | None) -> int:
+    """A GM's healing, which no rule limits: wounds, the worst first, and then total hit points. None heals all."""
+    left = most = sheet.max_hp - sheet.hp if points is None else points
+    for place in sorted((each for each in sheet.wounds if location in (None, each)), key=sheet.hp_in):
+        left -= mend(sheet, place, left, restores_total=True)
+        if place not in sheet.wounds:
+            sheet.maimed.pop(place, None)
+    return most - left + (0 if location else mend_total(sheet, left))

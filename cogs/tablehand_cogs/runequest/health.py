@@ -1,0 +1,240 @@
+"""/rq damage, first-aid, fatigue and customize, and what follows any wound."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from typing import Annotated
+
+from tablehand import names
+from tablehand.engine.character_options import ActingTogether, Several, Someone
+from tablehand.engine.context import Context
+from tablehand.engine.options import Choice, Flag, Text, Typing, Whole
+from tablehand.engine.prompt import prompt
+from tablehand.engine.reply import GMS, Line, Reply, Tone, per_target, say, veil
+from tablehand.engine.turn import Turn
+from tablehand.kit.contests import tell_victim
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.kit.wording import sheet_audience
+from tablehand.refusal import Refusal
+from tablehand.rules.document import Stored
+from tablehand.rules.runequest import health, limbs
+from tablehand.rules.runequest.actions import take_action
+from tablehand.rules.runequest.conditions import kill
+from tablehand.rules.runequest.damage_dice import DamageDice
+from tablehand.rules.runequest.fatigue import fatigue_text
+from tablehand.rules.runequest.grades import given
+from tablehand.rules.runequest.health import Event, Injury, Treatment
+from tablehand.rules.runequest.magic.effects import TO_MEND_A_LIMB
+from tablehand.rules.runequest.sheet import MAX_HP, Sheet
+from tablehand.rules.runequest.tables import BODIES, FATIGUE, GEAR, Customizing, WeaponKind
+from tablehand.rules.runequest.wounds import Harm, is_ruined
+from tablehand.text import code, listing, plural
+from tablehand_cogs.runequest.options import Actor, Value, rq, scene_of, suggest_location
+from tablehand_cogs.runequest.wording import (
+    TONES,
+    damage_line,
+    effort_line,
+    harm_lines,
+    injury_facts,
+    injury_lines,
+    skill_lines,
+    terms_text,
+    too_hurt,
+)
+
+TOTAL = "total"
+
+_DOINGS = {"march": "marching", "ride": "riding", "hunger": "no food", "thirst": "no water", "sleep": "sleep"}
+
+
+class MaimedVital(Stored):
+    location: str
+
+
+@prompt("runequest.maimed", ("Dead", "Still alive"), for_gms=True)
+def rule_on_life(turn: Turn, sheet: Sheet, maimed: MaimedVital, choice: str) -> Reply:
+    if choice == "Dead":
+        kill(sheet)
+        return say(f"{sheet} is dead", tone=Tone.DIRE, facts={"dead": True})
+    mending = f"They are out until a Heal {TO_MEND_A_LIMB} mends the {maimed.location}."
+    return say(f"{sheet} lives", mending, to=GMS, facts={"dead": sheet.is_dead})
+
+
+def _tell_loss(turn: Turn, victim: Sheet, damage: int, lines: Sequence[Line]) -> Reply:
+    return tell_victim(turn, victim, f"{victim} takes {damage} damage", *lines) if damage else Reply()
+
+
+def aftermath(turn: Turn, victim: Sheet, injury: Injury) -> Reply:
+    """A hidden blow's victim is told of it, and the GMs are asked whether a maimed head or trunk kills."""
+    told = _tell_loss(turn, victim, injury.damage, injury_lines(victim, injury))
+    if not (injury.maimed and victim.is_vital(injury.location)) or victim.is_dead:
+        return told
+    question = say(f"{victim}'s {injury.location} is {injury.maimed}: are they dead?", tone=Tone.WAITING, to=GMS)
+    asked = rule_on_life.ask(turn, victim, MaimedVital(location=injury.location), question, unasked="Still alive")
+    # The blow is settled whatever the answer, so its facts stand.
+    return told + replace(asked, facts={})
+
+
+def _suggest_place(context: Context, typing: Typing) -> list[str]:
+    return names.suggestions(typing.text, [TOTAL, *suggest_location(context, typing)])
+
+
+def _suffer(
+    turn: Turn, sheet: Sheet, dice: DamageDice, typed: str | None, kind: WeaponKind | None, *, armor: bool
+) -> Reply:
+    place = typed and names.spelling(typed, [TOTAL, *sheet.locations], "hit location")
+    if place == TOTAL:
+        damage, harm = health.suffer_loss(turn, sheet, dice)
+        lines, facts = harm_lines(sheet, harm), {"location": None, "damage": damage.taken}
+        lost = say(f"{sheet} loses hit points", damage_line(damage, sheet), *lines, tone=Tone.BAD, facts=facts)
+        return lost + _tell_loss(turn, sheet, damage.taken, lines)
+    damage, injury = health.suffer_blow(scene_of(turn), sheet, dice, place, kind, armor=armor)
+    title, lines = f"{sheet} is hit in the {injury.location}", injury_lines(sheet, injury)
+    hit = say(title, damage_line(damage, sheet), *lines, tone=Tone.BAD, facts=injury_facts(injury))
+    return hit + aftermath(turn, sheet, injury)
+
+
+@rq.command("damage", hideable=True, example="target:Broo amount:2d6 location:total")
+def deal_damage(
+    turn: Turn,
+    target: Annotated[list[Sheet], Several("Who is hurt", "played")],
+    amount: Annotated[str, Text("A number or dice, rolled for each", 40)],
+    location: Annotated[str | None, Text("Where, or total. Leave out to roll", 40, suggest=_suggest_place)] = None,
+    kind: Annotated[WeaponKind | None, Choice("A slash can sever, and a crush can crush")] = None,
+    ignore_armor: Annotated[bool, Flag("Armour does not help")] = False,
+) -> Reply:
+    """Deal damage with no attack: a fall, a trap, fire or poison."""
+    dice = DamageDice.read(amount)
+    if dice.maximum < 1:
+        raise Refusal(f"{code('amount:')} must be able to do damage. To heal, use {code('/rq heal')}.")
+    if kind and names.key(location or "") == TOTAL:
+        raise Refusal(f"Damage to total hit points maims nothing, so leave out {code('kind:')}.")
+    return per_target([(each, _suffer(turn, each, dice, location, kind, armor=not ignore_armor)) for each in target])
+
+
+@rq.command("heal", needs="gm", hideable=True, example="target:Broo amount:4")
+def heal(
+    turn: Turn,
+    target: Annotated[list[Sheet], Several("Who is healed")],
+    amount: Annotated[int | None, Whole("How many points. Leave out for all", 1, MAX_HP)] = None,
+    location: Annotated[str | None, Text("Which wound, if not the worst first", 40, suggest=suggest_location)] = None,
+) -> Reply:
+    """Restore hit points with no spell or roll."""
+    replies = []
+    for sheet in target:
+        place = location and names.spelling(location, sheet.locations, "hit location")
+        healed = health.restore(sheet, amount, place)
+        lines = [veil("", f"{healed} restored.", sheet), *harm_lines(sheet, Harm(), place)]
+        told = say(f"{sheet} is healed", *lines, tone=Tone.GOOD, facts={"healed": healed})
+        replies.append((sheet, told + tell_victim(turn, sheet, f"{sheet} is healed", *lines, tone=Tone.GOOD)))
+    return per_target(replies)
+
+
+def _place_named(turn: Turn, patient: Sheet, typed: str) -> str:
+    """A player can see an NPC's wounds, but a slip must not list what else its body has."""
+    if turn.is_gm or not patient.is_npc:
+        return names.spelling(typed, patient.locations, "hit location")
+    usual = [location for body in BODIES.values() for location in body]
+    return names.lookup(typed, {place: place for place in patient.wounds}) or names.spelling(typed, usual, "wound")
+
+
+def _treatment_lines(patient: Sheet, place: str, treatment: Treatment) -> list[Line]:
+    standing = harm_lines(patient, treatment.harm, place)
+    if not (terms := treatment.terms):
+        return [f"It does {-treatment.healed} damage.", *standing] if treatment.healed else []
+    working = f"Healing {terms_text(terms)} = {terms[0].amount}"
+    return [veil(working, f"{working}, mending {treatment.healed}", patient), *standing]
+
+
+@rq.command("first-aid", hideable=True, acts=True, example="target:Broo value:50")
+def first_aid(
+    turn: Turn,
+    target: Annotated[Sheet | None, Someone("Who is treated, if not yourself")] = None,
+    location: Annotated[str | None, Text("Which wound, if not the worst", 40, suggest=suggest_location)] = None,
+    value: Value = None,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    *,
+    by: Actor,
+) -> Reply:
+    """Treat one wound with First Aid."""
+    patient, scene = target or by, scene_of(turn)
+    chance = health.first_aid_chance(by, patient, value).plus(*given(bonus, penalty))
+    place = _place_named(turn, patient, location) if location else health.worst_treatable(patient)
+    if place is None or place not in patient.wounds or patient.is_dead:
+        return say(f"{by} finds nothing to treat on {patient}", facts={"healed": 0})
+    if is_ruined(patient, place):
+        return say(f"{patient}'s {place} is past First Aid", "It needs a Heal 6.", tone=Tone.BAD, facts={"healed": 0})
+    if not (effort := take_action(scene, by, "give First Aid")).made:
+        return too_hurt(effort)
+    treatment = health.give_first_aid(scene, by, patient, place, chance)
+    whose, grade = "their own" if patient is by else f"{patient}'s", treatment.roll.grade
+    verb = "treats" if treatment.healed > 0 else "worsens" if treatment.healed else "cannot help"
+    return say(
+        f"{by} {verb} {whose} {place}",
+        effort_line(effort),
+        *skill_lines("First Aid", treatment.roll, by),
+        *_treatment_lines(patient, place, treatment),
+        tone=TONES[grade],
+        facts={"grade": grade, "location": place, "healed": treatment.healed},
+    )
+
+
+def _standing(sheet: Sheet, before: int, spare_hours: int) -> Line:
+    change = "more tired" if sheet.fatigue > before else "fresher" if sheet.fatigue < before else "no change"
+    was = f", was {before}" if sheet.fatigue != before else ""
+    carried = f" {plural(spare_hours, 'hour')} carried over." if spare_hours else ""
+    return veil(
+        f"{sheet}: {change}", f"{sheet}: {fatigue_text(sheet.fatigue)}{was}. Move {sheet.move} m.{carried}", sheet
+    )
+
+
+@rq.command("fatigue", hideable=True, example="event:march hours:6")
+def change_fatigue(
+    turn: Turn,
+    event: Annotated[Event, Choice("What happened. A rest clears short-term fatigue")],
+    hours: Annotated[int, Whole("For how long", 1, 999)] = 0,
+    *,
+    by: Annotated[list[Sheet], ActingTogether("Who, if not your character")],
+) -> Reply:
+    """Count hours of marching, riding, hunger, thirst or sleep, or take a short rest or a meal.
+
+    Hours short of a level are carried over. A meal starts hunger and thirst afresh.
+    """
+    if bool(hours) != (event in _DOINGS):
+        raise Refusal(f"A rest or a meal takes no {code('hours:')}, and everything else needs them.")
+    lines, results = [], []
+    for sheet in by:
+        before = sheet.fatigue
+        spare_hours = health.undergo(scene_of(turn), sheet, event, hours)
+        lines.append(_standing(sheet, before, spare_hours))
+        results.append((sheet, Reply(facts={"fatigue": sheet.fatigue})))
+    if event in ("rest", "meal"):
+        return say("A short rest" if event == "rest" else "Food and water", *lines) + per_target(results)
+    rate = f"One long-term level for each {FATIGUE.hours[event]} hours."
+    return say(f"{plural(hours, 'hour')} of {_DOINGS[event]}", *lines, rate) + per_target(results)
+
+
+@rq.command("customize", example="metal:iron enc:2.5")
+def customize(
+    turn: Turn,
+    metal: Annotated[Customizing, Choice("Which customizing")],
+    enc: Annotated[str, Text("The ENC that clothing for those locations would have", 10)],
+    location: Annotated[str | None, Text("Where, if not all over", 40, suggest=suggest_location)] = None,
+    *,
+    by: Actor,
+) -> Reply:
+    """Customize armour, and work out the cost."""
+    if not re.fullmatch(r"[0-9]{0,3}\.?[0-9]{1,2}", enc) or not Decimal(enc):
+        raise Refusal(f"{code('enc:')} takes a number above zero, such as 2 or 0.5.")
+    armored = limbs.customize(by, metal, location)
+    rate = GEAR.customizing[metal]
+    cost = round(Decimal(enc) * rate.cost)
+    return say(
+        f"{by}'s armour is customized, for {cost:,}",
+        f"{metal.capitalize()}: +{rate.ap} AP {f'on the {listing(armored)}' if location else 'all over'}.",
+        f"ENC {enc} × {rate.cost:,} = {cost:,}",
+        to=sheet_audience(by),
+        facts={"cost": cost, "ap": rate.ap},
+    )
