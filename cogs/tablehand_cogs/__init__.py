@@ -6,7 +6,7 @@ from functools import cache
 
 from tablehand.engine.catalogue import Catalogue
 from tablehand.engine.game_check import FaultyGame, check_games
-from tablehand_cogs.shared.answers import add_defence_options
+from tablehand_cogs.shared.waiting.answers import add_defence_options
 
 SYSTEMS = ("tristat", "supers", "runequest")
 

@@ -10,7 +10,7 @@ from tablehand.engine.options import Attachment, Channel, Choice, Flag, Kind, Te
 from tablehand.engine.table import SharedSettings
 from tablehand.rules.document import Settings
 from tablehand_cogs import catalogue
-from tablehand_cogs.shared.settings import written
+from tablehand_cogs.shared.table.settings import written
 
 _INTRODUCTION = """# Commands
 

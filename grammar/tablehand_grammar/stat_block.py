@@ -42,6 +42,8 @@ class Item:
     """The value is text that stood in quotation marks."""
     complete: bool = False
     """It comes from a form that showed all its details, so any that it lacks have been taken away."""
+    section: str = ""
+    """On a pasted sheet, the heading that it stood under."""
 
     def __str__(self) -> str:
         details = f" ({', '.join(self.details)})" if self.details else ""

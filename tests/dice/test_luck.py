@@ -8,7 +8,7 @@ from PIL import Image
 from tablehand.dice import worker
 from tablehand.dice.charts import luck_chart
 from tablehand.dice.luck import FALSE_ALARMS, judge
-from tablehand_cogs.shared import luck
+from tablehand_cogs.shared.dice import luck
 from tests.support.table import SeededDice
 
 D6, D20 = (6, 1), (20, 1)

@@ -11,8 +11,8 @@ from tablehand.engine.request import Caller, Place
 from tablehand.terminal.lines import free_text, read_options
 from tablehand_cogs import SYSTEMS, catalogue
 from tablehand_cogs.reference import reference
-from tablehand_cogs.shared.rule_search import topics
-from tablehand_cogs.shared.settings import homes
+from tablehand_cogs.shared.help.rule_search import topics
+from tablehand_cogs.shared.table.settings import homes
 
 KNOWN = catalogue()
 

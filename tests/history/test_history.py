@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from tablehand_cogs.shared import history_files
+from tablehand_cogs.shared.history import files as history_files
 from tests.support.files import attached
 
 

@@ -141,7 +141,7 @@ def test_a_mook_who_cannot_attack_leaves_their_target_to_the_next(table):
     table("/fight start")
     table("/fight join name:Broo count:2")
     table("/fight condition name:Broo 1 condition:stunned")
-    assert "Broo 2 hits Bea" in table("/rq attack by:all Broo target:Harl, Bea", dice="attack=50 damage=1,1").public
+    assert "Broo 2 attacks Harl" in table("/rq attack by:all Broo target:Harl, Bea", dice="attack=50 damage=1,1").public
 
 
 def test_a_weapon_that_is_not_on_the_sheet_brings_the_rule_of_its_name(table):

@@ -75,7 +75,7 @@ def test_the_edit_form_replaces_the_sheet_but_keeps_its_wounds(table):
     assert "given twice" in table.refuses("submit stats:body 5; body 6", user="Ana")
     saved = table(r'submit stats:"body 5\nmind 9\nsoul 5\ndr 3"', user="Ana")
     assert (saved["mind"], saved["hp"], "guns" in saved.facts) == (9, 40, False)
-    assert "no guns, mind 9" in saved.public
+    assert all(change in saved.public for change in ("no guns", "mind 5 → 9"))
 
 
 def test_a_form_is_checked_again_when_it_is_sent(table):

@@ -37,7 +37,7 @@ def test_options_are_read_as_people_type_them(line, options):
         ("/rol 2d6", "Did you mean /roll?"),
         ("/mind", "needs one of"),
         ("/mind contrl", "Did you mean /mind control?"),
-        ("/char save name:Al", "no command"),
+        ("/char fill name:Al", "no command"),
         ("/roll d20 visiblity:blind", "Did you mean"),
         ("/roll dice:2d6", "cannot place dice:2d6"),
         ("/char list everyone", "no options"),

@@ -64,9 +64,6 @@ def test_a_skipped_title_is_reported_in_case_it_was_a_slip(tristat):
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        ("Mesmer\n\nbody 4\nmind 400", "Line 4: mind can be from 0 to 99"),
-        ("body 400\nmind 4", "Line 1: body can be"),
-        ("body 4\r\nmidn 4", "Line 2: midn is not on the sheet"),
         ("Name: Al\nbody 4\n\nName: Bo\nbody 5", "Line 4: that is a second name"),
         ("System: chess\nbody 4", "this table plays Tri-Stat"),
         ("\n\n", "no stats"),
@@ -77,6 +74,19 @@ def test_a_skipped_title_is_reported_in_case_it_was_a_slip(tristat):
 )
 def test_a_faulty_block_changes_nothing_and_names_its_line(tristat, text, why):
     assert why in tristat.refuses(f"/char import file:{saved(tristat, text, 'a.txt')}")
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("Mesmer\n\nbody 4\nmind 400", "Line 4: mind 400 (mind can be from 0 to 99"),
+        ("body 400\nmind 4", "Line 1: body 400 (body can be"),
+        ("body 4\r\nmidn 4", "midn 4: is that mind?"),
+    ],
+)
+def test_a_faulty_line_is_previewed_and_nothing_is_saved(tristat, text, why):
+    assert why in tristat(f"/char import file:{saved(tristat, text, 'a.txt')}").private["GM"]
+    assert tristat("/char list")["names"] == []
 
 
 @pytest.mark.parametrize("edit", [{"mind": 400}, {"player": "Ben"}, {"effects": []}, {"tags": ["a\x01"]}])

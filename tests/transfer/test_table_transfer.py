@@ -8,7 +8,7 @@ from tablehand.engine.timers import Timers
 from tablehand.rules.character import Character
 from tablehand.rules.document import Document
 from tablehand_cogs import catalogue
-from tablehand_cogs.shared import attachments
+from tablehand_cogs.shared.transfer import attachments
 from tablehand_cogs.shared.transfer.document_checks import exported_kinds
 from tests.support.files import attached, exported, line_of, saved
 

@@ -57,7 +57,7 @@ class Answerer:
     def __init__(self, engine: Engine, channels: Channels, courier: Courier, throttle: Throttle) -> None:
         self._engine, self._channels, self._courier, self._throttle = engine, channels, courier, throttle
         self._messenger, self._user_names = channels.messenger, channels.user_names
-        self._lateness = Lateness()
+        self._lateness, self._drafts = Lateness(), forms.Drafts()
         self._spent: Recent[tuple[int, str], float] = Recent()
         self._keystrokes = Allowance(2 * USER_BURST, 2 * USER_RATE)
         self._seen: Recent[int, bool] = Recent()
@@ -83,6 +83,8 @@ class Answerer:
 
         async def work(request: Request) -> Outcome:
             key, pressed = pressed_id(interaction), interaction.message
+            if again := self._drafts.reopened(request.caller.id, key):
+                return Outcome(request.place.channel, form=again)
             values = forms.submitted(data) if interaction.type is discord.InteractionType.modal_submit else None
             if not (pressed and pressed.flags.ephemeral and key.startswith(SPELT_OUT)):
                 return await self._engine.press(request, key, values)
@@ -200,6 +202,8 @@ class Answerer:
     async def _show(self, response: Response, outcome: Outcome) -> None:
         self._throttle.learn(outcome.channel, outcome.table)
         self._courier.wake(outcome.notified)
+        if outcome.form:
+            self._drafts.remember(str(response.interaction.user.id), *outcome.form)
         try:
             outcome.public = await self._user_names.added_to(outcome.public, outcome.channel)
             outcome.private = await self._user_names.added_to(outcome.private, outcome.channel)
@@ -211,4 +215,9 @@ class Answerer:
             await self._tell_problem(response, _UNSHOWN)
 
     async def _tell_problem(self, response: Response, words: str) -> None:
-        await response.tell(pages(*await self._user_names.added_to([notice(words, Tone.BAD)], response.access.channel)))
+        told, interaction = notice(words, Tone.BAD), response.interaction
+        if interaction.type is discord.InteractionType.modal_submit and words != _UNSHOWN:
+            typed = forms.submitted(interaction.data or {})
+            again = self._drafts.keep(str(interaction.user.id), pressed_id(interaction), typed)
+            told = told.model_copy(update={"keys": [again]})
+        await response.tell(pages(*await self._user_names.added_to([told], response.access.channel)))

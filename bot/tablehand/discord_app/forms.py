@@ -2,16 +2,20 @@
 
 import re
 import secrets
+from collections import OrderedDict
 from collections.abc import Mapping
 from typing import Any
 
 import discord
 
-from tablehand.engine.reply import Form
+from tablehand.engine.delivery.outcome import ShownButton
+from tablehand.engine.reply import Form, FormField
 from tablehand.refusal import Refusal
 from tablehand.text import plain, shorten
 
 MAX_HEADING, MAX_HINT, MAX_VALUE, MAX_ID = 45, 100, 4_000, 100
+_AGAIN = "f"
+_MOST_DRAFTS = 200
 
 
 def _fresh_id(key: str) -> str:
@@ -45,3 +49,32 @@ def modal(key: str, form: Form) -> discord.ui.Modal:
 def submitted(data: Mapping[str, Any]) -> dict[str, str]:
     """What was typed in each field."""
     return {row["component"]["custom_id"]: row["component"].get("value") or "" for row in data["components"]}
+
+
+class Drafts:
+    """Discord closes a form as it is sent. If it is refused, a button opens it again with all that was typed."""
+
+    def __init__(self) -> None:
+        self._opened: OrderedDict[tuple[str, str], Form] = OrderedDict()
+
+    def remember(self, user: str, key: str, form: Form) -> None:
+        self._opened[user, key] = form
+        self._opened.move_to_end((user, key))
+        if len(self._opened) > _MOST_DRAFTS:
+            self._opened.popitem(last=False)
+
+    def keep(self, user: str, key: str, values: Mapping[str, str]) -> ShownButton:
+        """A form that was opened before a restart is known only by its fields' names."""
+        unknown = [FormField(option=name, label=name.replace("_", " ").capitalize(), long=True) for name in values]
+        form = self._opened.get((user, key)) or Form(title="Try again", fields=unknown)
+        fields = [each.model_copy(update={"value": values.get(each.option, each.value)}) for each in form.fields]
+        self.remember(user, key, Form(title=form.title, fields=fields))
+        return ShownButton(label="Edit", id=(_AGAIN + key)[:MAX_ID], primary=True)
+
+    def reopened(self, user: str, pressed: str) -> tuple[str, Form] | None:
+        """The form that an Edit button stands for, or None for any other button."""
+        if not pressed.startswith(_AGAIN):
+            return None
+        if (form := self._opened.get((user, key := pressed.removeprefix(_AGAIN)))) is None:
+            raise Refusal("I no longer have that text. Open the form afresh.")
+        return key, form

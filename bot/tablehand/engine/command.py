@@ -94,6 +94,7 @@ class Traits(TypedDict, total=False):
     undoable: bool
     listed: bool
     newest_only: bool
+    form_runs: str
 
 
 @dataclass(eq=False)
@@ -112,6 +113,8 @@ class Command:
     """Users can type it. An unlisted command is only for buttons."""
     newest_only: bool = False
     """Its button comes off a message once a later one in the channel has it."""
+    form_runs: str = ""
+    """The command that an earlier release's form of this name now belongs to."""
     system: str | None = None
     signature: Signature = field(init=False)
 

@@ -18,7 +18,7 @@ from tablehand.engine.delivery.views import show
 from tablehand.engine.documents import masks
 from tablehand.engine.documents.state import Changes, State, belongs_to_table
 from tablehand.engine.fight import spring_ambushes
-from tablehand.engine.follow_up import follow_up
+from tablehand.engine.follow_up import follow_up, newly_down
 from tablehand.engine.journal.entry import Entry, EntryKind, Logged, Origin, StoredButton, entry_number
 from tablehand.engine.journal.rolls import Roll, RollBook
 from tablehand.engine.locked import LockedRequest, Services
@@ -31,6 +31,9 @@ from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.store.transaction import Transaction
 from tablehand.text import code, names_in
+
+PRESS_DR, PRESS_REVEAL = "dr press", "reveal press"
+"""The commands behind the buttons that any roll may get."""
 
 
 @dataclass
@@ -162,6 +165,7 @@ class Desk(LockedRequest):
             gms=seen.gms,
             users=seen.users,
             withheld=seen.withheld,
+            fell=_named_in(seen.public, newly_down(turn, changes)) if seen.public and changes else [],
             buttons=[_stored(button, turn, seen) for button in buttons],
             facts=dict(reply.facts),
         )
@@ -184,9 +188,9 @@ class Desk(LockedRequest):
             return
         # An NPC's DR is its own secret, so only players' characters bring the button.
         if any(each.get("dr") for each in self.state.having(Character.kind, "player").values()):
-            yield Button("DR", "dr press", {"entry": turn.entry})
+            yield Button("DR", PRESS_DR, {"entry": turn.entry})
         if seen.withheld:
-            yield Button("Reveal", "reveal press", {"entry": turn.entry})
+            yield Button("Reveal", PRESS_REVEAL, {"entry": turn.entry})
 
     def _unveil(self, turn: Turn, seen: Addressed) -> Changes:
         """An NPC that appears in public is hidden no longer."""
@@ -208,6 +212,10 @@ class Desk(LockedRequest):
             if scope := self.state.scope_of(key):
                 self.transaction.put(scope, key, body)
         return self.outcome
+
+
+def _named_in(cards: list[Card], names: list[str]) -> list[str]:
+    return [name for name in names if any(name in names_in(str(card)) for card in cards)]
 
 
 def _host(shown: Sequence[Entry], reply: Reply, seen: Addressed) -> str | None:

@@ -150,6 +150,8 @@ class Engine:
         if button.form and values is None:
             return Outcome(request.place.channel, form=(key, button.form))
         command, options = self.catalogue.command(button.command), button.options | dict(values or {})
+        if button.form and command.form_runs:
+            command = self.catalogue.command(command.form_runs)
         if command.is_view:
             return await self._look(transaction, request, command, options)
         return await self._act(transaction, request, command, options)

@@ -1,8 +1,10 @@
 """What follows from a step of a command, within the same action."""
 
+from tablehand.engine.documents.state import Changes, key_of
 from tablehand.engine.reply import Reply
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
+from tablehand.rules.character import Character
 
 
 def follow_up(turn: Turn, command: str, reply: Reply) -> Reply:
@@ -11,3 +13,16 @@ def follow_up(turn: Turn, command: str, reply: Reply) -> Reply:
         return reply
     more = system_of(turn).after_action(turn, command, reply)
     return (reply + more).with_facts(**reply.facts) if more != Reply() else reply
+
+
+def newly_down(turn: Turn, saved: Changes) -> list[str]:
+    """Those whom a step has put out of action, as far as the table knows."""
+    fell = []
+    with turn.workspace.untracked_reads():
+        for sheet in [each for each in turn.workspace.opened() if isinstance(each, Character)]:
+            change, seen = saved.get(key_of(Character, sheet.id)), sheet.as_others_see() if sheet.masked else sheet
+            if change and "id" not in change.fields and system_of(turn).is_out(turn, seen):
+                before = sheet.model_validate(sheet.model_dump(mode="json", exclude=change.fields) | change.before)
+                if not system_of(turn).is_out(turn, before.as_others_see()):
+                    fell.append(sheet.name)
+    return fell

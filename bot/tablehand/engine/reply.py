@@ -101,6 +101,8 @@ class Part:
     """An https link, shown small beside the text."""
     panel: str = ""
     """The kind of panel that this part draws. See `Panel.posted`."""
+    news: str = ""
+    """Its line in the session's recap, if the table sees it. Like the title, it holds no secret."""
 
 
 class FormField(Stored):
@@ -199,9 +201,12 @@ def say(
     files: Iterable[File] = (),
     pings: Iterable[str] = (),
     picture: str = "",
+    news: str = "",
 ) -> Reply:
     """A reply of one part: the outcome as its title, then the working. Empty lines are left out."""
-    return Reply((Part(title, lines, tone, to, picture),), tuple(buttons), tuple(files), facts or {}, tuple(pings))
+    return Reply(
+        (Part(title, lines, tone, to, picture, news=news),), tuple(buttons), tuple(files), facts or {}, tuple(pings)
+    )
 
 
 def per_target(replies: Sequence[tuple[Character, Reply]]) -> Reply:

@@ -9,7 +9,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from tablehand import names
 from tablehand.engine.documents.state import Workspace, key_of
 from tablehand.engine.request import Caller
-from tablehand.engine.table import Question, Seat
+from tablehand.engine.table import GmNotes, Question, Seat
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import code, shorten
@@ -231,4 +231,5 @@ class Roster(Generic[C]):
         for key, question in self._workspace.peek(Question).items():
             if question["character"] == character.id:
                 self._workspace.delete(key)
-        self._workspace.delete(key_of(Character, character.id))
+        for kind in (Character, GmNotes):
+            self._workspace.delete(key_of(kind, character.id))

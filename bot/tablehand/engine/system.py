@@ -15,7 +15,9 @@ from tablehand.engine.table import SharedSettings
 from tablehand.engine.turn import Turn
 from tablehand.rules import conditions
 from tablehand.rules.character import Effect, Stops
+from tablehand.rules.counters import DeclaredCounter
 from tablehand.rules.document import Document, Settings, Stored
+from tablehand.rules.drafts import Draft
 from tablehand.rules.fields import Gauge, SheetField
 from tablehand.rules.layout import Layout
 from tablehand_grammar.stat_block import Item
@@ -51,6 +53,8 @@ class System(ABC, Generic[C]):
     """Settings under which a table's sheets may have been made, if its present ones could refuse them on import."""
     example: ClassVar[str]
     """A short stat block, to show a newcomer."""
+    form: ClassVar[Mapping[str, str]] = {}
+    """The short form for a new character: at most five headings of a sheet, each with an example."""
     effects_tick: ClassVar[Literal["turn", "round"]] = "turn"
     """Whether timed effects count down at the end of their bearer's turn or of the round."""
     open_to_the_helpless: ClassVar[Sequence[str]] = ()
@@ -65,6 +69,18 @@ class System(ABC, Generic[C]):
     def table_fields(self, context: Context) -> Sequence[SheetField[C]]:
         """Fields that depend on the table, such as traits that its GMs have defined."""
         return ()
+
+    def table_counters(self, context: Context) -> Sequence[DeclaredCounter]:
+        """Counters that the rules give to the table itself."""
+        return ()
+
+    def creatures(self, context: Context) -> Mapping[str, str]:
+        """Stat blocks by name, from which a GM can make NPCs."""
+        return {}
+
+    def read_paste(self, draft: Draft[C]) -> None:
+        """Rewrite a new character's items as this game's paper sheets mean them, and check their derived values."""
+        return
 
     def apply(self, context: Context, sheet: C, items: Sequence[Item]) -> list[str]:
         """Only for a sheet that declares no fields: merge in items, and return remarks."""

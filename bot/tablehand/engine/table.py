@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import AfterValidator, Field
 
 from tablehand.durations import DAY, MINUTE, duration, read_duration
+from tablehand.rules.descriptions import LONGEST_NOTE, MAX_NOTES
 from tablehand.rules.document import Document, Settings
 
 MAX_GMS = 20
@@ -99,3 +100,12 @@ class Question(Document):
     @property
     def key(self) -> str:
         return f"{self.kind}/{self.action}{self.path}"
+
+
+class GmNotes(Document):
+    """What only the GMs know of a character. Its id is the character's."""
+
+    kind: ClassVar[str] = "gm_notes"
+    characters_in_id: ClassVar[int] = 1
+
+    notes: list[Annotated[str, Field(max_length=LONGEST_NOTE)]] = Field([], max_length=MAX_NOTES)

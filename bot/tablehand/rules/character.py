@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field
 
 from tablehand.rules.counters import Counter, Counters
-from tablehand.rules.descriptions import Cost, Levels, Notes, Points, Portrait
+from tablehand.rules.descriptions import Cost, Levels, Notes, Points, Portrait, Rolled
 from tablehand.rules.document import Document, Stored
 from tablehand.rules.fields import LAST, Gauge, InPlay, Number, Row, SheetField, Switch
 from tablehand.rules.gear import Gear
@@ -57,7 +57,7 @@ class Character(Document):
     kind: ClassVar[str] = "character"
     bookkeeping: ClassVar[frozenset[str]] = frozenset(
         {"name", "former_names", "player", "lent_to", "revealed", "group", "auto_defend", "dr_spent", "masked"}
-        | {"details", "point_costs", "notes", "portrait"}
+        | {"details", "point_costs", "notes", "portrait", "rolled"}
     )
 
     not_copied: ClassVar[frozenset[str]] = frozenset({"dr_spent", "effects", "former_names", "declared_counters"})
@@ -87,6 +87,7 @@ class Character(Document):
     declared_counters: Annotated[dict[str, int], InPlay()] = {}
     gear: Annotated[dict[str, int], Gear()] = {}
     point_costs: Annotated[dict[str, Cost], Points(row=Row(125, "Points"))] = {}
+    rolled: Annotated[dict[str, str], Rolled(row=Row(126, "Rolled for each copy"))] = {}
     notes: Annotated[list[str], Notes(row=Row(130))] = []
     portrait: Annotated[str | None, Portrait()] = None
     effects: Annotated[list[Effect], InPlay()] = []

@@ -20,6 +20,7 @@ LONGEST_LINK = 500
 MAX_COSTS = 300
 
 _COST = r"([-+]?[0-9]{1,5}) ?([cbsx]p|points?|pts?)"
+DICE = re.compile(r"[0-9]{0,2}d[1-9][0-9]{0,2}([-+][0-9]{1,4}(d[1-9][0-9]{0,2})?){0,3}")
 _LINK = re.compile(r"https://[\w.-]+\.\w+(:[0-9]+)?(/[^\s\"<>]*)?")
 
 
@@ -104,6 +105,13 @@ def add_note(notes: list[str], text: str) -> None:
         notes.append(text)
 
 
+def remove_note(notes: list[str], words: str) -> None:
+    found = [words] if words in notes else [each for each in notes if words.casefold() in each.casefold()]
+    if len(found) != 1:
+        raise Refusal(f"{len(found)} notes say “{shorten(words, 60)}”. Give words that just one of them has.")
+    notes.remove(found[0])
+
+
 class Notes(_Claimed):
     """`note "any text"` adds one. `no note "any"` removes the one that holds those words, and `no notes` all."""
 
@@ -119,10 +127,7 @@ class Notes(_Claimed):
         elif not item.removed:
             add_note(notes, text)
         else:
-            found = [text] if text in notes else [each for each in notes if text.casefold() in each.casefold()]
-            if len(found) != 1:
-                raise Refusal(f"{len(found)} notes say “{shorten(text, 60)}”. Give words that just one of them has.")
-            notes.remove(found[0])
+            remove_note(notes, text)
 
     def write(self, block: Block[Any]) -> list[str]:
         return [str(Item("note", text, quoted=True)) for text in block.sheet.notes]
@@ -152,6 +157,29 @@ class Portrait(_Claimed):
 
     def values(self, sheet: Any) -> dict[str, Any]:
         return reading.unless_a_skill(sheet, "portrait", sheet.portrait)
+
+
+class Rolled(_Claimed):
+    """The dice that an NPC's numbers came from, which each copy rolls afresh: `rolled (str 3d6+6, con 2d6)`."""
+
+    def claims(self, sheet: Any, item: Item) -> bool:
+        return item.name == "rolled" and not reading.is_about_a_skill(sheet, item)
+
+    def read(self, block: Block[Any], name: str, item: Item) -> None:
+        if item.removed or item.complete:
+            block.sheet.rolled.clear()
+        for entry in item.details:
+            number, _, dice = entry.lower().rpartition(" ")
+            if not (DICE.fullmatch(dice) and names.key(number) in map(names.key, block.reserved)):
+                raise Refusal(f"Give each number of the sheet with its dice, as in {code('rolled (str 3d6+6)')}.")
+            block.sheet.rolled[number] = dice
+
+    def write(self, block: Block[Any]) -> list[str]:
+        listed = [f"{name} {dice}" for name, dice in block.sheet.rolled.items()]
+        return [reading.written("rolled", details=listed)] * bool(listed)
+
+    def card(self, sheet: Any) -> list[str]:
+        return [f"{name} {dice}" for name, dice in sheet.rolled.items()]
 
 
 class Cost(Stored):

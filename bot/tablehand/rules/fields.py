@@ -101,6 +101,8 @@ class SheetField(Generic[S]):
     """It is given the items that no other field has a name for."""
     gives_way: ClassVar[bool] = False
     """It claims no item that another field has a name for, so a game or a rulebook can have its own `xp`."""
+    takes_dice: ClassVar[bool] = False
+    """Dice are its value. For any other field they are rolled, to give a number."""
     priced: ClassVar[bool] = False
     """A cost in its item's brackets, such as `(4 CP)`, is taken out and kept with the sheet's points."""
 

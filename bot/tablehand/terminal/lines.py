@@ -73,8 +73,12 @@ def _unquoted(value: str) -> str:
         raise Refusal(
             f'A quote is never closed in {shorten(value, 60)}. Close it, or write \\" inside quotes for the mark.'
         )
-    # The quotes of @"fast talk" are part of the roll.
-    return re.sub(rf"(@?)({_QUOTED})", lambda found: found[0] if found[1] else unescape(found[2]), value)
+    # The quotes of @"fast talk" are part of the roll, and those of a note part of the stat block.
+    return re.sub(
+        rf"(?i)(@|(?:^|(?<=[,;]))\s*(?:no )?notes? ?|)({_QUOTED})",
+        lambda found: found[0] if found[1] else unescape(found[2]),
+        value,
+    )
 
 
 def free_text(command: Command) -> list[str]:

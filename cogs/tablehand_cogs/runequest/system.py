@@ -1,7 +1,7 @@
 """RuneQuest as the shared commands see it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from tablehand.engine.action import Action
 from tablehand.engine.context import Context
@@ -9,6 +9,8 @@ from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.system import Initiative, System
 from tablehand.engine.turn import Turn
 from tablehand.rules.character import Effect
+from tablehand.rules.drafts import Draft
+from tablehand.rules.runequest import pasting
 from tablehand.rules.runequest.downtime.calendar import Calendar
 from tablehand.rules.runequest.downtime.study import Library
 from tablehand.rules.runequest.magic.timing import carry_over, forget
@@ -31,6 +33,13 @@ class RuneQuest(System[Sheet]):
     settings = RuneQuestSettings
     documents = (Fighter, Calendar, Library)
     example = "str 14, con 12, siz 13, dex 16, enc 8, armor 4, dodge 40%, sword 65% (1d8+1, slash, parry 50%, ap 10)"
+    form: ClassVar = {
+        "Characteristics": "str 14, con 12, siz 13, int 13, pow 11, dex 16, app 10, armor 4",
+        "Weapons": "sword 65% (1d8+1, slash, parry 50%, ap 10)",
+        "Skills": "dodge 40%, climb 55%",
+        "Spirit magic": "heal 2, bladesharp 1",
+        "Gear": "rope, 3 torches",
+    }
 
     def health(self, context: Context, sheet: Sheet) -> Line:
         return veil(card.health_words(sheet), card.health_figures(sheet), sheet)
@@ -75,6 +84,9 @@ class RuneQuest(System[Sheet]):
 
     def gm_actions(self, context: Context) -> Sequence[Action]:
         return actions.GM_ACTIONS
+
+    def read_paste(self, draft: Draft[Sheet]) -> None:
+        pasting.read_paste(draft)
 
     def figures(self, context: Context) -> Mapping[str, Any]:
         return rule_figures()

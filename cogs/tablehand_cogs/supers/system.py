@@ -1,7 +1,7 @@
 """The supers game as the shared commands see it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from tablehand.engine.action import Action
 from tablehand.engine.context import Context
@@ -9,7 +9,9 @@ from tablehand.engine.reply import Line, Reply, joined, veil
 from tablehand.engine.system import Initiative, System
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
+from tablehand.rules.drafts import Draft
 from tablehand.rules.fields import SheetField
+from tablehand.rules.supers import pasting
 from tablehand.rules.supers.attack import end_engagements, leave_the_fray
 from tablehand.rules.supers.backgrounds import refresh
 from tablehand.rules.supers.card import looks, track, visible_states
@@ -37,6 +39,13 @@ class Supers(System[Sheet]):
     settings = SupersSettings
     documents = (TraitBook,)
     example = "dexterity 2, brawl 2, athletics 1, will pool 3, professional"
+    form: ClassVar = {
+        "Abilities": "dexterity 2, strength +, will pool 3",
+        "Skills": "brawl 2, athletics 1",
+        "Traits": "professional",
+        "Powers": "flight 3",
+        "Gear": "rope, 3 torches",
+    }
 
     def table_fields(self, context: Context) -> Sequence[SheetField[Sheet]]:
         # Defining a trait must not block the re-roll of a roll that only looked up `@name`.
@@ -94,6 +103,9 @@ class Supers(System[Sheet]):
 
     def gm_actions(self, context: Context) -> Sequence[Action]:
         return actions.GM_ACTIONS
+
+    def read_paste(self, draft: Draft[Sheet]) -> None:
+        pasting.read_paste(draft)
 
     def figures(self, context: Context) -> Mapping[str, Any]:
         lowest_skill = -ROLL.sizes.index(ROLL.plain_die["size"])

@@ -93,7 +93,7 @@ def _exorcised(turn: Turn, exorcist: Sheet, attempt: Attempt, result: Result, fa
     defender, possessed = result.defence.defender, result.defence.possessed
     title = f"{exorcist} drives {defender} out of {possessed.host}" if possessed else f"{exorcist} exorcises {defender}"
     ending = joined(_drain_line(attempt, result), FATES[fate], between=" ")
-    reply = say(title, ending, *rolls, tone=Tone.GREAT)
+    reply = say(title, ending, *rolls, tone=Tone.GREAT, news=title)
     reply += tell_victim(turn, defender, f"An unseen exorcism strikes {defender}", ending)
     for kept in result.rites_completed:
         reply += say(f"{kept.exorcist}'s rite is complete", to=_audience(kept))

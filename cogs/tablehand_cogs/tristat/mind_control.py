@@ -92,7 +92,8 @@ def _told(held: Held, push: Push, result: Result, *working: Line) -> Reply:
             Tone.GOOD,
         ),
     }[result.outcome]
-    reply = say(title, _terms(push), *working, tone=tone, facts=facts)
+    is_news = result.outcome == "broken" or (result.outcome == "controlled" and push.order.seizing)
+    reply = say(title, _terms(push), *working, tone=tone, facts=facts, news=title * is_news)
     if result.secret_order:
         advice = "Play it out. The others have not been told."
         reply += say(f"{target} is compelled", f"“{push.order.task}”", advice, to=player_of(target))

@@ -43,6 +43,7 @@ def possess(
         Veiled("", f"{target}'s player has not been told.") if turn.hidden and not target.is_npc else None,
         to=TABLE | player_of(by) if turn.hidden else TABLE,
         facts={"outcome": "possessed"},
+        news=f"{by} possesses {target}",
     )
 
 

@@ -22,7 +22,7 @@ from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.summoning import Bestiary, Kind, Slots, Summons
 from tablehand.rules.tristat.tables import POWERS
 from tablehand.text import bold, code, listing, plural, shorten
-from tablehand_cogs.shared.characters import Stats
+from tablehand_cogs.shared.characters.options import Stats
 from tablehand_cogs.tristat.creatures import bring, round_of, send_away
 from tablehand_cogs.tristat.options import Actor
 from tablehand_grammar.stat_block import parse_items

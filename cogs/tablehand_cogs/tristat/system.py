@@ -1,7 +1,7 @@
 """Tri-Stat as the shared commands see it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from tablehand.engine.action import Action
 from tablehand.engine.context import Context
@@ -11,6 +11,8 @@ from tablehand.engine.system import Initiative, Rule, System
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Effect
+from tablehand.rules.drafts import Draft
+from tablehand.rules.tristat import pasting
 from tablehand.rules.tristat.combat import lingering
 from tablehand.rules.tristat.combat.conditions import is_down
 from tablehand.rules.tristat.combat.readiness import recover_stance
@@ -39,6 +41,13 @@ class TriStat(System[Sheet]):
     documents = powers.DOCUMENTS
     earlier_settings = tuple({"strict_builds": False, "stat_costs": costs} for costs in ("flat", "varied"))
     example = "body 4, mind 10, soul 6, mind control 5, dr 2"
+    form: ClassVar = {
+        "Stats": "body 4, mind 10, soul 6",
+        "Attributes": "mind control 5, tough 1, flight 2",
+        "Skills": "occult 2 (rituals), guns 1",
+        "Defects": "phobia 1 (moths)",
+        "Gear": "rope, 3 torches",
+    }
 
     def health(self, context: Context, sheet: Sheet) -> Line:
         return veil(health_words(sheet), f"Health {sheet.hp}/{sheet.max_hp}", sheet)
@@ -98,6 +107,9 @@ class TriStat(System[Sheet]):
 
     def before_deleting(self, turn: Turn, sheet: Sheet) -> None:
         powers.before_deleting(turn, sheet)
+
+    def read_paste(self, draft: Draft[Sheet]) -> None:
+        pasting.read_paste(draft)
 
     def figures(self, context: Context) -> Mapping[str, Any]:
         settings = context.document(TriStatSettings)

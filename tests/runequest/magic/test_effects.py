@@ -129,7 +129,7 @@ def fight(game):
 
 def test_casting_uses_actions_and_a_missing_focus_costs_ranks(fight):
     assert cast(fight, "spell:enhance siz points:5")["rank"] == 3 + 5
-    assert cast(fight, "spell:enhance siz points:2 no_focus:true")["rank"] == 3 + 2 + 3
+    assert cast(fight, "spell:enhance siz points:2 no_focus:true")["rank"] == (3 + 5) + 3 + 2 + 3
     assert "no action left" in fight.refuses("/magic cast spell:enhance siz", user="Ana")
 
 

@@ -56,7 +56,8 @@ def test_a_discovered_skill_may_end_in_armor():
 
 
 def test_a_spell_with_no_brackets_is_never_read_as_a_skill(game):
-    assert "heal 2 (spirit)" in game.refuses("/char new name:Maro stats:heal 2")
+    assert "Taken as: spirit magic" in game("/char new name:Oda stats:heal 2").seen_by("GM")
+    assert "glamour 2 (spirit)" in game.refuses("/char set name:Oda stats:glamour 2")
     game.add("Maro", "heal 2 (Battle Magic), oath 1 (rune), strength 1 (spirit), repair 40%")
     game("/char set name:Maro stats:Heal 4, oath 2, strength 14")
     assert {"heal": 4, "oath": 2, "str": 14, "repair": 40, "free_int": 5}.items() <= game.sheet("Maro").items()

@@ -21,7 +21,7 @@ def resolve_audience(audience: Audience, visibility: Visibility, caller: str) ->
 def _card(part: Part, *, full: bool = False, user: str = "") -> Card:
     lines = (form_of(line, full=full, user=user) for line in part.lines)
     text = "\n".join(filter(None, lines))
-    return Card(title=part.title, text=text, tone=part.tone, picture=part.picture, panel=part.panel)
+    return Card(title=part.title, text=text, tone=part.tone, picture=part.picture, panel=part.panel, news=part.news)
 
 
 @dataclass(slots=True)

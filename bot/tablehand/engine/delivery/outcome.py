@@ -14,6 +14,7 @@ class Card(Stored):
     tone: Tone = Tone.NEUTRAL
     picture: str = ""
     panel: str = ""
+    news: str = ""
 
     def __str__(self) -> str:
         return "\n".join(filter(None, (self.title, self.text)))

@@ -14,6 +14,9 @@ from tablehand.rules.character import Character
 from tablehand.store.rows import NewEntry, Status, Touch, tag_text
 from tablehand.text import names_in
 
+NEWS = "news"
+"""Marks an entry that a recap tells of."""
+
 
 def button_tag(command: str) -> str:
     """Marks an entry that offers the table a button for that command."""
@@ -29,6 +32,8 @@ def entry_row(entry: Entry, interaction: str | None) -> NewEntry:
     if entry.kind == "command" and entry.scope and (actors := entry.origin.options.get("by")):
         listed = actors if isinstance(actors, list) else [actors]
         tags += [actor_tag(each["id"]) for each in listed if isinstance(each, dict)]
+    if entry.fell or any(card.news for card in entry.public):
+        tags.append(NEWS)
     if entry.withheld:
         tags.append("withheld")
     if entry.buttons:

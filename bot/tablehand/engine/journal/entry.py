@@ -84,6 +84,8 @@ class Entry(Stored):
     gms: list[Card] = []
     users: dict[str, list[Card]] = {}
     withheld: list[Card] = []
+    fell: list[str] = []
+    """Those whom the table saw go down."""
     buttons: list[StoredButton] = []
     facts: dict[str, Any] = {}
 

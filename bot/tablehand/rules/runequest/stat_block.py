@@ -10,7 +10,7 @@ from tablehand.rules import items as reading
 from tablehand.rules.fields import GAUGES, Block, Row, SheetField, Stage, Words
 from tablehand.rules.layout import Layout
 from tablehand.rules.runequest.body_fields import Armour, Shape, Wounds, is_layer, is_shape, wounded_place
-from tablehand.rules.runequest.checks import POW, skill_named
+from tablehand.rules.runequest.checks import POW, category_of, skill_named
 from tablehand.rules.runequest.downtime.stat_block import Losses, Products
 from tablehand.rules.runequest.fatigue import fatigue_text
 from tablehand.rules.runequest.magic.caster import ROLES, STANDING
@@ -118,7 +118,11 @@ class Percentages(SheetField[Sheet]):
         return sheet.all_skills | {f"{each} modifier": sheet.category_modifier(each) for each in CORE.categories}
 
     def card(self, sheet: Sheet) -> list[str]:
-        return [f"{name} {percent}%" for name, percent in sheet.skills.items()]
+        grouped: dict[str, list[str]] = {}
+        for name, percent in sorted(sheet.skills.items()):
+            grouped.setdefault(category_of(sheet, name) or "other skills", []).append(f"{name} {percent}%")
+        in_order = sorted(grouped, key=lambda category: (category == "other skills", category))
+        return ["\n".join(f"{category.capitalize()}: {', '.join(grouped[category])}" for category in in_order)]
 
 
 class Weapons(SheetField[Sheet]):
@@ -204,7 +208,7 @@ LAYOUT = Layout.of(
     Armour(row=ARMOUR),
     Wounds(name="wounds", in_play=True, stage=Stage.DEPENDENT, row=Row(35)),
     Weapons(),
-    Percentages(row=Row(70, "Skills")),
+    Percentages(row=Row(70)),
     Checks(
         MAX_SKILLS,
         name="checks",

@@ -77,6 +77,7 @@ class Gear(Stored):
     padding: int
     rapier_impale: str
     arbalest_base: int
+    usual_kinds: dict[WeaponKind, list[str]]
     common_arms: list[str]
     customizing: dict[Customizing, CustomizingRate]
     metals: dict[str, int]
@@ -108,6 +109,7 @@ class Magic(Stored):
     most_actions: int
     ranks_without_focus: int
     hours_to_regain_mp: int
+    other_spells: list[str]
     rounds_per_hour: int
     rounds: dict[Tradition, int]
     skill_per_mp: int

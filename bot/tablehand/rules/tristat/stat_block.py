@@ -57,6 +57,7 @@ _SURPLUSES: dict[str, Pool] = {"surplus hp": "hp", "surplus energy": "energy"}
 
 
 class Exorcisable(SheetField[Sheet]):
+    priced = True
     keeps = ("exorcisable",)
 
     def read(self, block: Block[Sheet], name: str, item: Item) -> None:
@@ -77,6 +78,7 @@ class Exorcisable(SheetField[Sheet]):
 class Vulnerability(SheetField[Sheet]):
     """Vulnerability (Exorcism), with or without its rank in BP."""
 
+    priced = True
     keeps = ("vulnerable_to_exorcism", "vulnerability_bp")
 
     def read(self, block: Block[Sheet], name: str, item: Item) -> None:
@@ -97,6 +99,7 @@ class Vulnerability(SheetField[Sheet]):
 
 
 class Gadgets(SheetField[Sheet]):
+    priced = True
     keeps = ("gadgets", "gadgets_carried")
 
     def read(self, block: Block[Sheet], name: str, item: Item) -> None:
@@ -220,6 +223,7 @@ class Fires(SheetField[Sheet]):
 
 
 class Techniques(SheetField[Sheet]):
+    priced = True
     keeps = ("techniques",)
 
     @property

@@ -54,6 +54,7 @@ def grant(
     return say(
         f"{listing(sheets)} {'gets' if len(sheets) == 1 else 'each get'} {prize}",
         f"{'Roll it' if skill else 'Pick and roll'} with {code('/downtime experience')}.",
+        news=f"{listing(sheets)}: {prize}",
     )
 
 
@@ -95,6 +96,7 @@ def roll_checks(
         tone=good_if(bool(improved)),
         to=sheet_audience(by),
         facts={"gains": gains},
+        news=f"{by} improves {listing(name for name, gain in gains.items() if gain)}" * bool(improved),
     )
 
 

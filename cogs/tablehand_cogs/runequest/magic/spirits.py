@@ -107,7 +107,9 @@ def possess(
     if target is None:
         return say(f"{by} leaves {rules.leave_host(turn, by)}", facts={"outcome": "left"})
     if (outcome := rules.possess(turn, by, target)) == "possessed":
-        return say(f"{by} possesses {target}", tone=Tone.GOOD, facts={"outcome": outcome})
+        return say(
+            f"{by} possesses {target}", tone=Tone.GOOD, facts={"outcome": outcome}, news=f"{by} possesses {target}"
+        )
     return say(f"{by} cannot enter {target}", _BARRED[outcome], tone=Tone.BAD, facts={"outcome": outcome})
 
 

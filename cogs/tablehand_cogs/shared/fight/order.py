@@ -4,12 +4,11 @@ from typing import Annotated
 
 from tablehand import names
 from tablehand.engine.character_options import ActingTogether, Several, Someone
-from tablehand.engine.context import View
+from tablehand.engine.context import Context, View
 from tablehand.engine.fight import MAX_FIGHTERS, Fight, Slot, current_fight
-from tablehand.engine.options import Flag, Text, Whole
+from tablehand.engine.options import Flag, Suggestion, Text, Typing, Whole
 from tablehand.engine.reply import GMS, TABLE, Line, Reply, Veiled, say, veil
 from tablehand.engine.roster import MAX_COPIES
-from tablehand.engine.sheets import apply_items
 from tablehand.engine.system import Initiative, system_of
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import grouped, slot_name
@@ -18,7 +17,12 @@ from tablehand.rules import conditions
 from tablehand.rules.character import Character
 from tablehand.rules.items import within_limit
 from tablehand.text import code, listing, plural, signed
-from tablehand_cogs.shared.characters import LONGEST_BLOCK
+from tablehand_cogs.shared.characters.counters import reset_counters
+from tablehand_cogs.shared.characters.library import creatures, suggest_creature
+from tablehand_cogs.shared.characters.making import fill, make_from
+from tablehand_cogs.shared.characters.options import LONGEST_BLOCK
+from tablehand_cogs.shared.characters.pasting import read_pasted
+from tablehand_cogs.shared.characters.rolled import roll_numbers
 from tablehand_cogs.shared.fight.panel import (
     details,
     fight_commands,
@@ -30,7 +34,6 @@ from tablehand_cogs.shared.fight.panel import (
     the_fight,
 )
 from tablehand_cogs.shared.fight.rounds import pass_turn, turn_is_vacant
-from tablehand_grammar.stat_block import parse_items
 
 
 def _enter(
@@ -91,20 +94,41 @@ def _in_ambush(characters: list[Character], lines: list[Line]) -> Reply:
 
 
 def _made(turn: Turn, name: str | None, count: int, stats: str | None) -> tuple[list[Character], list[str]]:
-    """NPCs made on the spot from a stat block, or copied from a sheet, with any remarks on the block."""
+    """NPCs made on the spot, from a stat block, a sheet or the library, with any remarks on the block."""
     turn.require_gm("add new characters to a fight")
     if not name:
         raise Refusal(f"Say what they are called with {code('name:')}.")
-    roster = turn.roster(Character)
+    roster, saved = turn.roster(Character), creatures(turn)
+    if not stats and (model := roster.named(name)):
+        made = roster.add_numbered(model.group or model.name, count, like=model)
+        for each in made:
+            roll_numbers(turn, each)
+        return made, []
     if not stats:
-        if (model := roster.named(name)) is None:
-            unknown = names.not_found(name, roster.names(), "character")
+        if not (kind := names.lookup(name, {each: each for each in saved})):
+            unknown = names.not_found(name, [*roster.names(), *saved], "character")
             raise Refusal(f"{unknown} To make new ones, add {code('stats:')}.")
-        return roster.add_numbered(model.group or model.name, count, like=model), []
-    made = roster.add_numbered(name, count) if count > 1 else [roster.add(name)]
-    items = parse_items(stats)
-    remarks = [apply_items(turn, character, items) for character in made]
+        made = roster.add_numbered(kind, count) if count > 1 else [roster.add(kind)]
+        for each in made:
+            make_from(turn, each, saved[kind])
+        return made, []
+    made, pasted = (
+        roster.add_numbered(name, count) if count > 1 else [roster.add(name)],
+        read_pasted(turn, stats, name, strict=True),
+    )
+    remarks = [fill(turn, each, pasted) for each in made]
     return made, remarks[0]
+
+
+def _is_only_in_the_library(turn: Turn, name: str | None) -> bool:
+    if not (name and turn.is_gm) or turn.roster(Character).named(name):
+        return False
+    return names.lookup(name, creatures(turn)) is not None
+
+
+def _suggest_joining(context: Context, typing: Typing) -> list[str | Suggestion]:
+    saved = suggest_creature(context, typing) if context.is_gm else []
+    return list(dict.fromkeys([*ActingTogether().suggestions(context, typing), *saved]))
 
 
 def _named(turn: Turn, name: str | None) -> list[Character]:
@@ -123,9 +147,7 @@ def _named(turn: Turn, name: str | None) -> list[Character]:
 @fight_commands.command("join", example="name:Thug count:5 stats:body 5, mind 4, soul 3")
 def join(
     turn: Turn,
-    name: Annotated[
-        str | None, Text("Who joins, if not your character", 400, suggest=ActingTogether().suggestions)
-    ] = None,
+    name: Annotated[str | None, Text("Who joins, if not your character", 400, suggest=_suggest_joining)] = None,
     count: Annotated[int | None, Whole("GMs: bring this many numbered copies", 1, MAX_COPIES)] = None,
     stats: Annotated[str | None, Text("GMs: a stat block, to make them on the spot", LONGEST_BLOCK, lines=True)] = None,
     *,
@@ -137,9 +159,8 @@ def join(
     fight = the_fight(turn)
     if ambush:
         turn.require_gm("set an ambush")
-    characters, remarks = (
-        _made(turn, name, count or 1, stats) if stats or (count or 0) > 1 else (_named(turn, name), [])
-    )
+    are_new = stats or (count or 0) > 1 or _is_only_in_the_library(turn, name)
+    characters, remarks = _made(turn, name, count or 1, stats) if are_new else (_named(turn, name), [])
     lines = _enter(turn, fight, characters, bonus, score, ambush=ambush)
     if ambush:
         return _in_ambush(characters, [*lines, *remarks])
@@ -218,4 +239,8 @@ def end(turn: Turn) -> Reply:
     turn.discard(Fight, turn.place.channel)
     affected = [each for each in everyone if any(not effect.secret for effect in each.as_others_see().effects)]
     lasting = f"Still under a condition: {listing(affected)}. {code('/fight clear')} lifts them." if affected else None
-    return say(f"The fight ends after {plural(fight.round, 'round')}", lasting, facts={"round": fight.round}) + after
+    title = f"The fight ends after {plural(fight.round, 'round')}"
+    news = f"A fight of {plural(fight.round, 'round')}: {slot_name(everyone)}" * bool(fight.round and everyone)
+    return (
+        say(title, lasting, facts={"round": fight.round}, news=news) + reset_counters(turn, everyone, "fight") + after
+    )

@@ -11,10 +11,10 @@ from tablehand.engine.options import Choice, User
 from tablehand.engine.reply import CALLER, Button, Reply, Tone, say
 from tablehand.refusal import Refusal
 from tablehand.text import bold, code, listing, plural, shorten
-from tablehand_cogs.shared.attachments import json_file
 from tablehand_cogs.shared.privacy.copy import MOST_COPIED, own_data
 from tablehand_cogs.shared.privacy.deletion import delete_own_data
 from tablehand_cogs.shared.privacy.holdings import holdings
+from tablehand_cogs.shared.transfer.attachments import json_file
 
 COPIES = Quota("copies of your data", 3)
 

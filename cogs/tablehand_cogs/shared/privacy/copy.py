@@ -8,7 +8,7 @@ from tablehand.engine.delivery.outcome import Card, Message
 from tablehand.engine.errand import Errand
 from tablehand.engine.journal.entry import Entry, Logged
 from tablehand.engine.system import system_of
-from tablehand_cogs.shared.history_files import unstyled
+from tablehand_cogs.shared.history.files import unstyled
 from tablehand_cogs.shared.privacy.holdings import Holding, holdings
 from tablehand_cogs.shared.transfer.character_file import character_data
 

@@ -19,6 +19,7 @@ from tablehand.refusal import Refusal
 from tablehand.rules import conditions
 from tablehand.rules.character import Character, Stops
 from tablehand.text import code
+from tablehand_cogs.shared.characters.library import creatures
 from tablehand_cogs.shared.fight.panel import acting_now, fighters, is_down, members, the_fight
 from tablehand_cogs.shared.taps.actions import Doing, action_taps, name_taps
 from tablehand_cogs.shared.taps.screens import Run, Screen, Tap, Then
@@ -114,6 +115,7 @@ def join(context: Context) -> Screen | Run:
     inside = {each.name for each in fighters(context, fight)}
     waiting = [name for name in roster.names(played=True, groups=True) if _may_join(context, name, inside)]
     waiting.sort(key=lambda name: not _is_group(name))
+    waiting += [name for name in creatures(context) if not roster.named(name)]
 
     def choices(**more: bool) -> list[Tap]:
         return [Tap(name, Run("fight join", {"name": name, **more}, then=Then.REDRAW)) for name in waiting]

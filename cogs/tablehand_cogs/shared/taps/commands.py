@@ -49,7 +49,8 @@ async def tap(
         place, at = await again(desk), _ACT
     else:
         place, at = walk(_start(desk, root), at)
-    on_a_sheet = root.startswith("sheet:")
+    # A tap on the sheet itself leaves the sheet on show.
+    on_a_sheet = root.startswith("sheet:") and at.count("/") <= 1
     desk.outcome.pressed = Pressed.KEPT if on_a_sheet and isinstance(place, Screen) and not p else Pressed.REPLACED
     if isinstance(place, Screen):
         desk.show(place.shown(at, p))

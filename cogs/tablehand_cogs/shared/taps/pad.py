@@ -13,13 +13,13 @@ from tablehand.engine.roster import PARTY
 from tablehand.engine.system import system_of
 from tablehand.rules.character import Character
 from tablehand.text import code, plural
-from tablehand_cogs.shared.answers import has_default
-from tablehand_cogs.shared.call import callable_checks
 from tablehand_cogs.shared.fight.conditions import liftable
 from tablehand_cogs.shared.fight.panel import acting_now, moment
 from tablehand_cogs.shared.taps.act import NO_CHARACTER, act, act_screen, join
 from tablehand_cogs.shared.taps.actions import Doing, action_taps, name_taps
 from tablehand_cogs.shared.taps.screens import Run, Screen, Tap, Then
+from tablehand_cogs.shared.waiting.answers import has_default
+from tablehand_cogs.shared.waiting.call import callable_checks
 
 _CONDITION_FORM = Form(
     title="A condition",

@@ -1,13 +1,16 @@
-"""A sheet's buttons: a tap on a stat or a skill rolls it."""
+"""A sheet's buttons: a tap rolls a stat or a skill, or changes a counter."""
 
 from dataclasses import replace
 from functools import partial
 
 from tablehand.engine.action import Action
 from tablehand.engine.context import Context
-from tablehand.engine.reply import Audience, Button
+from tablehand.engine.reply import Audience, Button, Form, FormField, ref
 from tablehand.engine.system import system_of
 from tablehand.rules.character import Character
+from tablehand.rules.counters import title
+from tablehand.text import shorten, signed
+from tablehand_cogs.shared.characters.counters import Counted
 from tablehand_cogs.shared.taps.actions import Doing
 from tablehand_cogs.shared.taps.screens import TAP, Run, Screen, Tap, Then
 
@@ -19,11 +22,33 @@ def _roll(context: Context, character: Character, check: Action) -> Screen | Run
     return replace(step, then=Then.KEEP) if isinstance(step, Run) else step
 
 
+def _counter(context: Context, character: Character, name: str) -> Screen:
+    counted, options = Counted(context, character), {"name": name, "target": ref(character)}
+    taps = [Tap(signed(step), Run("counter change", options | {"amount": step}, then=Then.REDRAW)) for step in (-1, 1)]
+    form = Form(
+        title=shorten(title(name), 45), fields=[FormField(option="amount", label="Add, or below 0 spend", hint="-5")]
+    )
+    taps.append(Tap("Other amount", Run("counter change", options, form, Then.REDRAW)))
+    return Screen(f"{character}: {title(name)}", [counted.limits(name).shown(counted.value(name))], taps, about=name)
+
+
+def _taps(context: Context, character: Character) -> list[Tap]:
+    checks = system_of(context).checks(context, character)
+    taps = [
+        Tap(each.label, partial(_roll, context, character, each), f"{each.folder} {each.label}", menu=each.folder)
+        for each in checks
+    ]
+    counters = Counted(context, character).names
+    return taps + [
+        Tap(title(name), partial(_counter, context, character, name), f"counter {name}", menu="Counters")
+        for name in counters
+    ]
+
+
 def sheet_screen(context: Context, character: Character) -> Screen:
     context.roster(Character).require_played(character)
-    checks = system_of(context).checks(context, character)
-    taps = [Tap(each.label, partial(_roll, context, character, each), f"{each.folder} {each.label}") for each in checks]
-    return Screen(str(character), ["Tap one to roll it."], taps)
+    taps = [replace(tap, menu="") for tap in _taps(context, character)]
+    return Screen(str(character), ["Tap one to roll it, or a counter to change it."], taps)
 
 
 def sheet_buttons(context: Context, character: Character, audience: Audience) -> list[Button]:
@@ -32,8 +57,8 @@ def sheet_buttons(context: Context, character: Character, audience: Audience) ->
         return []
     screen, at = sheet_screen(context, character), f"sheet:{character.id}"
     folders: dict[str, list[Tap]] = {"": []}
-    for check, tap in zip(system_of(context).checks(context, character), screen.taps, strict=True):
-        folders.setdefault(check.folder, []).append(tap)
+    for tap in _taps(context, character):
+        folders.setdefault(tap.menu, []).append(tap)
     shown = folders.pop("")[: 2 * _IN_A_ROW - 1]
     menus = [menu for name, taps in folders.items() for menu in _menus(name, taps)]
     shown += [tap for menu in menus[: _ROWS - 2] for tap in menu]

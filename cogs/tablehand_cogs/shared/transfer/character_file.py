@@ -1,15 +1,13 @@
-"""One character as a text stat block or as JSON, both ways."""
+"""One character as a text stat block, and to and from JSON."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from tablehand.engine.context import Context
 from tablehand.engine.sheets import apply_items, blank_sheet, stat_block
 from tablehand.engine.system import system_of
-from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
-from tablehand.text import clean, code
-from tablehand_cogs.shared.stat_blocks import read_block, require_own_game
+from tablehand_cogs.shared.characters.pasting import require_own_game
 from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
 from tablehand_cogs.shared.transfer.faults import Fault, at, opened, refuse_untypable
 from tablehand_cogs.shared.transfer.sheet_checks import checked_sheet
@@ -31,7 +29,6 @@ class Imported:
 
     name: str | None
     sheet: Character
-    remarks: list[str] = field(default_factory=list)
 
 
 def _own_fields(sheet: type[Character]) -> set[str]:
@@ -61,14 +58,6 @@ def character_data(context: Context, character: Character) -> dict[str, Any]:
         "sheet": character.model_dump(mode="json", include=_own_fields(type(character)), exclude_defaults=True),
         "current": [item for item in _travelling_items(context, character) if item not in lasting],
     }
-
-
-def read_text(context: Context, text: str, name: str | None) -> Imported:
-    block = read_block(context, clean(text), name)
-    if not (block.items or block.is_labelled):
-        raise Refusal(f"I found no stats in that. A stat block looks like {code(system_of(context).example)}.")
-    sheet = blank_sheet(context)
-    return Imported(block.name, sheet, [*apply_items(context, sheet, block.items), *block.remarks])
 
 
 def read_json(context: Context, text: str) -> Imported:

@@ -1,34 +1,41 @@
 """/char export and /char import."""
 
 import asyncio
+import json
 from pathlib import PurePath
 from typing import Annotated, Literal
 
-from tablehand.engine.context import Context, View
-from tablehand.engine.delivery.outcome import Outcome
+from tablehand.engine.context import View
+from tablehand.engine.delivery.outcome import Outcome, Pressed
 from tablehand.engine.desk import Desk
 from tablehand.engine.errand import Errand
 from tablehand.engine.fairness.meter import long_work
-from tablehand.engine.options import Attachment, Choice, Flag, Text, User
-from tablehand.engine.reply import CALLER, Button, File, Form, FormField, Reply, say
+from tablehand.engine.options import Attachment, Choice, Flag, Text
+from tablehand.engine.reply import CALLER, File, Reply, say
 from tablehand.engine.request import Upload
-from tablehand.engine.sheets import apply_items, stat_block
+from tablehand.engine.sheets import apply_items, blank_sheet, stat_block
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
-from tablehand.text import code
-from tablehand_cogs.shared.attachments import file_name, json_file, text_of
-from tablehand_cogs.shared.characters import Own, Stats, admit, char, introduce, sheet_facts, sheet_lines
-from tablehand_cogs.shared.stat_blocks import edits
-from tablehand_cogs.shared.transfer.character_file import Imported, character_data, character_text, read_json, read_text
+from tablehand.text import clean, code
+from tablehand_cogs.shared.characters.card import sheet_facts, sheet_lines
+from tablehand_cogs.shared.characters.edits import edits
+from tablehand_cogs.shared.characters.making import admit, fill, introduce, paste_button
+from tablehand_cogs.shared.characters.options import Own, Player, char
+from tablehand_cogs.shared.characters.pasting import Pasted, read_pasted
+from tablehand_cogs.shared.transfer.attachments import file_name, json_file, text_of
+from tablehand_cogs.shared.transfer.character_file import character_data, character_text, read_json
+from tablehand_cogs.shared.transfer.preview import Wanted, preview
+from tablehand_grammar.stat_block import MAX_LENGTH, parse_items
 
 LARGEST_SHEET_FILE = 256 * 1024
 _LARGEST_QUICK_FILE = 8 * 1024
 
 NewName = Annotated[str | None, Text("The name, if not the one in the file", 100)]
-Player = Annotated[str | None, User("GMs: whose character it is")]
+Sheet = Annotated[str, Text("The sheet", MAX_LENGTH, lines=True)]
+Answers = Annotated[str, Text("The readings chosen so far, as JSON", MAX_LENGTH)]
 Replace = Annotated[bool, Flag("Overwrite the sheet of the character with that name")]
 
 
@@ -53,68 +60,98 @@ async def import_character(
     player: Player = None,
     replace: Replace = False,
 ) -> Outcome:
-    """Bring in a character from a file, or paste one from a document or a spreadsheet."""
+    """Bring in a character from a file, or paste the sheet that you have.
+
+    What is not understood is kept as notes, and a private preview shows it before anything is saved.
+    """
     if file and len(file.content) > _LARGEST_QUICK_FILE:
         long_work()
-    imported = await asyncio.to_thread(_read, errand, file, name) if file else None
+    text = clean(text_of(file.content)) if file else ""
+    is_json = file is not None and (file.name.lower().endswith(".json") or text.lstrip().startswith("{"))
+    imported = await asyncio.to_thread(read_json, errand, text) if is_json else None
+    pasted = await asyncio.to_thread(read_pasted, errand, text, name) if file and not is_json else None
 
     async def record(desk: Desk) -> None:
         turn = desk.turn()
-        if imported is None:
-            await desk.record(turn, _offer_form(name, player, replace=replace), "listing")
+        if imported:
+            items = parse_items("\n".join(stat_block(turn, imported.sheet, current=True)))
+            reply = _bring_in(turn, Pasted(imported.name, items, is_export=True), Wanted(name, player, replace))
+            await desk.record(turn, reply, "command")
+        elif file and pasted:
+            # A sheet that does not give its name takes the file's.
+            called = name or pasted.name or PurePath(file.name).stem.replace("_", " ")
+            await _save_or_preview(desk, pasted, text, Wanted(called, player, replace), {})
         else:
-            await desk.record(turn, _bring_in(turn, imported, name, player, replace=replace), "command")
+            advice = f"Paste the sheet that you have, or attach it with {code('file:')}. You see it before it is saved."
+            buttons = [paste_button(name, player, replace=replace)]
+            await desk.record(turn, say("Import a character", advice, to=CALLER, buttons=buttons), "listing")
 
     return await errand.at_desk(record)
 
 
-def _read(context: Context, file: Upload, name: str | None) -> Imported:
-    """A sheet that does not give its name takes the file's."""
-    text = text_of(file.content)
-    is_json = file.name.lower().endswith(".json") or text.lstrip().startswith("{")
-    imported = read_json(context, text) if is_json else read_text(context, text, name)
-    return Imported(imported.name or PurePath(file.name).stem.replace("_", " "), imported.sheet, imported.remarks)
-
-
-def _offer_form(name: str | None, player: str | None, *, replace: bool) -> Reply:
-    fields = [
-        FormField(option="name", label="Name", value=name or ""),
-        FormField(option="stats", label="Stat block", long=True),
-    ]
-    form = Form(title="Paste a character", fields=fields)
-    paste = Button("Paste", "char paste", {"player": player, "replace": replace}, CALLER, primary=True, form=form)
-    advice = f"Paste a stat block from a document or a spreadsheet, or attach one with {code('file:')}."
-    return say("Import a character", advice, to=CALLER, buttons=[paste])
-
-
 @char.command("paste", listed=False)
-def paste_character(
-    turn: Turn, stats: Stats, name: NewName = None, player: Player = None, replace: Replace = False
-) -> Reply:
-    return _bring_in(turn, read_text(turn, stats, name), name, player, replace=replace)
-
-
-def _bring_in(turn: Turn, imported: Imported, given: str | None, player: str | None, *, replace: bool) -> Reply:
-    roster, name = turn.roster(Character), given or imported.name or ""
-    if not replace:
-        if (namesake := roster.named(name)) and roster.plays(namesake):
-            advice = f"Give another {code('name:')}, or overwrite that sheet with {code('replace:true')}."
-            raise Refusal(f"{namesake.name} is at this table already. {advice}")
-        character = admit(turn, name, player)
-        _copy_sheet(turn, imported.sheet, character)
-        return introduce(turn, character, imported.remarks)
-    if player:
-        raise Refusal(f"A replaced sheet keeps its player. Leave out {code('player:')}.")
-    character = roster.require_played(roster.known(name))
-    _copy_sheet(turn, imported.sheet, character)
-    character.masked = {}
-    lines = [*sheet_lines(turn, character), *imported.remarks]
-    return say(
-        f"{character}'s sheet is replaced", *lines, to=sheet_audience(character), facts=sheet_facts(turn, character)
+async def paste_character(
+    desk: Desk,
+    stats: Sheet,
+    name: NewName = None,
+    player: Player = None,
+    replace: Replace = False,
+    answers: Answers = "",
+) -> None:
+    chosen = json.loads(answers or "{}")
+    await _save_or_preview(
+        desk, read_pasted(desk.context(), stats, name, chosen), stats, Wanted(name, player, replace), chosen
     )
+    desk.outcome.pressed = Pressed.REPLACED if chosen else Pressed.USUAL
 
 
-def _copy_sheet(turn: Turn, source: Character, character: Character) -> None:
-    """It goes by way of an edit, so that the system lets go of whatever hung on an item that is gone."""
-    was, wanted = stat_block(turn, character, current=False), stat_block(turn, source, current=True)
-    apply_items(turn, character, edits("\n".join(was), "\n".join(wanted)), restoring=True)
+@char.command("save paste", listed=False)
+def save_paste(
+    turn: Turn,
+    stats: Sheet,
+    name: NewName = None,
+    player: Player = None,
+    replace: Replace = False,
+    answers: Answers = "",
+) -> Reply:
+    pasted = read_pasted(turn, stats, name, json.loads(answers or "{}"))
+    return _bring_in(turn, pasted, Wanted(name, player, replace))
+
+
+async def _save_or_preview(desk: Desk, pasted: Pasted, text: str, wanted: Wanted, answers: dict[str, str]) -> None:
+    turn = desk.turn()
+    if pasted.is_blank:
+        raise Refusal(f"I found no stats in that. A stat block looks like {code(system_of(turn).example)}.")
+    if not (pasted.doubts or pasted.unread or answers):
+        await desk.record(turn, _bring_in(turn, pasted, wanted), "command")
+        return
+    # What would stop the saving is told now, on a turn that is thrown away.
+    wanted = wanted._replace(name=wanted.name or pasted.name)
+    _place(desk.turn(), wanted)
+    await desk.record(turn, preview(turn, pasted, text, wanted, answers), "listing")
+
+
+def _place(turn: Turn, wanted: Wanted) -> Character:
+    roster, name = turn.roster(Character), wanted.name or ""
+    if wanted.replace and wanted.player:
+        raise Refusal(f"A replaced sheet keeps its player. Leave out {code('player:')}.")
+    if wanted.replace:
+        return roster.require_played(roster.known(name))
+    if (namesake := roster.named(name)) and roster.plays(namesake):
+        advice = f"Give another {code('name:')}, or overwrite that sheet with {code('replace:true')}."
+        raise Refusal(f"{namesake.name} is at this table already. {advice}")
+    return admit(turn, name, wanted.player)
+
+
+def _bring_in(turn: Turn, pasted: Pasted, wanted: Wanted) -> Reply:
+    character = _place(turn, wanted._replace(name=wanted.name or pasted.name))
+    if not wanted.replace:
+        return introduce(turn, character, fill(turn, character, pasted))
+    source = blank_sheet(turn)
+    remarks = fill(turn, source, pasted)
+    # It goes by way of an edit, so that the system lets go of whatever hung on an item that is gone.
+    was, now = stat_block(turn, character, current=False), stat_block(turn, source, current=True)
+    apply_items(turn, character, edits("\n".join(was), "\n".join(now)), restoring=True)
+    character.masked = {}
+    told, lines = f"{character}'s sheet is replaced", [*sheet_lines(turn, character), *remarks]
+    return say(told, *lines, to=sheet_audience(character), facts=sheet_facts(turn, character), news=told)

@@ -8,13 +8,13 @@ from tablehand import names
 from tablehand.engine.documents.state import key_of
 from tablehand.engine.fight import MAX_FIGHTERS, Fight
 from tablehand.engine.system import System
-from tablehand.engine.table import Seat, SharedSettings
+from tablehand.engine.table import GmNotes, Seat, SharedSettings
 from tablehand.rules.counters import TableCounters
 from tablehand.rules.document import Document
 from tablehand.text import code, listing
-from tablehand_cogs.shared.macros import MAX_MACROS
-from tablehand_cogs.shared.sample_party import SampleParty
-from tablehand_cogs.shared.saved_rolls import TableMacro
+from tablehand_cogs.shared.characters.sample_party import SampleParty
+from tablehand_cogs.shared.dice.macros import MAX_MACROS
+from tablehand_cogs.shared.dice.saved_rolls import TableMacro
 from tablehand_cogs.shared.transfer.faults import Fault, at, refuse_repeats, refuse_untypable, validated
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.roll import parse_roll, read_roll
@@ -26,7 +26,7 @@ _LONGEST_ID = 100
 
 
 def exported_kinds(system: System[Any]) -> dict[str, type[Document]]:
-    shared: list[type[Document]] = [SharedSettings, Seat, Fight, TableMacro, SampleParty, TableCounters]
+    shared: list[type[Document]] = [SharedSettings, Seat, Fight, TableMacro, SampleParty, TableCounters, GmNotes]
     return {kind.kind: kind for kind in (*shared, system.settings, *system.documents)}
 
 
@@ -67,7 +67,7 @@ def _check_fight(fight: Fight) -> None:
         raise Fault("It cannot be below 0.", "round")
     if not 0 <= fight.turn <= len(fight.order):
         raise Fault("It is a place in the order, counted from 0.", "turn")
-    if len(set(fight.fighters)) != len(fight.fighters) or len(fight.fighters) > MAX_FIGHTERS:
+    if len(set(everyone := fight.fighters + fight.ambushers)) != len(everyone) or len(everyone) > 2 * MAX_FIGHTERS:
         raise Fault(f"A fight has at most {MAX_FIGHTERS} fighters, each in it once.", "order")
 
 

@@ -16,8 +16,8 @@ from tablehand.engine.request import Upload
 from tablehand.engine.system import system_of
 from tablehand.rules.character import Character
 from tablehand.text import code, listing, mention, plural, shorten
-from tablehand_cogs.shared.attachments import LARGEST_FILE, json_file, text_of, unpacked
-from tablehand_cogs.shared.table import open_table, table
+from tablehand_cogs.shared.table.setup import open_table, table
+from tablehand_cogs.shared.transfer.attachments import LARGEST_FILE, json_file, text_of, unpacked
 from tablehand_cogs.shared.transfer.table_file import Restored, read_table, table_data
 
 _LONGEST_LISTING = 1_000

@@ -16,6 +16,7 @@ from tablehand.rules.runequest.magic.limits import add_spell
 from tablehand.rules.runequest.magic.spells import MAX_POINTS, TRADITIONS, Spell, lore_of, title
 from tablehand.rules.runequest.magic.weapon_spells import weapon_kind
 from tablehand.rules.runequest.sheet import MAX_SKILL, Sheet
+from tablehand.rules.runequest.tables import MAGIC
 from tablehand.text import code, listing
 from tablehand_grammar.stat_block import Item
 
@@ -62,7 +63,7 @@ def _sort(item: Item) -> Any:
 
 def is_only_a_spell(name: str) -> bool:
     lore = lore_of(name)
-    return lore.is_known and not lore.family and name not in _NOT_ONLY_SPELLS
+    return name in MAGIC.other_spells or (lore.is_known and not lore.family and name not in _NOT_ONLY_SPELLS)
 
 
 def _brackets(details: dict[str, object]) -> str:

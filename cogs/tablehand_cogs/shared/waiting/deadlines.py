@@ -16,9 +16,9 @@ from tablehand.kit.wording import slot_name
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import code, listing
-from tablehand_cogs.shared.answers import has_default
 from tablehand_cogs.shared.fight.panel import acting_now, the_fight, users_of
 from tablehand_cogs.shared.fight.rounds import time_out
+from tablehand_cogs.shared.waiting.answers import has_default
 
 
 @command(DEADLINE, listed=False)

@@ -15,8 +15,8 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Settings
 from tablehand.text import bold, channel_link, code, listing, mention
-from tablehand_cogs.shared.table import table
-from tablehand_cogs.shared.table_channels import channels_of_table
+from tablehand_cogs.shared.table.channels import channels_of_table
+from tablehand_cogs.shared.table.setup import table
 
 
 def written(value: Any) -> str:

@@ -14,8 +14,8 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import bold, shorten
-from tablehand_cogs.shared.roll import bares_a_number, roll_reply, roller_and_numbers, summary, working
-from tablehand_cogs.shared.saved_rolls import RollText
+from tablehand_cogs.shared.dice.roll import bares_a_number, roll_reply, roller_and_numbers, summary, working
+from tablehand_cogs.shared.dice.saved_rolls import RollText
 from tablehand_grammar.reading import ReadError
 from tablehand_grammar.roll import parse_roll
 from tablehand_grammar.roll_doubts import Remark, remarks

@@ -14,8 +14,8 @@ from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.store.reader import Reader
 from tablehand.text import bold, channel_link, code, listing, mention, plural
-from tablehand_cogs.shared.table import delete_table, deletion_warning, table
-from tablehand_cogs.shared.table_channels import add_channel, channels_of_table, require_free_for_play, this_channel
+from tablehand_cogs.shared.table.channels import add_channel, channels_of_table, require_free_for_play, this_channel
+from tablehand_cogs.shared.table.setup import delete_table, deletion_warning, table
 from tablehand_cogs.shared.transfer.tables import exported
 
 _ON_A_PAGE = 10

@@ -12,8 +12,8 @@ from tablehand.engine.options import Text, Typing
 from tablehand.engine.reply import CALLER, Button, Reply, say
 from tablehand.engine.system import system_of
 from tablehand.text import bold, code, styled
-from tablehand_cogs.shared.first_steps import next_step
-from tablehand_cogs.shared.rule_search import search
+from tablehand_cogs.shared.help.first_steps import next_step
+from tablehand_cogs.shared.help.rule_search import search
 
 _EVERYTHING = "all"
 _MOST_FOUND = 8

@@ -14,14 +14,13 @@ from tablehand.engine.documents.state import key_of
 from tablehand.engine.options import Channel, Flag, Text, Typing, User
 from tablehand.engine.reply import CALLER, Button, Reply, Tone, say
 from tablehand.engine.request import Place, new_id
-from tablehand.engine.system import system_of
 from tablehand.engine.table import MAX_GMS, Link, Table
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.rules.items import within_limit
 from tablehand.text import channel_link, code, listing, mention, plural
-from tablehand_cogs.shared.table_channels import (
+from tablehand_cogs.shared.table.channels import (
     add_channel,
     channels_of_table,
     require_consent,
@@ -161,17 +160,6 @@ def unlink(turn: Turn, channel: Annotated[str, Channel("The channel to take away
         raise Refusal(f"That is the table's only channel. To end the table, use {code('/table delete')}.")
     turn.discard(Link, channel)
     return say("Channel unlinked", f"{channel_link(channel)} no longer plays at this table.")
-
-
-@table.command("session", needs="gm")
-def session(turn: Turn) -> Reply:
-    """Start a new game session, which refills everyone's DR."""
-    turn.table.session += 1
-    for character in turn.roster(Character).where("dr_spent"):
-        character.dr_spent = 0
-    lines = system_of(turn).new_session(turn)
-    number = turn.table.session
-    return say(f"Session {number} begins", "Everyone's DR is full again.", *lines, facts={"session": number})
 
 
 @table.command("delete", needs="gm", example="confirm:false")

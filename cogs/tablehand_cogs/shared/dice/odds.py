@@ -12,8 +12,8 @@ from tablehand.engine.context import View
 from tablehand.engine.reply import CALLER, TABLE, File, Reply, say
 from tablehand.refusal import Refusal
 from tablehand.text import bold, shorten
-from tablehand_cogs.shared.roll import By, roller_and_numbers
-from tablehand_cogs.shared.saved_rolls import RollText
+from tablehand_cogs.shared.dice.roll import By, roller_and_numbers
+from tablehand_cogs.shared.dice.saved_rolls import RollText
 from tablehand_grammar.roll import parse_roll
 from tablehand_grammar.roll_doubts import remarks
 from tablehand_grammar.roll_tree import Line

@@ -10,7 +10,7 @@ from tablehand.engine.reply import CALLER, TABLE, Button, Reply, say
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.text import bold, code, shorten
-from tablehand_cogs.shared.saved_rolls import (
+from tablehand_cogs.shared.dice.saved_rolls import (
     KINDS,
     MAX_MACRO_LENGTH,
     Scope,

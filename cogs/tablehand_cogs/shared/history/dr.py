@@ -7,7 +7,7 @@ from tablehand import names
 from tablehand.engine.character_options import Someone, default_actor
 from tablehand.engine.command import command
 from tablehand.engine.context import Context
-from tablehand.engine.desk import Desk
+from tablehand.engine.desk import PRESS_DR, Desk
 from tablehand.engine.journal import reroll as rerolling
 from tablehand.engine.journal.answers import retire_answer_buttons
 from tablehand.engine.journal.entry import Entry, Logged, standing_stages, viewer_tags
@@ -107,7 +107,7 @@ async def dr(
     await _spend(desk, rolled_in, chosen, payer, anyway=anyway)
 
 
-@command("dr press", listed=False)
+@command(PRESS_DR, listed=False)
 async def press_dr(desk: Desk, entry: Annotated[str, Text("The entry's id")]) -> None:
     payer = _default_payer(desk)
     await _spend(desk, *await _roll_in(desk, await desk.entry(entry), None, payer, None), payer, anyway=False)

@@ -10,8 +10,8 @@ from tablehand.engine.options import Text, Typing
 from tablehand.engine.reply import CALLER, TABLE, Button, Reply, say
 from tablehand.refusal import Refusal
 from tablehand.text import bold, code, listing, styled
-from tablehand_cogs.shared.rule_search import Topic, search, search_every_game
-from tablehand_cogs.shared.settings import describe, homes, written
+from tablehand_cogs.shared.help.rule_search import Topic, search, search_every_game
+from tablehand_cogs.shared.table.settings import describe, homes, written
 
 _STANDINGS = {
     "house": "House rule",

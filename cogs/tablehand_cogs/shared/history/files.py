@@ -20,7 +20,7 @@ from tablehand.engine.journal.entry import Logged
 from tablehand.engine.reply import File, Visibility
 from tablehand.store.rows import Status
 from tablehand.text import END_STRIKE, STRIKE, plain, with_references
-from tablehand_cogs.shared.attachments import LARGEST_FILE
+from tablehand_cogs.shared.transfer.attachments import LARGEST_FILE
 from tablehand_grammar.reading import fold
 
 PAGE_SIZE = 10

@@ -12,7 +12,8 @@ from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.character import MAX_FORMER_NAMES, Character
 from tablehand.text import code, listing, mention
-from tablehand_cogs.shared.characters import Own, Played, char
+from tablehand_cogs.shared.characters.options import Own, Played, char
+from tablehand_cogs.shared.characters.rolled import roll_numbers
 
 
 def _require_owner(turn: Turn, character: Character, to: str) -> None:
@@ -48,6 +49,8 @@ def copy(
         copies = [roster.add(as_, player, name)]
     else:
         copies = roster.add_numbered(as_ or name.group or name.name, count or 1, player, name)
+    for each in copies:
+        roll_numbers(turn, each)
     return say(
         f"{name} is copied",
         listing(copies),

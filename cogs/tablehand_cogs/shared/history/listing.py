@@ -13,7 +13,7 @@ from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.text import bold, code, plain, plural, shorten, strike
 from tablehand_cogs.shared.common import page_buttons
-from tablehand_cogs.shared.history_files import PAGE_SIZE, Seen, history_file
+from tablehand_cogs.shared.history.files import PAGE_SIZE, Seen, history_file
 
 _LONGEST_TITLE = 100
 _LONGEST_WORKING = 260

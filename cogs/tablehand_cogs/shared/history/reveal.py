@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from tablehand.engine.command import command
-from tablehand.engine.desk import Desk
+from tablehand.engine.desk import PRESS_REVEAL, Desk
 from tablehand.engine.documents import masks
 from tablehand.engine.journal.entry import Entry, Logged, standing_stages, viewer_tags
 from tablehand.engine.options import Text
@@ -58,6 +58,6 @@ async def reveal(
     raise Refusal("You have no hidden roll to reveal here.")
 
 
-@command("reveal press", needs="nothing", listed=False)
+@command(PRESS_REVEAL, needs="nothing", listed=False)
 async def press_reveal(desk: Desk, entry: Annotated[str, Text("The entry's id")]) -> None:
     await _reveal(desk, (await desk.entry(entry)).entry)

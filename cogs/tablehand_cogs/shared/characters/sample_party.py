@@ -19,8 +19,9 @@ from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.rules.document import Document, Stored
 from tablehand.text import bold, code
-from tablehand_cogs.shared.characters import char, sheet_facts, sheet_lines
-from tablehand_cogs.shared.table import table
+from tablehand_cogs.shared.characters.card import sheet_facts, sheet_lines
+from tablehand_cogs.shared.characters.options import char
+from tablehand_cogs.shared.table.setup import table
 from tablehand_grammar.stat_block import parse_items
 
 TRY_IT = Button("Try it", "table try", primary=True)

@@ -6,7 +6,7 @@ from tablehand.engine.reply import CALLER, Button, Reply, say
 from tablehand.engine.system import system_of
 from tablehand.rules.character import Character
 from tablehand.text import code
-from tablehand_cogs.shared.sample_party import TRY_IT, first_contest, party_of, take_buttons
+from tablehand_cogs.shared.characters.sample_party import TRY_IT, first_contest, party_of, take_buttons
 
 
 def next_step(context: Context) -> Reply:

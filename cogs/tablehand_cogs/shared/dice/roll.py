@@ -14,7 +14,8 @@ from tablehand.engine.turn import Turn
 from tablehand.kit.wording import good_if
 from tablehand.rules.character import Character
 from tablehand.text import bold, listing, shorten
-from tablehand_cogs.shared.saved_rolls import RollText
+from tablehand_cogs.shared.characters.counters import Counted
+from tablehand_cogs.shared.dice.saved_rolls import RollText
 from tablehand_grammar.roll import parse_roll
 from tablehand_grammar.roll_doubts import Remark, remarks
 from tablehand_grammar.roll_tree import Line, Stat, has_dice
@@ -40,7 +41,8 @@ def roller_and_numbers(
         return roller if roller and not roller.is_npc else None, None
     if not (character := by or roster.active()):
         return None, None
-    values = sheet_values(context, character)
+    table = Counted(context, None)
+    values = {name: table.value(name) for name in table.names} | sheet_values(context, character)
     return character, {name.replace("_", " "): value for name, value in values.items() if type(value) is int}
 
 

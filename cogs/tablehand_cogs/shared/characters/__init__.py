@@ -1,0 +1,1 @@
+"""Characters: their sheets, who plays them, their counters and the library."""

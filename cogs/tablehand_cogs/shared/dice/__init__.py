@@ -1,0 +1,1 @@
+"""Rolling, odds, luck and macros."""

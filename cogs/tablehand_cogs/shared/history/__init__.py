@@ -1,0 +1,1 @@
+"""What has happened, and changing it: history, DR, undo, reveal and the inbox."""

@@ -1,0 +1,1 @@
+"""Setting up a table, its channels, settings and sessions."""

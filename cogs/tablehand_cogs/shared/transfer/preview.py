@@ -1,0 +1,67 @@
+"""The private preview of a sheet that was not wholly understood."""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tablehand.engine.context import Context
+from tablehand.engine.reply import CALLER, Button, Reply, Tone, say
+from tablehand.engine.sheets import apply_items, blank_sheet, sheet_card
+from tablehand.text import bold, shorten
+from tablehand_cogs.shared.characters.making import paste_button
+from tablehand_cogs.shared.characters.pasting import Pasted
+from tablehand_grammar.pasted_sheet import Unread
+
+_MOST_LISTED = 15
+_LONGEST_FORM_VALUE = 4_000
+
+
+class Wanted(NamedTuple):
+    name: str | None
+    player: str | None
+    replace: bool
+
+
+def _bullets(heading: str, lines: Sequence[str]) -> list[str]:
+    more = [f"…and {len(lines) - _MOST_LISTED} more."] * (len(lines) > _MOST_LISTED)
+    return [bold(heading), *(f"• {line}" for line in lines[:_MOST_LISTED]), *more] if lines else []
+
+
+def _kept(unread: Unread) -> str:
+    """Prose needs no reason."""
+    is_prose = not any(map(str.isdigit, unread.text))
+    why = "" if is_prose or not unread.why else f" ({unread.why.splitlines()[-1]})"
+    return f"Line {unread.line}: {shorten(unread.text, 100)}{why}"
+
+
+def preview(context: Context, pasted: Pasted, text: str, wanted: Wanted, answers: dict[str, str]) -> Reply:
+    sheet = blank_sheet(context)
+    apply_items(context, sheet, pasted.items)
+    sheet.notes = [note for note in sheet.notes if all(note not in each.text for each in pasted.unread)]
+
+    def button(label: str, command: str, chosen: dict[str, str], *, primary: bool = False) -> Button:
+        options = {**wanted._asdict(), "stats": text, "answers": json.dumps(chosen)}
+        return Button(label, command, options, CALLER, primary=primary)
+
+    # One doubt is answered at a time, so that a button need not say which.
+    buttons = [
+        button(each, "char paste", answers | {doubt.question: each})
+        for doubt in pasted.doubts[:1]
+        for each in doubt.readings
+    ]
+    buttons.append(button("Save", "char save paste", answers, primary=True))
+    if len(text) <= _LONGEST_FORM_VALUE:
+        buttons.append(paste_button(wanted.name, wanted.player, replace=wanted.replace, text=text, label="Edit"))
+    doubts = [f"{doubt.question} Unless you choose: {doubt.readings[0].lower()}." for doubt in pasted.doubts]
+    return say(
+        f"{wanted.name}: not saved yet",
+        *sheet_card(context, sheet),
+        f"Agrees with my own working: {', '.join(pasted.checked)}." if pasted.checked else None,
+        *pasted.remarks,
+        *_bullets("Only kept, as notes", list(map(_kept, pasted.unread))),
+        *_bullets("Needs an answer" + " (the buttons are for the first)" * (len(doubts) > 1), doubts),
+        tone=Tone.WAITING,
+        to=CALLER,
+        facts={"outcome": "preview", "kept": [each.text for each in pasted.unread], "doubts": len(doubts)},
+        buttons=buttons,
+    )

@@ -1,0 +1,1 @@
+"""What a table waits for: defences, called rolls and deadlines."""

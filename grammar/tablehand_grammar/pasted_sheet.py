@@ -1,0 +1,237 @@
+"""Brings a character sheet, as people lay one out, to the stat block grammar. Every line keeps its number."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tablehand_grammar.reading import ReadError, fold
+from tablehand_grammar.stat_block import Item, parse_items
+from tablehand_grammar.stat_block_quotes import unshielded
+
+_SECTIONS = {
+    "stats": "stat|characteristic|abilit(?:y|ie)|trait|technique|(?:derived|combat) (?:value|stat)|combat|other",
+    "attributes": "(?:character )?attribute|advantage",
+    "powers": "(?:super ?)?power",
+    "defects": "(?:character )?defect|disadvantage|flaw",
+    "skills": "(?:(?:agility|communication|knowledge|magic|manipulation|perception|stealth|combat) )?skill",
+    "weapons": "(?:melee |missile )?weapon",
+    "locations": "(?:hit )?location",
+    "spirit": "(?:spirit|battle) (?:magic|spell)",
+    "divine": "(?:divine|rune) (?:magic|spell)",
+    "sorcery": "sorcery(?: spell)?",
+    "spells": "spell|magic",
+    "gear": "gear|equipment|inventory|possession|belonging",
+    "notes": "note|history|backstory|biography|description|personality|story",
+}
+_HEADING = re.compile(
+    "(?:{})s?".format("|".join(f"(?P<{name}>{words})" for name, words in _SECTIONS.items()))
+    + r" ?(?:\([^()]*[0-9][^()]*\))? *(?::[ *_]*(?P<rest>.*))?",
+    re.IGNORECASE,
+)
+BIOGRAPHY = re.compile(
+    r"(?:age|alias(?:es)?|background|birthplace|born|build|campaign|clan|concept|cult|culture|eyes|family|gender|hair"
+    r"|height|home(?:land)?|identity|job|nationality|occupation|player(?: name)?|profession|pronouns|race|real name"
+    r"|religion|secret identity|sex|species|tribe|weight)",
+    re.IGNORECASE,
+)
+_BIOGRAPHY_LINE = re.compile(
+    rf"{BIOGRAPHY.pattern}[*_]*\s*[:\t|,;](?:[^:]|(?<=[a-z]):(?! *[0-9]+ *(?:[,;]|$)))*", re.IGNORECASE
+)
+_DECORATION = " \t#*_=|>•-"
+_BLANK = re.compile(r"_{3,}|\?{2,}")
+_ONLY_A_LABEL = re.compile(r"[^\d,;:]*:?")
+_SEPARATORS = (r"\|", r"\t", r" {2,}", ";", ",")
+_LEVEL_COLUMN = re.compile("levels?|lvl|lv|rank|rating|score|value|%|percent(age)?|bonus", re.IGNORECASE)
+_COST_COLUMN = re.compile(r"([cbs]p)|costs?|points?|pts|total", re.IGNORECASE)
+_DETAIL_COLUMN = re.compile(r"notes?|details?|speciali[sz]ations?|description", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"(?:[,;]|\.(?![0-9]))(?![^()]*\))")
+_SET_APART = r'\((?:[^()]|\([^()]*\))*\)|"[^"]*"'
+_LONG = {"hp": "hit points", "fp": "fatigue points", "mp": "magic points", "ep": "energy points"}
+_RESPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"^(\W*)character name\b": r"\1Name",
+    r"(?<=[\w%'])(?: {2,}|\t+)(?=[a-z][a-z ]*:)": "; ",  # Name: Tovik   Age: 31
+    r"(?<=[a-z)\]]):? +(?:level|lvl|lv|rank)\.? ?(?=[0-9])": " ",  # Flight Level 2
+    r"(?<![\w+-])([12]h [a-z]+(?: [a-z]+)*)": r'"\1"',  # 1H Spear
+    r"(?:^|(?<=[,;.] ))([0-9]+) ?(hp|fp|mp|ep)(?=[,;.]|$)": lambda found: f"{_LONG[found[2].lower()]} {found[1]}",
+    r"(?<=[0-9)\]]) *[-/:]? +([0-9]+) ?([cs]p|pts?|points?)\b(?! *[:0-9])": r" (\1 \2)",  # Flight 2 - 8 CP
+    r"(?<=[0-9]) +([0-9]+) ?bp\b": r" (\1 BP)",
+    r"(?<![0-9])(?:- )?-?([0-9]+) ?bp\b": r"\1 (\1 BP)",  # Phobia 1 BP
+    r"(?<![0-9])([0-9]+) ?([cs]p)\b": r"(\1 \2)",
+    r"(?<=[0-9]) ?(?:pts?|points?)\b(?= *(?:[,;.]|$))": "",  # ARM 4pts
+    r"(?<=[a-z])((?:\s+[0-9]{1,2}(?:-[0-9]{1,2})?){1,2})\s+([0-9]+/[0-9]+)": r" (\2)",  # R Leg 01-04 2/5
+}
+
+
+@dataclass
+class Tidied:
+    """`lines` are for the grammar. The others are by line number, counted from 1."""
+
+    lines: list[str] = field(default_factory=list)
+    typed: dict[int, str] = field(default_factory=dict)
+    sections: dict[int, str] = field(default_factory=dict)
+    notes: dict[int, str] = field(default_factory=dict)
+    title: str = ""
+    """The first Markdown heading."""
+
+
+def _respelt(line: str) -> str:
+    for pattern, respelling in _RESPELLINGS.items():
+        line = _outside_brackets(pattern, respelling, line)
+    return line
+
+
+def _outside_brackets(pattern: str, respelling: str | Callable[[re.Match[str]], str], line: str) -> str:
+    def respell(found: re.Match[str]) -> str:
+        if found["apart"]:
+            return found[0]
+        return respelling(found) if callable(respelling) else found.expand(respelling)
+
+    return re.sub(f"{pattern}|(?P<apart>{_SET_APART})", respell, line, flags=re.IGNORECASE)
+
+
+def _section(found: re.Match[str]) -> str:
+    return next(name for name in _SECTIONS if found[name])
+
+
+class _Table(NamedTuple):
+    separator: str
+    headings: list[str]
+    starts: list[int]
+    section: str
+
+    @classmethod
+    def under(cls, line: str, section: str) -> "_Table | None":
+        """A row of three or more headings, of which the first says what the rows are."""
+        for separator in _SEPARATORS:
+            headings = _cells(separator, line)
+            if len(headings) > 2 and not re.search("[0-9:]", line):
+                kind = _HEADING.fullmatch(headings[0])
+                if kind or (section and headings[0].lower() == "name"):
+                    starts = [line.find(each) for each in headings]
+                    return cls(
+                        separator, [each.lower() for each in headings], starts, _section(kind) if kind else section
+                    )
+        return None
+
+    def item(self, line: str) -> str | None:
+        """A row as an item, with each column that is not its level in brackets."""
+        name, *cells = _cells(self.separator, line)
+        if not (cells and name and re.search("[0-9]", line)) or len(cells) >= len(self.headings) or ":" in name:
+            return None
+        headings = self.headings[1:]
+        if len(cells) < len(headings) and self.separator == " {2,}":
+            # Columns that are only lined up may have gaps.
+            places = [found.start() for found in re.finditer(r"(?<=  )\S", line)][-len(cells) :]
+            headings = [
+                min(zip(self.starts, self.headings, strict=True), key=lambda at: abs(at[0] - each))[1]
+                for each in places
+            ]
+        level, details = "", []
+        for heading, cell in zip(headings, cells, strict=False):
+            if not cell.strip("-"):
+                continue
+            if _LEVEL_COLUMN.fullmatch(heading):
+                level = cell
+            elif (cost := _COST_COLUMN.fullmatch(heading)) and self.section not in ("weapons", "locations"):
+                unit = cost[1] or ("BP" if self.section == "defects" else "CP")
+                details.append(cell if cell[-1].isalpha() else f"{cell} {unit}")
+                level = level or (cell.lstrip("-").split()[0] if self.section == "defects" else "")
+            else:
+                details.append(cell if _DETAIL_COLUMN.fullmatch(heading) else f"{heading} {cell}")
+        name = f'"{name}"' if re.search("[0-9]", name) and "(" not in name else name
+        return f"{name} {level}" + f" ({', '.join(details)})" * bool(details)
+
+
+def _cells(separator: str, line: str) -> list[str]:
+    inner = line.strip(" ").removeprefix("|").removesuffix("|")
+    cells = [cell.strip(' *"') for cell in re.split(f'{separator}(?=(?:[^"]*"[^"]*")*[^"]*$)', inner)]
+    while len(cells) > 1 and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def tidy(text: str, is_known: Callable[[str], bool]) -> Tidied:
+    """`is_known` says whether the game has its own use for a name, such as a `cult`."""
+    tidied, section, table = Tidied(), "", None
+    for number, typed in enumerate(text.split("\n"), 1):
+        line = _BLANK.sub(" ", fold(typed)).rstrip()
+        bare = line.strip(_DECORATION + ',;"')
+        tidied.typed[number], tidied.sections[number] = (
+            " ".join(typed.replace("**", "").strip(_DECORATION).split()),
+            section,
+        )
+        heading = _HEADING.fullmatch(bare.replace("**", ""))
+        if heading and (heading["rest"] or "").startswith('"'):
+            heading = None
+        if not bare or (_BLANK.search(typed) and _ONLY_A_LABEL.fullmatch(bare)):
+            table, line = table if line else None, line * (line.strip() in ("+", "-"))
+        elif found := _Table.under(line, section):
+            table, section, line = found, found.section, ""
+        elif table and (row := table.item(line)):
+            line = row
+        elif heading and not heading["rest"] and (":" in bare or bare != line.strip() or not is_known(bare)):
+            table, section, line = None, _section(heading), ""
+        elif heading and heading["rest"] and (not heading["rest"][0].isdigit() or _section(heading) == "gear"):
+            tidied.sections[number] = _section(heading)
+            table, section, line = None, "", _within(_section(heading), heading["rest"], number, tidied)
+        elif line.lstrip().startswith(("#", "//")):
+            tidied.title = tidied.title or bare * line.startswith("# ")
+        elif _BIOGRAPHY_LINE.fullmatch(bare) and not is_known(re.split(r"[*_]*\s*[:\t|,;]", bare)[0]):
+            tidied.notes[number], line = (
+                re.sub(r"\s*[\t|]\s*", ": ", typed.replace("**", "").strip(_DECORATION + ",;"), count=1),
+                "",
+            )
+        else:
+            table, line = None, _within(section, line, number, tidied)
+        tidied.lines.append(line)
+    return tidied
+
+
+def _within(section: str, line: str, number: int, tidied: Tidied) -> str:
+    if section == "notes":
+        tidied.notes[number] = tidied.typed[number]
+        return ""
+    return f"gear ({line.strip(_DECORATION + '.')})" if section == "gear" else _respelt(line)
+
+
+class Unread(NamedTuple):
+    """With no `text`, it is the whole line."""
+
+    line: int
+    why: str
+    text: str = ""
+
+
+def _fault(text: str) -> str | None:
+    try:
+        parse_items(text)
+    except ReadError as error:
+        return re.sub(r"^Line \d+: ", "", str(error))
+    return None
+
+
+def _readable(number: int, line: str, why: str) -> Iterator[str | Unread]:
+    """The clauses that can be read, if most can. Otherwise it is prose, and stays whole."""
+    clauses = {clause.strip(): _fault(clause) for clause in _CLAUSE_END.split(line) if clause.strip()}
+    bad = [Unread(number, fault, unshielded(clause)) for clause, fault in clauses.items() if fault]
+    if not bad or 2 * len(bad) >= len(clauses) or any(each.text.isdigit() for each in bad):
+        yield Unread(number, why)
+    else:
+        yield from bad
+        yield ", ".join(clause for clause, fault in clauses.items() if not fault)
+
+
+def parse_what_can_be(lines: list[str]) -> tuple[list[Item], list[Unread]]:
+    """The items of those lines that the grammar reads, and what is wrong with each of the others."""
+    unread: list[Unread] = []
+    # A value alone on its line belongs to a name on the line before, if there is one.
+    for before in ("x\n", ""):
+        if not _fault("\n".join(lines)):
+            break
+        for place, line in enumerate(lines):
+            if line and (why := _fault(before + line)):
+                pieces = list(_readable(place + 1, line, why))
+                unread += [each for each in pieces if isinstance(each, Unread)]
+                lines = [*lines[:place], "".join(each for each in pieces if isinstance(each, str)), *lines[place + 1 :]]
+    return parse_items("\n".join(lines)), unread
