@@ -5,7 +5,7 @@ import re
 from tablehand.engine.delivery.outcome import Outcome
 from tablehand.terminal.json_output import as_json
 
-_RANDOM_ID = re.compile(r"\b[0-9a-f]{21}\b|\b[0-9a-f]{10}\b|(?<=\")[0-9a-f]{6}(?=\.\d+\")")
+_RANDOM_ID = re.compile(r"\b[0-9a-f]{21}\b|\b[0-9a-f]{10}\b|(?<=\")[0-9a-f]{6}(?=\.\d+\")|(?<=/)[\w-]{6}(?=[/\"])")
 
 
 def _message(message):

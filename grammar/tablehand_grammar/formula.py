@@ -1,0 +1,170 @@
+"""Parses a rulebook's formulas, its effects, and text with formulas in it.
+
+A formula is a roll's syntax tree. A `Macro` is one of the check's own names, a `Stat` may start with "target.", and what
+rolls lack is a `Call`: of `if`, `and`, `or`, `not`, a comparison, `highest`, `lowest`, or `count` and its comparison.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, Literal, NamedTuple, cast
+
+from lark import Lark, Token, UnexpectedInput, UnexpectedToken
+
+from tablehand_grammar.reading import Inline, ReadError, fold, parser, point_at
+from tablehand_grammar.roll import Builder
+from tablehand_grammar.roll_modifiers import MODIFIER, comparison
+from tablehand_grammar.roll_tree import FUNCTIONS, Call, Expression, Macro, Stat, parts
+
+MAX_LENGTH = 500
+MAX_DEPTH = 40
+TARGET = "target."
+
+_SHORT = 80
+_EFFECT = re.compile(r'(@(?:target\.)?(?:\w+|"[^"]+"))\s*([-+]?=)(?!=)(.*)', re.IGNORECASE | re.DOTALL)
+_DRAW = re.compile(r"draw\s+(\S.*)", re.IGNORECASE | re.DOTALL)
+_BRACES = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[{}]")
+_SLIPS = {
+    r"&": "Write and.",
+    r"\|": "Write or.",
+    r"!": "Write not.",
+    r"\.[0-9]": "Numbers are whole. For a half, write 1/2.",
+    r"[<>=]": "Compare two things at a time, as in 1 <= x and x <= 3.",
+    r"\(": f"The functions are if, count, highest, lowest, {', '.join(FUNCTIONS)}.",
+    r"[\w@#]": "A formula has no comment. Put an operator such as + there, and @ before a sheet's value.",
+}
+
+
+@dataclass(frozen=True)
+class Words(Macro):
+    """Quoted text, to compare with a fact or a choice."""
+
+    def __str__(self) -> str:
+        return f'"{self.name}"'
+
+
+class Draw(NamedTuple):
+    table: str
+
+
+class Assignment(NamedTuple):
+    to: Stat
+    sign: Literal["=", "+=", "-="]
+    formula: str
+
+
+class Slot(NamedTuple):
+    """A formula in a text."""
+
+    formula: str
+
+
+def parse_formula(text: str) -> Expression:
+    return _short(text) if len(text) <= _SHORT else _long(text)
+
+
+def _read(typed: str) -> Expression:
+    if len(typed) > MAX_LENGTH:
+        raise ReadError(f"A formula has at most {MAX_LENGTH} characters. Work out a part of it in a let.")
+    if not (text := fold(typed).strip()):
+        raise ReadError("The formula is empty.")
+    try:
+        tree: Any = _parser().parse(text)
+    except UnexpectedInput as error:
+        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+            raise ReadError(f"{point_at(text, len(text))} stops too soon. Is a value or a bracket missing?") from None
+        place = error.pos_in_stream or 0
+        advice = next((advice for slip, advice in _SLIPS.items() if re.match(slip, text[place:])), "")
+        raise ReadError(f"I cannot read {point_at(text, place)} from the ▶ on. {advice}".strip()) from None
+    if depth(tree) > MAX_DEPTH:
+        raise ReadError(f"A formula nests at most {MAX_DEPTH} deep. Work out a part of it in a let.")
+    return cast(Expression, tree)
+
+
+_short, _long = lru_cache(maxsize=1024)(_read), lru_cache(maxsize=64)(_read)
+
+
+def depth(tree: Expression) -> int:
+    levels, level = 0, [tree]
+    while level:
+        levels, level = levels + 1, [part for node in level for part in parts(node)]
+    return levels
+
+
+def parse_effect(typed: str) -> Assignment | Draw:
+    text = fold(typed).strip()
+    if found := _DRAW.fullmatch(text):
+        return Draw(found[1])
+    if (found := _EFFECT.fullmatch(text)) and isinstance(to := parse_formula(found[1]), Stat):
+        return Assignment(to, cast('Literal["=", "+=", "-="]', found[2]), found[3].strip())
+    raise ReadError("An effect is @x += 1, @x -= 1, @x = 1 or draw and a table's name.")
+
+
+def parse_text(text: str) -> list[str | Slot | Draw]:
+    """Its words, and what stands between braces. Doubled braces are plain ones."""
+    pieces: list[str | Slot | Draw] = []
+    end = 0
+    for found in _BRACES.finditer(text):
+        pieces.append(text[end : found.start()])
+        end, inside = found.end(), found[0][1:-1].strip()
+        if found[0] in ("{{", "}}"):
+            pieces.append(found[0][0])
+        elif len(found[0]) == 1:
+            raise ReadError(f"The brace in {point_at(text, found.start())} has no partner. For a plain one, double it.")
+        else:
+            pieces.append(Draw(drawn[1]) if (drawn := _DRAW.fullmatch(inside)) else Slot(inside))
+    return [*pieces, text[end:]]
+
+
+class _Builder(Builder):
+    def start(self, formula: Any) -> Any:  # type: ignore[override]
+        return formula
+
+    def either(self, *tests: Expression) -> Call:
+        return Call("or", tests)
+
+    def both(self, *tests: Expression) -> Call:
+        return Call("and", tests)
+
+    def denial(self, test: Expression) -> Call:
+        return Call("not", (test,))
+
+    def relation(self, left: Expression, typed: Token, right: Expression) -> Call:
+        if typed in ("!=", "≠"):
+            return self.denial(Call("=", (left, right)))
+        return Call(comparison(str(typed)), (left, right))
+
+    def count(self, roll: Token, typed: Token, number: Expression) -> Call:
+        if typed in ("!=", "≠"):
+            raise ReadError("count takes =, <, <=, > or >=, as in count(pool, >=6).")
+        return Call(f"count{comparison(str(typed))}", (self.macro(roll), number))
+
+    def extreme(self, opening: Token, roll: Token) -> Call:
+        return Call(opening[:-1].strip().lower(), (self.macro(roll),))
+
+    def words(self, quoted: Token) -> Words:
+        return Words(quoted[1:-1])
+
+    def macro(self, name: Token) -> Macro:
+        return Macro(name.lower())
+
+    def stat(self, name: Token) -> Stat:
+        return Stat(" ".join(name[1:].replace('"', "").replace("_", " ").lower().split()))
+
+    def advantage(self, roll: Expression, word: Token) -> Any:
+        raise ReadError(f"A formula has no {word}. Keep one of two dice: 2d20kh1, or 2d20kl1.")
+
+    def call(self, opening: Token, *arguments: Expression) -> Call:
+        if opening[:-1].strip().lower() != "if":
+            return super().call(opening, *arguments)
+        if len(arguments) != 3:
+            raise ReadError("if takes a test and two values, as in if(margin > 0, margin, 0).")
+        return Call("if", arguments)
+
+
+@cache
+def _parser() -> Lark:
+    roll = files(__package__).joinpath("roll.lark").read_text("utf-8")
+    function = rf"(if|{'|'.join(FUNCTIONS)})\s*\("
+    return parser("formula.lark", Inline(_Builder()), ROLL=roll, MODIFIER=MODIFIER, FUNCTION=function)
