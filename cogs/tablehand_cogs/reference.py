@@ -9,7 +9,7 @@ from tablehand.engine.command import Command
 from tablehand.engine.options import Attachment, Channel, Choice, Flag, Kind, Text, User, Whole
 from tablehand.engine.table import SharedSettings
 from tablehand.rules.document import Settings
-from tablehand_cogs import catalogue
+from tablehand_cogs import SYSTEMS, catalogue
 from tablehand_cogs.shared.table.settings import written
 
 _INTRODUCTION = """# Commands
@@ -76,7 +76,7 @@ def _section(known: Catalogue, title: str, system: str | None, settings: type[Se
 
 def reference(known: Catalogue) -> str:
     lines = [_INTRODUCTION, *_section(known, "Any game", None, SharedSettings)]
-    for system in known.systems.values():
+    for system in (known.systems[name] for name in SYSTEMS):
         lines += _section(known, system.title, system.name, system.settings)
     return "\n".join(lines)
 

@@ -37,3 +37,21 @@ def party(system: str) -> dict[str, Any]:
 def migrations() -> list[str]:
     """The SQL scripts in order. A database's format version is the number of them that it has run."""
     return [file.read_text("utf-8") for file in _folder("migrations")]
+
+
+@cache
+def rulebooks() -> dict[str, str]:
+    """The text of each game that comes as a rulebook, by the game's name."""
+    return {file.name.removesuffix(".toml"): file.read_text("utf-8") for file in _folder("rulebooks")}
+
+
+def rulebook_title(name: str) -> str:
+    """Read from its first lines alone, so that starting the bot does not parse every game."""
+    title: str = tomllib.loads(rulebooks()[name].partition("\n\n")[0])["name"]
+    return title
+
+
+@cache
+def facts() -> dict[str, dict[str, str]]:
+    """By command, the facts that a rulebook's hook can test, each with what it holds."""
+    return tomllib.loads(files(__package__).joinpath("facts.toml").read_text("utf-8"))

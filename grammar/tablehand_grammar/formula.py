@@ -1,7 +1,7 @@
 """Parses a rulebook's formulas, its effects, and text with formulas in it.
 
-A formula is a roll's syntax tree. A `Macro` is one of the check's own names, a `Stat` may start with "target.", and what
-rolls lack is a `Call`: of `if`, `and`, `or`, `not`, a comparison, `highest`, `lowest`, or `count` and its comparison.
+A formula is a roll's syntax tree. A `Macro` is one of the check's own names, and a `Stat` may start with "target.".
+What rolls lack is a `Call`: of `if`, `and`, `or`, `not`, a comparison, `dice`, `highest`, `lowest`, or a `count`.
 """
 
 import re
@@ -31,7 +31,7 @@ _SLIPS = {
     r"!": "Write not.",
     r"\.[0-9]": "Numbers are whole. For a half, write 1/2.",
     r"[<>=]": "Compare two things at a time, as in 1 <= x and x <= 3.",
-    r"\(": f"The functions are if, count, highest, lowest, {', '.join(FUNCTIONS)}.",
+    r"\(": f"The functions are if, count, highest, lowest, dice, {', '.join(FUNCTIONS)}.",
     r"[\w@#]": "A formula has no comment. Put an operator such as + there, and @ before a sheet's value.",
 }
 
@@ -156,7 +156,11 @@ class _Builder(Builder):
         raise ReadError(f"A formula has no {word}. Keep one of two dice: 2d20kh1, or 2d20kl1.")
 
     def call(self, opening: Token, *arguments: Expression) -> Call:
-        if opening[:-1].strip().lower() != "if":
+        if (name := opening[:-1].strip().lower()) == "dice":
+            if len(arguments) != 1:
+                raise ReadError("dice takes one roll, as in dice(weapon).")
+            return Call(name, arguments)
+        if name != "if":
             return super().call(opening, *arguments)
         if len(arguments) != 3:
             raise ReadError("if takes a test and two values, as in if(margin > 0, margin, 0).")
@@ -166,5 +170,5 @@ class _Builder(Builder):
 @cache
 def _parser() -> Lark:
     roll = files(__package__).joinpath("roll.lark").read_text("utf-8")
-    function = rf"(if|{'|'.join(FUNCTIONS)})\s*\("
+    function = rf"(if|dice|{'|'.join(FUNCTIONS)})\s*\("
     return parser("formula.lark", Inline(_Builder()), ROLL=roll, MODIFIER=MODIFIER, FUNCTION=function)

@@ -63,6 +63,23 @@ class PoolOdds:
         die = self._through(self._fresh, before, lambda values: values, Distribution.plus)
         return _kept_total(die, size, kept, lambda value: self._scored(self._certain(value), after))
 
+    def read(
+        self, size: int, each: Callable[[int], Any], join: Callable[[Any, Any], Any], none: Any
+    ) -> Distribution[Any]:
+        """What the dice that stay in play come to, when `each` is read and `join` puts the readings together."""
+        last: Sequence[Modifier] = self._pool.modifiers
+
+        def joined(parts: Iterable[Distribution[Any]]) -> Distribution[Any]:
+            return reduce(lambda one, other: one.combine(other, join), parts, self._certain(none))
+
+        def one(die: Values) -> Distribution[Any]:
+            return self._through(die, last, lambda values: values.map(each), lambda a, b: a.combine(b, join))
+
+        if not _split(last)[1]:
+            return joined([one(self._fresh)] * size)
+        hands, last = self._kept_hands(size, may_sum=False)
+        return hands.then(lambda hand: joined(one(self._certain(value)) for value in hand))
+
     def _certain(self, outcome: Any) -> Distribution[Any]:
         return Distribution.even([outcome], self._budget)
 
@@ -111,18 +128,22 @@ class PoolOdds:
             chain = extra_stopping.or_else(join(extra_exploding, chain))
         return stopping.or_else(join(exploding, chain))
 
-    def _by_hands(self, size: int) -> Values:
-        """The slow way, which follows every set of values that can be in play."""
+    def _kept_hands(self, size: int, *, may_sum: bool) -> tuple[Distribution[Hand], Sequence[Modifier]]:
+        """Every set of values that can be in play after the last keep or drop, and the modifiers that follow it."""
         before, selections, after = _split(self._pool.modifiers)
-        only_summed = self._pool.lowest > 0 and not (after or self._pool.count)
+        only_summed = may_sum and self._pool.lowest > 0 and not (after or self._pool.count)
         merge = merger(selections, only_summed=only_summed)
         hands = self._merged([self._hand(self._fresh, before, merge)] * size, merge)
         while True:
             hands = hands.map(partial(kept_of, selections=selections))
             before, selections, after = _split(after)
             if not selections:
-                break
+                return hands, before
             hands = hands.then(partial(self._hand_again, modifiers=before, merge=merger(selections)))
+
+    def _by_hands(self, size: int) -> Values:
+        """The slow way."""
+        hands, before = self._kept_hands(size, may_sum=True)
         if not before:
             count = self._pool.count
             return hands.map(lambda hand: sum(map(count.score, hand) if count else hand))

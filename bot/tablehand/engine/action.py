@@ -29,5 +29,7 @@ class Action:
     """Options that must be typed into a form, beside any that the command requires."""
     offers: Sequence[str] = ()
     """Options to put first in the optional form, after `bonus` and `penalty`."""
+    hints: Mapping[str, str] = field(default_factory=dict)
+    """What a form says of an option, in place of its description."""
     folder: str = ""
     """Actions that name the same folder are behind one button, or in one menu on a sheet."""

@@ -2,7 +2,8 @@
 
 import importlib
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any, cast
 
 from tablehand import names
@@ -10,8 +11,17 @@ from tablehand.engine.command import Command, Group
 from tablehand.engine.context import Context
 from tablehand.engine.panel import Panel
 from tablehand.engine.prompt import Prompt
+from tablehand.engine.reply import Reply
 from tablehand.engine.system import System
+from tablehand.engine.turn import Turn
 from tablehand.refusal import Unknown
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    """Runs after each step of any command at a table with a rulebook. It is given the command's name and its reply."""
+
+    function: Callable[[Turn, str, Reply], Reply]
 
 
 class Catalogue:
@@ -19,6 +29,7 @@ class Catalogue:
         self.systems = {system.name: system for system in systems}
         self.commands: dict[str, Command] = {}
         self.groups: dict[str, Group] = {}
+        self.follow_ups: set[FollowUp] = set()
         self.panels: dict[str, Panel] = {}
         self.prompts: dict[str, Prompt[Any, Any]] = {}
 
@@ -28,6 +39,8 @@ class Catalogue:
             for thing in vars(importlib.import_module(found.name)).values():
                 if isinstance(thing, Group):
                     self.groups[thing.name] = thing
+                elif isinstance(thing, FollowUp):
+                    self.follow_ups.add(thing)
                 elif isinstance(thing, Panel):
                     self.panels[thing.kind] = thing
                 elif isinstance(thing, Command | Prompt) and thing.function.__module__ == found.name:

@@ -5,17 +5,21 @@ from __future__ import annotations
 import secrets
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 from tablehand.engine.documents.state import State, Workspace, key_of
 from tablehand.engine.request import Caller, Place
 from tablehand.engine.roster import C, Roster
+from tablehand.engine.rulebooks import newest_edition, stored_edition
 from tablehand.engine.table import Link, Question, Table
 from tablehand.refusal import Refusal
+from tablehand.rulebook.format import NO_RULES, Rulebook
+from tablehand.rulebook.shipped import stored
 from tablehand.rules.document import Document
 from tablehand.store.reader import Reader
 from tablehand.text import code
 
+T = TypeVar("T")
 D = TypeVar("D", bound=Document)
 
 NO_TABLE = f"This channel has no table. A GM starts one with {code('/table setup')}."
@@ -25,9 +29,12 @@ RECOVERY = f"If your table's channel has been deleted, use {code('/table recover
 class Game(Protocol):
     """The part of a `System` that a context needs. The rest is written in terms of contexts: see `system_of`."""
 
-    name: ClassVar[str]
-    title: ClassVar[str]
+    name: str
+    title: str
     sheet: type[Any]
+
+    @property
+    def rulebook(self) -> Rulebook: ...
 
 
 class Games(Protocol):
@@ -47,6 +54,9 @@ class Context:
         self.is_gm = caller.id in self.gms
         self.session: int = self._table.get("session", 1)
         self.notes_channel: str | None = self._table.get("notes_channel")
+        self.edition = newest_edition(state)
+        """Of the table's own rulebook."""
+        self._scratch: dict[type, Any] = {}
         self.acting_as: str | None = None
         """A character's id, which stands in for the caller's active one."""
 
@@ -59,6 +69,19 @@ class Context:
     def game(self) -> Game:
         self.require_table()
         return self.games.systems[self._table["system"]]
+
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        """The table's own, or else the one that its game comes as."""
+        if not self.has_table:
+            return NO_RULES
+        return stored(stored_edition(self.workspace.state, self.edition).data) if self.edition else self.game.rulebook
+
+    def scratch(self, kind: type[T]) -> T:
+        """One of a kind for this run of a command, which is not saved."""
+        if kind not in self._scratch:
+            self._scratch[kind] = kind()
+        return cast(T, self._scratch[kind])
 
     def require_table(self) -> None:
         if self.has_table:

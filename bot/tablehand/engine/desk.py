@@ -57,7 +57,7 @@ def perform(turn: Turn, command: Command, options: Options) -> Reply:
         actors = acting if isinstance(acting, list) else [acting]
         reply = sum((system_of(turn).before_acting(turn, actor, command.name) for actor in actors), Reply())
     result: Reply = command.function(turn, **arguments)
-    return follow_up(turn, command.name, reply + result if reply else result)
+    return follow_up(turn, command.name, options, reply + result if reply else result)
 
 
 class Desk(LockedRequest):
@@ -81,7 +81,7 @@ class Desk(LockedRequest):
             return Turn(self.catalogue, self.state, self.caller, self.place, book)
         caller = continuing.origin.caller
         turn = Turn(self.catalogue, self.state, caller, continuing.place, book, continuing.action, answers)
-        turn.visibility = continuing.visibility
+        turn.visibility, turn.edition = continuing.visibility, continuing.edition
         return turn
 
     async def run(self, command: Command, typed: Options) -> None:
@@ -151,6 +151,7 @@ class Desk(LockedRequest):
             user=self.caller.id,
             origin=origin,
             session=turn.session,
+            edition=turn.edition,
             visibility=turn.visibility,
             rolls=rolls,
             spare=turn.book.spare(),

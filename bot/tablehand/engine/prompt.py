@@ -96,6 +96,7 @@ class Prompt(Generic[C, S]):
             context=settled.model_dump(mode="json", exclude_defaults=True),
             summary=waiting.parts[0].title,
             channel=turn.place.channel,
+            edition=turn.edition,
             hidden=turn.visibility is not Visibility.PUBLIC or not waiting.parts[0].audience.table,
         )
         turn.workspace.put(question.key, question)
@@ -134,7 +135,7 @@ class Prompt(Generic[C, S]):
         choice = TAKE_IT if self._is_defenceless(turn, character) else answer["choice"]
         with turn.at(path):
             reply: Reply = self.function(turn, character, settled, choice, **options)
-        return reply
+        return reply.about(target=character)
 
 
 def prompt(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from tablehand.rules.character import Character
 from tablehand.rules.document import Stored
@@ -157,6 +157,14 @@ class File:
     audience: Audience = CALLER
 
 
+class Result(NamedTuple):
+    """One character's doing to one target, by their ids. A rulebook's hooks run once for each."""
+
+    by: str | None
+    target: str | None
+    facts: Mapping[str, Any]
+
+
 @dataclass(frozen=True, slots=True)
 class Reply:
     """Join replies with `+`; the later one's facts win. `facts` is the whole truth as plain data, for scripts."""
@@ -168,6 +176,7 @@ class Reply:
     pings: tuple[str, ...] = ()
     opens: Button | None = None
     """A button with a form, to open in place of a message."""
+    results: tuple[Result, ...] = ()
 
     def __add__(self, other: Reply) -> Reply:
         new_buttons = (button for button in other.buttons if not any(map(button.does_the_same_as, self.buttons)))
@@ -177,7 +186,15 @@ class Reply:
             self.files + other.files,
             {**self.facts, **other.facts},
             tuple(dict.fromkeys(self.pings + other.pings)),
+            results=self.results + other.results,
         )
+
+    def about(self, *, by: Character | None = None, target: Character | None = None) -> Reply:
+        """Says whose result this is, for a command that has several. What has been said already stands."""
+        results = self.results or (Result(None, None, self.facts),) * bool(self.facts)
+        doer, done_to = (each.id if each else None for each in (by, target))
+        named = (Result(each.by or doer, each.target or done_to, each.facts) for each in results)
+        return replace(self, results=tuple(named))
 
     def with_facts(self, **facts: Any) -> Reply:
         return replace(self, facts={**self.facts, **facts})
@@ -212,8 +229,8 @@ def say(
 def per_target(replies: Sequence[tuple[Character, Reply]]) -> Reply:
     """One reply for several targets. Its facts are the first waiting one's, else the first's; `targets` has all."""
     if len(replies) == 1:
-        return replies[0][1]
-    each = [reply for _, reply in replies]
+        return replies[0][1].about(target=replies[0][0])
+    each = [reply.about(target=target) for target, reply in replies]
     leading = next((reply for reply in each if reply.facts.get("outcome") == "waiting"), each[0])
     targets = {target.name: dict(reply.facts) for target, reply in replies}
     return replace(sum(each, Reply()), facts={**leading.facts, "targets": targets})

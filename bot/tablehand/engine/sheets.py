@@ -2,10 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 from tablehand.engine.context import Context
 from tablehand.engine.system import System, system_of
+from tablehand.rulebook.defaults import Underlay
+from tablehand.rulebook.format import NO_RULES
+from tablehand.rulebook.sheet_fields import fields_of
+from tablehand.rulebook.values import TableRules
 from tablehand.rules.character import Character
 from tablehand.rules.fields import STATS, Block, SheetField
 from tablehand.rules.layout import Layout
@@ -31,15 +36,34 @@ def reads_its_own_sheets(system: System[Any]) -> bool:
     return type(system).apply is not System.apply
 
 
+def rules_at(context: Context) -> TableRules:
+    system = system_of(context)
+    return TableRules(context.rulebook, context, system.sheet, system.layout, partial(system.values, context))
+
+
 def layout_at(context: Context) -> Layout[Any]:
     system = system_of(context)
     own = [_ReadByTheSystem(context, row=STATS)] if reads_its_own_sheets(system) else []
-    return system.layout.plus([*system.table_fields(context), *own])
+    declared = fields_of(rules_at(context)) if context.rulebook is not NO_RULES else []
+    return system.layout.plus([*system.table_fields(context), *declared, *own])
+
+
+def underlay(context: Context, sheet: Character) -> Underlay:
+    return Underlay(rules_at(context), layout_at(context), sheet)
 
 
 def apply_items(context: Context, sheet: Character, items: Sequence[Item], *, restoring: bool = False) -> list[str]:
     """Merge items into a sheet and return remarks, or refuse with every fault."""
-    return layout_at(context).apply(context, sheet, items, restoring=restoring)
+    if not (context.rulebook.defaults or context.rulebook.items):
+        return layout_at(context).apply(context, sheet, items, restoring=restoring)
+    under = underlay(context, sheet)
+    # A sheet that is not at the table is only a trial of some items.
+    if sheet.id:
+        under.lay()
+    remarks = under.layout.apply(context, sheet, under.with_details(items), restoring=restoring)
+    if sheet.id:
+        under.lay_again_under(items)
+    return remarks
 
 
 def stat_block(context: Context, sheet: Character, *, current: bool) -> list[str]:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any, ClassVar, Generic, Literal, cast
 
 from tablehand import names
@@ -13,9 +14,9 @@ from tablehand.engine.reply import Line, Reply, veil
 from tablehand.engine.roster import C
 from tablehand.engine.table import SharedSettings
 from tablehand.engine.turn import Turn
+from tablehand.rulebook.format import NO_RULES, Rulebook
 from tablehand.rules import conditions
 from tablehand.rules.character import Effect, Stops
-from tablehand.rules.counters import DeclaredCounter
 from tablehand.rules.document import Document, Settings, Stored
 from tablehand.rules.drafts import Draft
 from tablehand.rules.fields import Gauge, SheetField
@@ -27,7 +28,7 @@ class Rule(Stored):
     """An entry of /rule. In `text`, {die} is a table setting and {mind[most_levels]} a value from a rule table."""
 
     title: str
-    standing: Literal["house", "base", "assumed"]
+    standing: Literal["house", "base", "assumed", "table"]
     text: str
     aliases: list[str] = []
     settings: list[str] = []
@@ -44,8 +45,8 @@ class Initiative:
 
 
 class System(ABC, Generic[C]):
-    name: ClassVar[str]
-    title: ClassVar[str]
+    name: str
+    title: str
     settings: ClassVar[type[Settings]] = SharedSettings
     documents: ClassVar[Sequence[type[Document]]] = ()
     """Any other kinds of document that the system keeps at a table, so that an import can check them."""
@@ -70,13 +71,10 @@ class System(ABC, Generic[C]):
         """Fields that depend on the table, such as traits that its GMs have defined."""
         return ()
 
-    def table_counters(self, context: Context) -> Sequence[DeclaredCounter]:
-        """Counters that the rules give to the table itself."""
-        return ()
-
-    def creatures(self, context: Context) -> Mapping[str, str]:
-        """Stat blocks by name, from which a GM can make NPCs."""
-        return {}
+    @property
+    def rulebook(self) -> Rulebook:
+        """For a game that comes as one."""
+        return NO_RULES
 
     def read_paste(self, draft: Draft[C]) -> None:
         """Rewrite a new character's items as this game's paper sheets mean them, and check their derived values."""
@@ -199,3 +197,16 @@ class System(ABC, Generic[C]):
 def system_of(context: Context) -> System[Any]:
     """The game that the table plays."""
     return cast(System[Any], context.game)
+
+
+def example_block(context: Context) -> str:
+    """A short stat block that would do at this table."""
+    book = context.rulebook
+    listed = (
+        f"{name} {max(group.min, min(2, group.max))}"
+        for group in book.stats.values()
+        if group.kind == "number"
+        for name in group.names
+    )
+    is_whole = book.extends is None or book.example
+    return (is_whole and (book.example or ", ".join(islice(listed, 3)))) or system_of(context).example

@@ -80,7 +80,7 @@ class Question(Document):
     kind: ClassVar[str] = "question"
     bookkeeping: ClassVar[frozenset[str]] = frozenset(
         {"action", "entry", "order", "path", "prompt", "character", "for_gms"}
-        | {"choices", "context", "summary", "channel", "hidden"}
+        | {"choices", "context", "summary", "channel", "hidden", "edition"}
     )
 
     action: str
@@ -96,6 +96,8 @@ class Question(Document):
     summary: str
     channel: str
     hidden: bool = False
+    edition: str = ""
+    """Of the table's rulebook, which is kept while this waits."""
 
     @property
     def key(self) -> str:

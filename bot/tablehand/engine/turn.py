@@ -58,10 +58,13 @@ class Turn(Context):
         if not self.hidden:
             self.visibility = visibility
 
-    def dice(self, label: str, owner: Character | None, *, secret: bool = False) -> Dice:
-        """Start a roll. DR re-rolls all that these dice give. A `secret` roll is one that players are not told of."""
+    def dice(self, label: str, owner: Character | None, *, secret: bool = False, veiled: bool = False) -> Dice:
+        """Start a roll. DR re-rolls all that these dice give.
+
+        Players are not told of a `secret` roll. The faces of a `veiled` one are kept from them, as an NPC's are.
+        """
         whose, npc = (owner.id, owner.is_npc) if owner else (None, False)
-        return self.book.open(self._path, label, whose, secret=secret or self._in_secret, npc=npc)
+        return self.book.open(self._path, label, whose, secret=secret or self._in_secret, npc=npc or veiled)
 
     @contextmanager
     def in_secret(self) -> Iterator[None]:

@@ -45,6 +45,8 @@ class Effect(Stored):
     """Every roll of its bearer's takes this. Below 0 it is a penalty."""
     until_turn: bool = False
     """It ends as its bearer's next turn begins."""
+    out: bool = False
+    """It works as `unconscious` does."""
 
     def __str__(self) -> str:
         details = [f"rolls {signed(self.bonus)}"] if self.bonus else []
@@ -85,6 +87,12 @@ class Character(Document):
     """By the name of the skill."""
     counters: Annotated[dict[str, Counter], Counters()] = {}
     declared_counters: Annotated[dict[str, int], InPlay()] = {}
+    table_stats: dict[str, int | str] = {}
+    """Those that a rulebook names, or once did."""
+    stat_groups: dict[str, str] = {}
+    """The group of each that the sheet has added to an open one."""
+    defaults: dict[str, tuple[str, str]] = {}
+    """Each of the rulebook's defaults as it was written there, and as the sheet then wrote it."""
     gear: Annotated[dict[str, int], Gear()] = {}
     point_costs: Annotated[dict[str, Cost], Points(row=Row(125, "Points"))] = {}
     rolled: Annotated[dict[str, str], Rolled(row=Row(126, "Rolled for each copy"))] = {}

@@ -9,7 +9,7 @@ from typing import Any
 
 from tablehand import names
 from tablehand.refusal import Refusal
-from tablehand.rules.character import MAX_EFFECTS, Character, Effect, Stops
+from tablehand.rules.character import MAX_EFFECTS, UNCONSCIOUS, Character, Effect, Stops
 from tablehand.rules.items import within_limit
 from tablehand.text import code
 
@@ -17,7 +17,7 @@ Chosen = Callable[[Effect], bool]
 
 
 def _held(sheet: Character) -> set[str]:
-    named = (name for effect in sheet.effects for name in (effect.kind, effect.name) if name)
+    named = (name for effect in sheet.effects for name in (effect.kind, effect.name, UNCONSCIOUS * effect.out) if name)
     return set(map(names.key, (*sheet.implied(), *named)))
 
 
@@ -30,7 +30,9 @@ def stopped(sheet: Character, what: Stops) -> str | None:
     """The condition that takes away the character's turn, action or defence: the first of `stops` that they have."""
     held = _held(sheet)
     stopping = (name for name, stops in sheet.stops.items() if what & stops and names.key(name) in held)
-    return next(stopping, None)
+    if (found := next(stopping, None)) == UNCONSCIOUS:
+        return next((effect.name for effect in sheet.effects if effect.out), found)
+    return found
 
 
 def require_able(sheet: Character, to: str = "do that") -> None:

@@ -141,7 +141,9 @@ def reset(holder: Holder, when: Reset, declared: Sequence["DeclaredCounter"] = (
     """Take back to their start the counters that reset now, and return those that moved."""
     due = {name: counter.start for name, counter in holder.counters.items() if counter.reset == when}
     changes = {name: set_value(holder, name, start) for name, start in due.items()}
-    changes |= {each.name: each.restart(holder) for each in declared if each.reset == when}
+    for each in declared:
+        if each.reset == when and not (each.keep_extra and each.now(holder) > each.limits(holder).start):
+            changes[each.name] = each.restart(holder)
     return {name: change for name, change in changes.items() if change.before != change.after}
 
 
@@ -153,6 +155,10 @@ class DeclaredCounter(SheetField[Any]):
     """It is given the holder."""
     _: KW_ONLY
     reset: Reset | None = None
+    keep_extra: bool = False
+    """A reset never lowers it."""
+    always: bool = True
+    """It is on the card even at its start."""
     row: Row = COUNTERS
     in_play: bool = True
     stage: Stage = Stage.CURRENT
@@ -192,7 +198,8 @@ class DeclaredCounter(SheetField[Any]):
         return {self.name: self.now(sheet)} | ({} if high is None else {f"max {self.name}": high})
 
     def card(self, sheet: Any) -> list[str]:
-        return [f"{self.title} {self.limits(sheet).shown(self.now(sheet))}"]
+        limits, now = self.limits(sheet), self.now(sheet)
+        return [f"{self.title} {limits.shown(now)}"] * (self.always or now != limits.start)
 
 
 def title(name: str) -> str:

@@ -17,7 +17,6 @@ _LONGEST_NAME = 100
 _QUOTED = r'"(?:[^"\\]|\\.)*"|“[^“”]*”'
 _QUOTED_OR_OPTION = re.compile(rf"{_QUOTED}|(?<!\S)([^\W\d][\w-]*)[:：]")
 _ESCAPES = {"n": "\n", '"': '"', "\\": "\\"}
-_LABEL = re.compile(r"([^\W\d][\w.-]*)\s*[=:]")
 
 
 @dataclass(frozen=True)
@@ -117,20 +116,3 @@ def _stray_option(value: str, *, is_free: bool) -> str | None:
 def _no_such_option(value: str, options: Collection[str]) -> Unknown:
     takes = listing(code(f"{name}:") for name in options) or "no options"
     return Unknown(f"I cannot place {shorten(value, 40)}. This command takes {takes}.")
-
-
-def read_faces(text: str) -> dict[str, list[int]]:
-    """Reads `attack=3,4 defence=6,5`."""
-    before, *pieces = _LABEL.split(text.replace("−", "-"))
-    faces: dict[str, list[int]] = {}
-    for label, listed in zip(pieces[::2], pieces[1::2], strict=True):
-        values = listed.replace(",", " ").replace(";", " ").split()
-        name = label.lower().replace("defense", "defence")
-        if name in faces or not values or not all(re.fullmatch(r"[-+]?[0-9]{1,7}", value) for value in values):
-            faces.clear()
-            break
-        faces[name] = [int(value) for value in values]
-    if before.strip() or not faces:
-        example = code("dice attack=3,4 defence=6,5")
-        raise Refusal(f"I cannot read the dice {shorten(text, 60)}. Write each label once, as in {example}.")
-    return faces

@@ -13,6 +13,7 @@ from tablehand.engine import alarms
 from tablehand.engine.command import Command
 from tablehand.engine.delivery.outcome import Outcome, Pressed
 from tablehand.engine.dispatch import Engine, refusal_for
+from tablehand.engine.journal.rolls import read_faces
 from tablehand.engine.options import Attachment, Channel, User
 from tablehand.engine.request import Caller, Place, Request, Upload
 from tablehand.refusal import Refusal, Unknown
@@ -92,7 +93,7 @@ class Session:
         elif word == "in":
             self.channel = _channel(rest)
         elif word == "dice":
-            self._entered, self._spoiled = self._entered | lines.read_faces(rest), None
+            self._entered, self._spoiled = self._entered | read_faces(rest), None
         elif word == "wait":
             await self._wait(read_duration(rest))
         elif word and not word.startswith("#"):

@@ -149,7 +149,7 @@ def attack(
     shares = share_targets([each for each in assaults for _ in each.chances], target, is_down)
     for assault in assaults:
         told[assault.attacker.id] = _carry_out(turn, assault, [whom for each, whom in shares if each is assault])
-    blows = [blow for attacker in by for blow in told[attacker.id]]
+    blows = [blow._replace(reply=blow.reply.about(by=attacker)) for attacker in by for blow in told[attacker.id]]
     # Again leaves out `helpless` and `draw`: a first blow uses up both.
     same = {**vars(arms), "bonus": bonus, "penalty": penalty, "all_out": all_out, "split": split}
     reply = _together(blows).with_buttons(again_button(turn, "rq attack", by, target, **same))

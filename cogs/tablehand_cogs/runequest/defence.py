@@ -170,7 +170,7 @@ def defend(
         how: Defence = "parry" if choice == "Parry" else "dodge"
         with scene.back_in(strike.round, target):
             guard = raise_guard(scene, target, how, with_, share, given(bonus, penalty))
-    return _tell(turn, resolve(scene, target, strike, guard))
+    return _tell(turn, resolve(scene, target, strike, guard)).about(by=turn.roster(Sheet).maybe(strike.attacker))
 
 
 class Told(NamedTuple):

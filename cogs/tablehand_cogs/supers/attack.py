@@ -89,7 +89,7 @@ def attack(
         reply = _attack(turn, by[0], list({each.id: each for each in target}.values()), called, asked)
     else:
         pairs = share_targets(attackers, target, lambda each: each.helpless)
-        reply = per_target([(each, _attack(turn, each, [foe], called, asked)) for each, foe in pairs])
+        reply = per_target([(each, _attack(turn, each, [foe], called, asked).about(by=each)) for each, foe in pairs])
     return reply.with_buttons(_again(turn, by, target, called, asked))
 
 

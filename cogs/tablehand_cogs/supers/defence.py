@@ -115,7 +115,7 @@ def defend(
     attacker = turn.roster(Sheet).get(strike.attacker)
     asked = RollOptions(None, skill, reserve, pool, traits, 0, bonus, penalty)
     defence = meet_attack(turn, attacker, strike.blow, strike.attempt.roll.total, target, choice, asked, with_)
-    return _reply(turn, attacker, strike, defence)
+    return _reply(turn, attacker, strike, defence).about(by=attacker)
 
 
 def ask_defence(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike) -> Reply:

@@ -117,7 +117,9 @@ def attack(
         raise Refusal(f"{code('bystanders:')} matters only to Back blast and Undetectable. Leave it out.")
     aimed_at = {one.id: one for each in attacks for _, targets in each.swings for one in targets}
     warnings = [warn_if_held(turn, each.attacker, list(aimed_at.values())) for each in attacks]
-    reply = in_sequence([_carry_out(turn, each, bystanders or (), free=free) for each in attacks])
+    reply = in_sequence(
+        [_carry_out(turn, each, bystanders or (), free=free).about(by=each.attacker) for each in attacks]
+    )
     if len(attacks) > 1:
         title = f"{slot_name([each.attacker for each in attacks])} attack {slot_name(list(aimed_at.values()))}"
         reply = as_one_card(title, reply)

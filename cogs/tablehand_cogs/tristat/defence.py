@@ -147,11 +147,25 @@ def defend(
     bonus: Bonus = 0,
     penalty: Penalty = 0,
 ) -> Reply:
-    attacker, swing, clock = turn.roster(Sheet).get(strike.swing.attacker), strike.swing, FightClock(turn)
-    if choice != "Defend":
-        if skill or situation or bonus or penalty:
-            raise Refusal("Taking the hit needs no roll, so those options would do nothing. Leave them out.")
-        return _hit(turn, attacker, target, strike, f"{target} does not defend.")
+    attacker = turn.roster(Sheet).get(strike.swing.attacker)
+    if choice == "Defend":
+        return _try_to_avoid(turn, attacker, target, strike, skill, situation, bonus, penalty).about(by=attacker)
+    if skill or situation or bonus or penalty:
+        raise Refusal("Taking the hit needs no roll, so those options would do nothing. Leave them out.")
+    return _hit(turn, attacker, target, strike, f"{target} does not defend.").about(by=attacker)
+
+
+def _try_to_avoid(
+    turn: Turn,
+    attacker: Sheet,
+    target: Sheet,
+    strike: Strike,
+    skill: str | None,
+    situation: str | None,
+    bonus: int,
+    penalty: int,
+) -> Reply:
+    swing, clock = strike.swing, FightClock(turn)
     if bar := bar_to_defence(strike, target):
         return _hit(turn, attacker, target, strike, _no_defence(target, bar))
     situations = read_situations(situation, "defence", turn.document(TriStatSettings))

@@ -110,7 +110,7 @@ def resume(turn: Turn, stages: Sequence[Entry], answers: Answered) -> Reply:
         replies.append((character, reply))
     asking = next((stage for stage in stages if stage.id == answers[0][0].entry), stages[-1])
     settled = {name: value for name, value in asking.facts.items() if name not in ("outcome", "targets", "dr_left")}
-    return follow_up(turn, asking.origin.command, Reply(facts=settled) + per_target(replies))
+    return follow_up(turn, asking.origin.command, asking.origin.options, Reply(facts=settled) + per_target(replies))
 
 
 def retire_answer_buttons(desk: Desk, entry: Entry) -> None:

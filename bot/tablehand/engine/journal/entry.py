@@ -64,6 +64,8 @@ class Entry(Stored):
     user: str
     origin: Origin
     session: int = 1
+    edition: str = ""
+    """Of the table's rulebook, when the action began."""
     visibility: Visibility = Visibility.PUBLIC
 
     rolls: list[Roll] = []

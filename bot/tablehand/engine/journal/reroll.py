@@ -1,13 +1,15 @@
 """DR: runs an action again with one roll fresh. It works for every command, and no system has code for it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from tablehand.engine.delivery.buttons import show_live_buttons
 from tablehand.engine.desk import Desk, Extras, perform
 from tablehand.engine.documents.state import Changes, key_of
 from tablehand.engine.journal.answers import Answered, resume
 from tablehand.engine.journal.conflicts import Footprint, changed, conflict, read
-from tablehand.engine.journal.entry import Entry, Logged
+from tablehand.engine.journal.entry import Entry, Logged, standing_stages
 from tablehand.engine.journal.rolls import Roll
 from tablehand.engine.journal.undo import drop_requests, withdraw
 from tablehand.engine.reply import CALLER, GMS, TABLE, Audience, Reply, Veiled, Visibility, joined, player_of, say, veil
@@ -21,13 +23,11 @@ _FACES_RECALLED = 10
 
 
 @dataclass(frozen=True)
-class Reroll:
-    """One roll of a standing action, and who would pay to roll it again."""
+class Rerun:
+    """A standing action, to be run again."""
 
     stages: list[Logged]
-    roll: Roll
-    payer: Character
-    start: int = 0
+    start: int = field(default=0, kw_only=True)
     """The first stage to run again. Those before it stand."""
 
     @property
@@ -39,13 +39,28 @@ class Reroll:
         return [roll for stage in self.stages for roll in stage.entry.rolls]
 
 
+@dataclass(frozen=True)
+class Reroll(Rerun):
+    """With one roll fresh, and who would pay for that."""
+
+    roll: Roll
+    payer: Character
+
+
+R = TypeVar("R", bound=Rerun)
+
+
 async def check(desk: Desk, wanted: Reroll) -> tuple[Reroll, str | None]:
     """Refuse a payer with no DR. Return how much of the action can run again, or else what is in the way."""
     if not wanted.payer.dr_left:
         more = "It refills with each new session." if wanted.payer.dr else f"A sheet gains it as {code('dr 1')}."
         raise Refusal(f"{wanted.payer.name} has no DR left. {more}")
-    blocked = await _conflict(desk, wanted)
     rolled_in = next(place for place, stage in enumerate(wanted.stages) if wanted.roll in stage.entry.rolls)
+    return await _as_much_as_can_run(desk, wanted, rolled_in)
+
+
+async def _as_much_as_can_run(desk: Desk, wanted: R, rolled_in: int) -> tuple[R, str | None]:
+    blocked = await _conflict(desk, wanted)
     if blocked and rolled_in:
         # The table moved on while the action waited. That is no reason to deny DR on the answer itself.
         from_answer = replace(wanted, start=rolled_in)
@@ -54,7 +69,7 @@ async def check(desk: Desk, wanted: Reroll) -> tuple[Reroll, str | None]:
     return wanted, blocked
 
 
-async def _conflict(desk: Desk, wanted: Reroll) -> str | None:
+async def _conflict(desk: Desk, wanted: Rerun) -> str | None:
     first, stages = wanted.entries[0], wanted.stages[wanted.start :]
     if first.session < desk.context().session:
         return "a new game session has begun"
@@ -69,18 +84,23 @@ def refuse_blocked(blocked: str) -> Refusal:
     )
 
 
-def _rewind(desk: Desk, wanted: Reroll) -> None:
+def _rewind(desk: Desk, wanted: Rerun) -> None:
     for entry in reversed(wanted.entries):
         desk.state.restore(entry.changes)
 
 
-def _run_again(desk: Desk, wanted: Reroll, *, may_wait: bool) -> tuple[Turn, Reply]:
+def _run_again(
+    desk: Desk, wanted: Rerun, *, may_wait: bool, prepare: Callable[[Turn], None] | None = None
+) -> tuple[Turn, Reply]:
     last, rolled = wanted.entries[-1], [roll for entry in wanted.entries for roll in entry.rolls]
-    earlier = [roll for roll in (*rolled, *last.spare) if roll.slot != wanted.roll.slot]
+    fresh = wanted.roll if isinstance(wanted, Reroll) else None
+    earlier = [roll for roll in (*rolled, *last.spare) if not (fresh and roll.slot == fresh.slot)]
     turn = desk.turn(last, earlier=earlier, labelled=wanted.every_roll, answers=last.answers)
     turn.may_wait = may_wait
     # The roll stays its owner's, though their player has taken up another character since.
-    turn.acting_as = wanted.roll.owner
+    turn.acting_as = fresh.owner if fresh else None
+    if prepare:
+        prepare(turn)
     if wanted.start:
         standing = [stage.entry for stage in wanted.stages[: wanted.start]]
         desk.outcome.rolls |= {roll.label: roll.faces for entry in standing for roll in entry.rolls}
@@ -90,7 +110,7 @@ def _run_again(desk: Desk, wanted: Reroll, *, may_wait: bool) -> tuple[Turn, Rep
     return turn, perform(turn, desk.catalogue.command(last.origin.command), options)
 
 
-def _answers_taken_back(turn: Turn, wanted: Reroll) -> Answered:
+def _answers_taken_back(turn: Turn, wanted: Rerun) -> Answered:
     """The questions that rewinding has opened again, in the order that they were answered."""
     reopened = {question.key: question for question in turn.questions() if question.action == turn.action}
     closed = dict.fromkeys(key for entry in wanted.entries for key in entry.changes if key in reopened)
@@ -143,8 +163,26 @@ async def reroll(desk: Desk, wanted: Reroll) -> None:
     spent = _pay(desk, wanted.payer)
     turn, reply = _run_again(desk, wanted, may_wait=True)
     reply = (heading + reply).with_facts(dr_left=wanted.payer.dr_left - 1)
-    entry = await desk.record(turn, reply, "dr", first.origin, Extras(spent=spent, replaces=wanted.entries))
-    withdraw(desk, wanted.entries, Status.SUPERSEDED, f"Superseded by DR {entry.label(is_gm=False)}".strip())
+    await _supersede(desk, wanted, turn, reply, "Superseded by DR", spent)
+
+
+async def redo(desk: Desk, found: Logged, name: str, prepare: Callable[[Turn], None]) -> Turn:
+    """Run an action again with the same dice, for a rule that changes it after the fact. The new result stands."""
+    stages = await standing_stages(desk.transaction, found.entry.action)
+    place = [stage.entry.id for stage in stages].index(found.entry.id)
+    wanted, blocked = await _as_much_as_can_run(desk, Rerun(stages), place)
+    if blocked:
+        raise Refusal(f"It is too late for {name}: {blocked}. A GM can undo what followed.")
+    drop_requests(desk, found.entry.action)
+    _rewind(desk, wanted)
+    turn, reply = _run_again(desk, wanted, may_wait=True, prepare=prepare)
+    await _supersede(desk, wanted, turn, reply, "Superseded by a redo", {})
+    return turn
+
+
+async def _supersede(desk: Desk, wanted: Rerun, turn: Turn, reply: Reply, notice: str, spent: Changes) -> None:
+    entry = await desk.record(turn, reply, "dr", wanted.entries[0].origin, Extras(spent=spent, replaces=wanted.entries))
+    withdraw(desk, wanted.entries, Status.SUPERSEDED, f"{notice} {entry.label(is_gm=False)}".strip())
     for stage in wanted.stages[: wanted.start]:
         # Its message may have shown an answer that no longer stands.
         show_live_buttons(desk, stage.entry)

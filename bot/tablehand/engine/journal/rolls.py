@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 
 from tablehand.dice.source import Dice
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
+from tablehand.text import code, shorten
+
+_LABEL = re.compile(r"([^\W\d][\w.-]*)\s*[=:]")
 
 Run = tuple[int, int, list[int]]
 """Dice of one kind in a row: their sides, their lowest face, and the faces rolled."""
@@ -128,6 +132,11 @@ class RollBook:
         """A player enters `defence` without knowing that theirs is the action's second."""
         return self._entered.pop(label, None) or self._entered.pop(label.partition(".")[0], ())
 
+    @property
+    def unclaimed(self) -> list[str]:
+        """The labels of entered faces that no roll took."""
+        return list(self._entered)
+
     def counted(self) -> list[Roll]:
         return [dice.counted() for dice in self._dice if dice.runs]
 
@@ -138,3 +147,20 @@ class RollBook:
         opened = {dice.slot for dice in self._dice}
         left_over = [roll for dice in self._dice if (roll := dice.left_over()).runs]
         return [*left_over, *(roll for roll in self.earlier if roll.slot not in opened)]
+
+
+def read_faces(text: str) -> dict[str, list[int]]:
+    """Reads `attack=3,4 defence=6,5`."""
+    before, *pieces = _LABEL.split(text.replace("−", "-"))
+    faces: dict[str, list[int]] = {}
+    for label, listed in zip(pieces[::2], pieces[1::2], strict=True):
+        values = listed.replace(",", " ").replace(";", " ").split()
+        name = label.lower().replace("defense", "defence")
+        if name in faces or not values or not all(re.fullmatch(r"[-+]?[0-9]{1,7}", value) for value in values):
+            faces.clear()
+            break
+        faces[name] = [int(value) for value in values]
+    if before.strip() or not faces:
+        example = code("dice attack=3,4 defence=6,5")
+        raise Refusal(f"I cannot read the dice {shorten(text, 60)}. Write each label once, as in {example}.")
+    return faces

@@ -11,8 +11,7 @@ from tablehand.engine.command import Group
 from tablehand.engine.context import Context, View
 from tablehand.engine.options import Choice, Text, Typing, Whole
 from tablehand.engine.reply import CALLER, GMS, TABLE, Line, Reply, say, veil
-from tablehand.engine.sheets import layout_at
-from tablehand.engine.system import system_of
+from tablehand.engine.sheets import layout_at, rules_at
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
@@ -49,9 +48,7 @@ class Counted:
 
     @cached_property
     def declared(self) -> dict[str, DeclaredCounter]:
-        fields = (
-            layout_at(self.context).fields if self.character else system_of(self.context).table_counters(self.context)
-        )
+        fields = layout_at(self.context).fields if self.character else rules_at(self.context).counters("table")
         return {each.name: each for each in fields if isinstance(each, DeclaredCounter)}
 
     @property

@@ -9,7 +9,6 @@ from tablehand.engine.options import Text, Typing
 from tablehand.engine.reply import CALLER, Reply, say
 from tablehand.engine.roster import MAX_NAME
 from tablehand.engine.sheets import apply_items, blank_sheet, stat_block
-from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
@@ -44,7 +43,7 @@ def _saved(context: Context) -> dict[str, str]:
 
 def creatures(context: Context) -> dict[str, str]:
     """The stat blocks that the caller can make a character from. The table's own are for its GMs."""
-    return {**(system_of(context).creatures(context) if context.is_gm else {}), **_saved(context)}
+    return {**(context.rulebook.creatures if context.is_gm else {}), **_saved(context)}
 
 
 def creature_named(context: Context, typed: str) -> str:

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from tablehand.engine.options import Others, Text
 from tablehand.engine.reply import CALLER, GMS, TABLE, Button, Form, FormField, Reply, Tone, ref, say
-from tablehand.engine.sheets import apply_items
-from tablehand.engine.system import system_of
+from tablehand.engine.sheets import apply_items, underlay
+from tablehand.engine.system import example_block, system_of
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
@@ -29,6 +29,8 @@ def admit(turn: Turn, name: str, player: str | None) -> Character:
         turn.require_gm("make a character for someone else")
     roster = turn.roster(Character)
     character = roster.add(name, player or (None if turn.is_gm else turn.caller.id))
+    if turn.rulebook.defaults:
+        underlay(turn, character).lay()
     if character.player:
         roster.make_active(character, character.player)
     return character
@@ -64,7 +66,7 @@ def introduce(turn: Turn, character: Character, remarks: Sequence[str]) -> Reply
 
 
 def _next_steps(turn: Turn, character: Character) -> Reply:
-    examples = system_of(turn).form or {"Stats": system_of(turn).example}
+    examples = system_of(turn).form or {"Stats": example_block(turn)}
     fields = [
         FormField(option=each.lower().replace(" ", "_"), label=each, hint=hint, long=True)
         for each, hint in examples.items()

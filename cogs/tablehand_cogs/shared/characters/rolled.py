@@ -13,7 +13,9 @@ from tablehand.rules.fields import value_name
 from tablehand_grammar.stat_block import Item
 
 
-class _Middling:
+class Middling:
+    """Dice that always fall in the middle."""
+
     def roll(self, count: int, sides: int, lowest: int = 1) -> list[int]:
         return [lowest + (sides - place % 2) // 2 for place in range(count)]
 
@@ -26,7 +28,7 @@ def with_dice_set_apart(context: Context, items: Sequence[Item]) -> list[Item]:
             field = layout.field_for(blank, item)[0]
             if item.name in layout.reserved and not field.takes_dice:
                 dice.append(f"{item.name} {item.value}")
-                item = replace(item, value=str(roll(item.value or "", dice=_Middling()).total))
+                item = replace(item, value=str(roll(item.value or "", dice=Middling()).total))
         plain.append(item)
     return plain + [Item("rolled", details=tuple(dice), line=0)] * bool(dice)
 

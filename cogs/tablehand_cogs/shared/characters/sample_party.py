@@ -16,28 +16,17 @@ from tablehand.engine.sheets import apply_items
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
+from tablehand.rulebook.format import Party
 from tablehand.rules.character import Character
-from tablehand.rules.document import Document, Stored
+from tablehand.rules.document import Document
 from tablehand.text import bold, code
 from tablehand_cogs.shared.characters.card import sheet_facts, sheet_lines
 from tablehand_cogs.shared.characters.options import char
+from tablehand_cogs.shared.rulebook.game import RulebookGame
 from tablehand_cogs.shared.table.setup import table
 from tablehand_grammar.stat_block import parse_items
 
 TRY_IT = Button("Try it", "table try", primary=True)
-
-
-class Member(Stored):
-    name: str
-    about: str
-    stats: str
-    npc: bool = False
-
-
-class Party(Stored):
-    first_contest: str
-    """A command as it is typed, which the first member can give at once."""
-    character: list[Member]
 
 
 class SampleParty(Document):
@@ -47,8 +36,14 @@ class SampleParty(Document):
     """The characters that a GM holds until a player takes them."""
 
 
+def has_party(context: Context) -> bool:
+    return context.rulebook.party is not None or not isinstance(system_of(context), RulebookGame)
+
+
 def party_of(context: Context) -> Party:
-    return Party.model_validate(tablehand_data.party(system_of(context).name))
+    if not has_party(context):
+        raise Refusal(f"This table's rulebook has no sample party. Make characters with {code('/char new')}.")
+    return context.rulebook.party or Party.model_validate(tablehand_data.party(system_of(context).name))
 
 
 def free_characters(context: Context) -> list[Character]:

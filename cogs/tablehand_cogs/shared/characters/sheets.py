@@ -15,7 +15,7 @@ from tablehand.engine.documents import masks
 from tablehand.engine.options import Flag, Text, Typing
 from tablehand.engine.reply import GMS, TABLE, Button, Form, FormField, Reply, ref, say
 from tablehand.engine.sheets import apply_items, layout_at, sheet_values, stat_block
-from tablehand.engine.system import system_of
+from tablehand.engine.system import example_block
 from tablehand.engine.table import GmNotes
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import sheet_audience
@@ -58,7 +58,7 @@ def change(turn: Turn, character: Character, items: Sequence[Item]) -> Reply:
     if turn.hidden:
         turn.require_gm("change a sheet in secret")
     if not items:
-        raise Refusal(f"That changes nothing. Give items such as {code(system_of(turn).example)}.")
+        raise Refusal(f"That changes nothing. Give items such as {code(example_block(turn))}.")
     is_secret = turn.hidden and not character.is_npc
     shown = character.as_others_see() if character.masked and not turn.hidden else None
     with turn.workspace.untracked_reads():

@@ -7,9 +7,11 @@ from tablehand.engine.character_options import ActingTogether, typed_actor
 from tablehand.engine.context import Context
 from tablehand.engine.options import Flag, Text, Typing, Whole
 from tablehand.engine.reply import Line, Reply, Veiled, say
+from tablehand.engine.sheets import rules_at
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import slot_name
 from tablehand.refusal import Refusal
+from tablehand.rulebook.effects import IMPOSED, declared_effect
 from tablehand.rules import conditions
 from tablehand.rules.character import Character, Effect
 from tablehand.text import code, listing
@@ -23,6 +25,12 @@ def liftable(context: Context, character: Character) -> list[Effect]:
     return [effect for effect in character.effects if context.is_gm or not (effect.kind or effect.secret)]
 
 
+def _suggest_condition(context: Context, typing: Typing) -> list[str]:
+    known = [*context.rulebook.conditions, *context.game.sheet.stops]
+    # Any word will do, so what is being typed stays on offer.
+    return list(dict.fromkeys([*(each for each in known if names.key(typing.text) in names.key(each)), typing.text]))
+
+
 def _suggest_held(context: Context, typing: Typing) -> list[str]:
     character = typed_actor(context, typing, Character, "name")
     return names.suggestions(typing.text, (each.name for each in liftable(context, character))) if character else []
@@ -33,7 +41,7 @@ def add_condition(
     turn: Turn,
     *,
     name: Affected,
-    condition: Annotated[str, Text("Any word or phrase", 60)],
+    condition: Annotated[str, Text("Any word or phrase", 60, suggest=_suggest_condition)],
     rounds: Annotated[int | None, Whole("How long it lasts, if not until cleared", 1, 9_999)] = None,
     bonus: Annotated[int, Whole("Helps every roll that they make", 0, 999)] = 0,
     penalty: Annotated[int, Whole("Hinders every roll that they make", 0, 999)] = 0,
@@ -48,9 +56,21 @@ def add_condition(
     if until_turn and rounds:
         raise Refusal(f"Give {code('rounds:')} or {code('until_turn:')}, but not both.")
     effect = Effect(name=condition, rounds=rounds, bonus=bonus - penalty, secret=turn.hidden, until_turn=until_turn)
-    same = (names.key(condition), "", effect.secret)
+    if declared := names.lookup(condition, {each: each for each in turn.rulebook.conditions}):
+        usual = declared_effect(rules_at(turn), declared)
+        lasts = None if until_turn else rounds or usual.rounds
+        effect = effect.model_copy(
+            update={"name": declared, "rounds": lasts, "bonus": effect.bonus or usual.bonus, "out": usual.out}
+        )
+    same = (names.key(condition), effect.secret)
     for character in name:
-        conditions.add(character, effect, replacing=lambda each: (names.key(each.name), each.kind, each.secret) == same)
+        conditions.add(
+            character,
+            effect,
+            replacing=lambda each: (
+                each.kind in ("", IMPOSED * turn.is_gm) and (names.key(each.name), each.secret) == same
+            ),
+        )
     return say(f"{slot_name(name)}: {effect}", listing(name) if len(name) > 1 and name[0].group else None)
 
 

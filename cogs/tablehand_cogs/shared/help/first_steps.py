@@ -3,19 +3,22 @@
 from tablehand.engine.catalogue import catalogue_of
 from tablehand.engine.context import RECOVERY, Context
 from tablehand.engine.reply import CALLER, Button, Reply, say
-from tablehand.engine.system import system_of
+from tablehand.engine.system import example_block, system_of
 from tablehand.rules.character import Character
 from tablehand.text import code
-from tablehand_cogs.shared.characters.sample_party import TRY_IT, first_contest, party_of, take_buttons
+from tablehand_cogs.shared.characters.sample_party import TRY_IT, first_contest, has_party, party_of, take_buttons
+from tablehand_cogs.shared.rulebook.game import CUSTOM, needs_a_rulebook
 
 
 def next_step(context: Context) -> Reply:
     if not context.has_table:
         return _choose_a_game(context)
+    if context.game.name == CUSTOM and not context.edition:
+        return needs_a_rulebook(CALLER)
     roster = context.roster(Character)
     if not roster.names(played=True):
         return _cast_the_game(context) if context.is_gm else _get_a_character(context)
-    party = [roster.named(member.name) for member in party_of(context).character]
+    party = [roster.named(member.name) for member in party_of(context).character] if has_party(context) else [None]
     if (first := party[0]) and roster.plays(first) and all(each and roster.knows(each) for each in party):
         line = first_contest(context)
         return say("Step 3 of 3: a first contest", code(line), *_in_play(context), to=CALLER, buttons=[TRY_IT])
@@ -35,10 +38,12 @@ def _choose_a_game(context: Context) -> Reply:
 
 
 def _new_character(context: Context) -> str:
-    return code(f"/char new name:Alex stats:{system_of(context).example}")
+    return code(f"/char new name:Alex stats:{example_block(context)}")
 
 
 def _cast_the_game(context: Context) -> Reply:
+    if not has_party(context):
+        return say("Step 2 of 3: add characters", _new_character(context), "A GM's are hidden NPCs.", to=CALLER)
     return say(
         "Step 2 of 3: add characters",
         f"The quickest way is the sample party ({code('/table sample')}), which comes with a contest to try.",

@@ -15,6 +15,7 @@ from tablehand_cogs.shared.table.settings import describe, homes, written
 
 _STANDINGS = {
     "house": "House rule",
+    "table": "This table's own rule",
     "base": "Base rule of the game",
     "assumed": "Assumed: our reading, where the texts are silent or unclear",
 }
@@ -28,6 +29,8 @@ class _Figures(Formatter):
 
 def rule_text(context: Context, topic: Topic) -> str:
     """An entry's text, with its figures taken from the rule tables and this table's settings."""
+    if topic.is_from_a_rulebook:
+        return topic.rule.text
     system = topic.system
     figures: dict[str, Any] = dict(tablehand_data.tables(system.name)) if system else {}
     for name, kind in homes(*[system.settings] if system else ()).items():
@@ -57,13 +60,18 @@ async def rule(
         raise _no_match(view, query)
     topic, *others = found
     entry, known = topic.rule, homes(*[topic.system.settings] if topic.system else ())
-    related = [each for each in others if each.system is topic.system and not each.rule.gm_only][:_RELATED]
+    related = [
+        each
+        for each in others
+        if each.system is topic.system and each.is_from_a_rulebook == topic.is_from_a_rulebook and not each.rule.gm_only
+    ][:_RELATED]
+    is_adapted = topic.is_from_a_rulebook and entry.standing == "base" and "credit" not in entry.aliases
     return say(
         topic.label,
         rule_text(view, topic),
         *(f"Setting {describe(view, known[name], name)}" for name in entry.settings),
         f"Use {listing((code(f'/{name}') for name in entry.commands), 'or')}." if entry.commands else None,
-        bold(f"{_STANDINGS[entry.standing]}."),
+        bold(f"{_STANDINGS[entry.standing]}.") + f" See {code('/rule credit')}." * is_adapted,
         to=CALLER if entry.gm_only else TABLE,
         facts={"title": entry.title, "standing": entry.standing, "system": topic.system and topic.system.name},
         buttons=[Button(each.rule.title, "rule", {"query": each.label}) for each in related],

@@ -14,6 +14,7 @@ from tablehand import names
 from tablehand.engine.catalogue import Catalogue, catalogue_of
 from tablehand.engine.context import Context
 from tablehand.engine.system import Rule, System, system_of
+from tablehand_cogs.shared.rulebook.reference import own_rules
 
 # How well a query fits an entry. The lead puts a mention in the table's own game above a title in another.
 _PICKED = 200
@@ -50,6 +51,7 @@ def _stems(text: str) -> set[str]:
 class Topic:
     rule: Rule
     system: System[Any] | None
+    is_from_a_rulebook: bool = False
 
     @property
     def label(self) -> str:
@@ -130,7 +132,8 @@ def search_every_game(context: Context, query: str) -> list[Topic]:
     """Entries that the caller may read, best first, with the table's own game ahead of the others."""
     words, scored = _words(query), []
     strange = set(words) - _vocabulary(catalogue_of(context))
-    for topic in topics(catalogue_of(context)):
+    own = [Topic(rule, None, is_from_a_rulebook=True) for rule in own_rules(context)] if context.has_table else []
+    for topic in (*own, *topics(catalogue_of(context))):
         if (context.is_gm or not topic.rule.gm_only) and (
             score := _score(query, words, strange, topic) if query else 1
         ):

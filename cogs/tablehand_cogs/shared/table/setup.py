@@ -12,14 +12,16 @@ from tablehand.engine.delivery.outcome import Card, Message
 from tablehand.engine.desk import Desk
 from tablehand.engine.documents.state import key_of
 from tablehand.engine.options import Channel, Flag, Text, Typing, User
-from tablehand.engine.reply import CALLER, Button, Reply, Tone, say
+from tablehand.engine.reply import CALLER, TABLE, Button, Reply, Tone, say
 from tablehand.engine.request import Place, new_id
+from tablehand.engine.system import example_block
 from tablehand.engine.table import MAX_GMS, Link, Table
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.rules.items import within_limit
 from tablehand.text import channel_link, code, listing, mention, plural
+from tablehand_cogs.shared.rulebook.game import CUSTOM, needs_a_rulebook
 from tablehand_cogs.shared.table.channels import (
     add_channel,
     channels_of_table,
@@ -54,11 +56,14 @@ async def setup(desk: Desk, system: Annotated[str, Text("The game to play", 40, 
     systems = desk.catalogue.systems
     game = names.lookup(system, {each.title: each for each in systems.values()}) or names.pick(system, systems, "game")
     await open_table(desk, game.name)
+    if game.name == CUSTOM:
+        await desk.record(desk.turn(), needs_a_rulebook(TABLE).with_facts(system=game.name))
+        return
     reply = say(
         f"This channel now plays {game.title}",
         f"GM: {mention(desk.caller.id)}",
         f"To try it at once, add the sample party ({code('/table sample')}).",
-        f"Or make a character: {code(f'/char new name:Alex stats:{game.example}')}",
+        f"Or make a character: {code(f'/char new name:Alex stats:{example_block(desk.context())}')}",
         f"A GM's characters are hidden NPCs. {code('/help')} shows what comes next.",
         tone=Tone.GOOD,
         facts={"system": game.name},

@@ -21,6 +21,7 @@ from tablehand.rules.character import Character, Stops
 from tablehand.text import code
 from tablehand_cogs.shared.characters.library import creatures
 from tablehand_cogs.shared.fight.panel import acting_now, fighters, is_down, members, the_fight
+from tablehand_cogs.shared.rulebook import menus
 from tablehand_cogs.shared.taps.actions import Doing, action_taps, name_taps
 from tablehand_cogs.shared.taps.screens import Run, Screen, Tap, Then
 
@@ -31,9 +32,11 @@ NO_CHARACTER = f"You have no character here. Make one with {code('/char new')}, 
 def actions_of(context: Context, character: Character) -> Sequence[Action]:
     system = system_of(context)
     if (declared := system.actions(context, character)) is not None:
-        return declared
+        return [*declared, *menus.own_actions(context, character)]
     acting = (each for each in catalogue_of(context).listed.values() if each.acts and each.system == system.name)
-    return [Action(each.name.split()[-1].replace("-", " ").capitalize(), each.name) for each in acting]
+    return [
+        Action(each.name.split()[-1].replace("-", " ").capitalize(), each.name) for each in acting
+    ] + menus.own_actions(context, character)
 
 
 def act_screen(context: Context, actors: Sequence[Character]) -> Screen:

@@ -17,7 +17,7 @@ from tablehand.engine.options import Choice, Flag
 from tablehand.engine.reply import Form, FormField, ref
 from tablehand.kit.wording import slot_name
 from tablehand.rules.character import Character
-from tablehand.text import listing
+from tablehand.text import listing, shorten
 from tablehand_cogs.shared.fight.panel import fighters, is_down
 from tablehand_cogs.shared.taps.screens import Run, Screen, Tap
 
@@ -138,15 +138,20 @@ class Doing:
         asked = [*missing, *(self.command.options[name] for name in self.action.asks)]
         if not (asked or self.with_options):
             return Run(self.command.name, options)
-        fields = {each.name: _field(each) for each in (*asked, *(self._optional() if self.with_options else ()))}
+        fields = {
+            each.name: _field(each, self.action.hints.get(each.name))
+            for each in (*asked, *(self._optional() if self.with_options else ()))
+        }
         return Run(self.command.name, options, Form(title=self._title, fields=list(fields.values())[:_FORM_FIELDS]))
 
 
-def _field(option: Option) -> FormField:
+def _field(option: Option, hint: str | None) -> FormField:
     kind, label = option.kind, option.name.replace("_", " ").capitalize()
     takes = listing(kind.words, "or") if isinstance(kind, Choice) else "yes or no" if isinstance(kind, Flag) else ""
     return FormField(
-        option=option.name, label=label, hint=f"{takes}. {kind.description}" if takes else kind.description
+        option=option.name,
+        label=label,
+        hint=shorten(hint or (f"{takes}. {kind.description}" if takes else kind.description), 100),
     )
 
 

@@ -15,6 +15,7 @@ from tablehand.rules.character import Character
 from tablehand.text import code, plural
 from tablehand_cogs.shared.fight.conditions import liftable
 from tablehand_cogs.shared.fight.panel import acting_now, moment
+from tablehand_cogs.shared.rulebook import menus
 from tablehand_cogs.shared.taps.act import NO_CHARACTER, act, act_screen, join
 from tablehand_cogs.shared.taps.actions import Doing, action_taps, name_taps
 from tablehand_cogs.shared.taps.screens import Run, Screen, Tap, Then
@@ -103,7 +104,7 @@ def _gm_taps(context: Context) -> list[Tap]:
     taps = [
         Tap("Act", partial(act, context), primary=True),
         Tap("NPCs", partial(Screen, "NPCs", no_npcs, npcs)),
-        *action_taps(context, (), system_of(context).gm_actions(context), "GM"),
+        *action_taps(context, (), [*menus.gm_actions(context), *menus.draws(context)], "GM"),
         Tap("Condition", partial(Screen, "On whom?", (), name_taps(context, partial(_conditions, context)))),
         *[Tap("Call", partial(_call, context, players))] * has_party,
     ]
@@ -116,7 +117,9 @@ def _gm_taps(context: Context) -> list[Tap]:
 
 def _npc(context: Context, npc: Character) -> Screen:
     aimed = [
-        replace(each, options={**each.options, "target": ref(npc)}) for each in system_of(context).gm_actions(context)
+        replace(each, options={**each.options, "target": ref(npc)})
+        for each in menus.gm_actions(context)
+        if each.aim is not Aim.NOBODY
     ]
     taps = [
         Tap("Sheet", _sheet(npc)),

@@ -6,11 +6,11 @@ from functools import partial
 from tablehand.engine.action import Action
 from tablehand.engine.context import Context
 from tablehand.engine.reply import Audience, Button, Form, FormField, ref
-from tablehand.engine.system import system_of
 from tablehand.rules.character import Character
 from tablehand.rules.counters import title
 from tablehand.text import shorten, signed
 from tablehand_cogs.shared.characters.counters import Counted
+from tablehand_cogs.shared.rulebook.menus import checks_of
 from tablehand_cogs.shared.taps.actions import Doing
 from tablehand_cogs.shared.taps.screens import TAP, Run, Screen, Tap, Then
 
@@ -33,7 +33,7 @@ def _counter(context: Context, character: Character, name: str) -> Screen:
 
 
 def _taps(context: Context, character: Character) -> list[Tap]:
-    checks = system_of(context).checks(context, character)
+    checks = checks_of(context, character)
     taps = [
         Tap(each.label, partial(_roll, context, character, each), f"{each.folder} {each.label}", menu=each.folder)
         for each in checks

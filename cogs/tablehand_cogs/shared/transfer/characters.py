@@ -14,7 +14,7 @@ from tablehand.engine.options import Attachment, Choice, Flag, Text
 from tablehand.engine.reply import CALLER, File, Reply, say
 from tablehand.engine.request import Upload
 from tablehand.engine.sheets import apply_items, blank_sheet, stat_block
-from tablehand.engine.system import system_of
+from tablehand.engine.system import example_block, system_of
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
@@ -121,7 +121,7 @@ def save_paste(
 async def _save_or_preview(desk: Desk, pasted: Pasted, text: str, wanted: Wanted, answers: dict[str, str]) -> None:
     turn = desk.turn()
     if pasted.is_blank:
-        raise Refusal(f"I found no stats in that. A stat block looks like {code(system_of(turn).example)}.")
+        raise Refusal(f"I found no stats in that. A stat block looks like {code(example_block(turn))}.")
     if not (pasted.doubts or pasted.unread or answers):
         await desk.record(turn, _bring_in(turn, pasted, wanted), "command")
         return

@@ -9,6 +9,7 @@ from tablehand.engine.documents.state import key_of
 from tablehand.engine.fight import MAX_FIGHTERS, Fight
 from tablehand.engine.system import System
 from tablehand.engine.table import GmNotes, Seat, SharedSettings
+from tablehand.rulebook.tables import Deck
 from tablehand.rules.counters import TableCounters
 from tablehand.rules.document import Document
 from tablehand.text import code, listing
@@ -26,7 +27,7 @@ _LONGEST_ID = 100
 
 
 def exported_kinds(system: System[Any]) -> dict[str, type[Document]]:
-    shared: list[type[Document]] = [SharedSettings, Seat, Fight, TableMacro, SampleParty, TableCounters, GmNotes]
+    shared: list[type[Document]] = [SharedSettings, Seat, Fight, TableMacro, SampleParty, TableCounters, GmNotes, Deck]
     return {kind.kind: kind for kind in (*shared, system.settings, *system.documents)}
 
 
@@ -50,7 +51,7 @@ def checked_documents(system: System[Any], records: dict[str, dict[str, Any]]) -
 def _check(document: Document, id: str) -> None:
     if isinstance(document, TableMacro):
         _check_macro(document, id)
-    elif isinstance(document, Fight | Seat):
+    elif isinstance(document, Fight | Seat | Deck):
         if not 0 < len(id) <= _LONGEST_ID:
             raise Fault("Its name needs a channel's or a user's id after the slash.")
     elif CHARACTER_ID.sub("id", id) != ":".join(["id"] * document.characters_in_id) or "id" in id:

@@ -15,6 +15,7 @@ from tablehand.engine.documents.state import State, key_of
 from tablehand.engine.fight import Fight
 from tablehand.engine.journal.rolls import RollBook
 from tablehand.engine.roster import MAX_CHARACTERS
+from tablehand.engine.rulebooks import put_edition, stored_edition
 from tablehand.engine.sheets import blank_sheet
 from tablehand.engine.system import System, system_of
 from tablehand.engine.table import Seat, Table
@@ -23,6 +24,7 @@ from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.rules.document import Document
 from tablehand.store.rows import Body, Documents
+from tablehand_cogs.shared.rulebook.loading import checked
 from tablehand_cogs.shared.transfer.document_checks import CHARACTER_ID, checked_documents, exported_kinds
 from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
 from tablehand_cogs.shared.transfer.faults import Fault, at, opened, refuse_untypable, validated
@@ -40,6 +42,8 @@ class TableFile(Envelope):
     session: Annotated[int, Field(ge=1, le=1_000_000)] = 1
     channel: str = ""
     """Where it was exported. That channel's fight moves to the one that imports it."""
+    rulebook: str = ""
+    """The text of the table's own."""
     characters: Annotated[list[dict[str, Any]], Field(max_length=MAX_CHARACTERS)] = []
     documents: Annotated[dict[str, dict[str, Any]], Field(max_length=MAX_DOCUMENTS)] = {}
 
@@ -68,6 +72,7 @@ def table_data(context: Context) -> dict[str, Any]:
         "system": system_of(context).name,
         "session": context.session,
         "channel": context.place.channel,
+        **({"rulebook": text} if (text := stored_edition(state, context.edition).text) else {}),
         "characters": characters,
         "documents": documents,
     }
@@ -90,6 +95,10 @@ def read_table(context: Context, text: str, *, keep_players: bool) -> Restored:
         with at("documents"):
             for key, document in checked_documents(system, data.get("documents", {})).items():
                 state.patch(key, _body(document))
+        if file.rulebook:
+            with at("rulebook"):
+                put_edition((turn := _turn(context, state)).workspace, checked(turn, file.rulebook).edition)
+            turn.workspace.save()
         _move_fight(state, file.channel, context.place.channel)
         with at("documents"), trying_out():
             _forget_missing_characters(_turn(context, state))

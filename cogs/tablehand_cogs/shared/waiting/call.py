@@ -14,7 +14,6 @@ from tablehand.engine.options import Text, Typing
 from tablehand.engine.prompt import prompt
 from tablehand.engine.reply import Reply, Tone, Veiled, per_target, ref, say
 from tablehand.engine.roster import PARTY
-from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
@@ -22,6 +21,7 @@ from tablehand.rules import conditions
 from tablehand.rules.character import DEAD, UNCONSCIOUS, Character
 from tablehand.rules.document import Stored
 from tablehand.text import listing, signed
+from tablehand_cogs.shared.rulebook import menus
 
 
 class Called(Stored):
@@ -32,7 +32,7 @@ class Called(Stored):
 
 def _command_for(turn: Turn, character: Character, called: Called) -> tuple[str, Command, Options]:
     """The check's label, and the ordinary command that makes it."""
-    check = system_of(turn).check_called(turn, character, called.check)
+    check = menus.check_called(turn, character, called.check)
     rolled_by = catalogue_of(turn).command(check.command)
     modifiers = called.model_dump(exclude={"check"}, exclude_defaults=True)
     return check.label, rolled_by, rolled_by.parse(turn, {**check.options, **modifiers, "by": ref(character)})
@@ -46,12 +46,12 @@ def roll(
     _, rolled_by, options = _command_for(turn, character, both)
     # It is not the character's own doing, so it does not go through `before_acting`, which may end a rite.
     reply: Reply = rolled_by.function(turn, **rolled_by.signature.load(turn, options))
-    return follow_up(turn, rolled_by.name, reply)
+    return follow_up(turn, rolled_by.name, options, reply)
 
 
 def callable_checks(context: Context, character: Character) -> list[Action]:
     """Those that take no further choice."""
-    return [check for check in system_of(context).checks(context, character) if not check.choices]
+    return [check for check in menus.checks_of(context, character) if not (check.choices or check.asks)]
 
 
 def _suggest_check(context: Context, typing: Typing) -> list[str]:

@@ -1,0 +1,49 @@
+"""A table's rulebook as it is stored. An action goes on with the edition that it began under."""
+
+from hashlib import blake2s
+from typing import ClassVar
+
+from tablehand.engine.documents.state import State, Workspace, key_of
+from tablehand.engine.table import Question
+from tablehand.rules.document import Document
+
+EDITIONS_KEPT = 5
+
+
+class OwnRulebook(Document):
+    kind: ClassVar[str] = "rulebook"
+
+    editions: list[str] = []
+    """Oldest first. The last is in use."""
+
+
+class Edition(Document):
+    """Its id is a hash of its text."""
+
+    kind: ClassVar[str] = "edition"
+
+    text: str = ""
+    data: str = ""
+    """The same as JSON, which is far quicker to read."""
+
+
+def newest_edition(state: State) -> str:
+    """With none, the table has only its game's own rules."""
+    editions: list[str] = state.body(key_of(OwnRulebook)).get("editions", [""])
+    return editions[-1]
+
+
+def stored_edition(state: State, edition: str) -> Edition:
+    """One that is no longer kept gives way to the newest."""
+    body = state.body(key_of(Edition, edition)) or state.body(key_of(Edition, newest_edition(state)))
+    return Edition.model_construct(**body) if edition else Edition()
+
+
+def put_edition(workspace: Workspace, edition: Edition) -> None:
+    own, id = workspace.get(OwnRulebook, key_of(OwnRulebook)), blake2s(edition.text.encode(), digest_size=8).hexdigest()
+    awaited = {question.get("edition") for question in workspace.peek(Question).values()}
+    earlier = [each for each in own.editions if each != id]
+    own.editions = [*(each for each in earlier if each in awaited or each in earlier[1 - EDITIONS_KEPT :]), id]
+    for each in set(earlier) - set(own.editions):
+        workspace.delete(key_of(Edition, each))
+    workspace.put(key_of(Edition, id), edition.model_copy())

@@ -1,0 +1,184 @@
+"""What a rule says and does. All of it is worked out from the sheets as they stand, and only then applied."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import NamedTuple
+
+from tablehand import names
+from tablehand.refusal import Refusal
+from tablehand.rulebook import tables
+from tablehand.rulebook.format import MAX_DRAWS, Outcome
+from tablehand.rulebook.rolls import Allowance, Play, Redrawn, ordinary, throw
+from tablehand.rulebook.scope import Scope, Secrets, Value, secrets_of
+from tablehand.rulebook.values import SheetValues, TableRules
+from tablehand.rules import conditions, counters
+from tablehand.rules.character import Character, Effect
+from tablehand.rules.counters import TableCounters
+from tablehand.text import figure
+from tablehand_grammar.formula import TARGET, Draw, Slot, parse_effect, parse_formula, parse_text
+from tablehand_grammar.roll_tree import has_dice
+
+IMPOSED = "rulebook"
+"""The kind of a condition that a rule put on, which only a rule or a GM lifts."""
+
+
+class Piece(NamedTuple):
+    text: str
+    secrets: Secrets = ()
+
+
+class Said(NamedTuple):
+    pieces: list[Piece]
+
+
+class Drawn(NamedTuple):
+    table: str
+    total: Value | None
+    pieces: list[Piece]
+    reshuffled: bool = False
+
+
+class Counted(NamedTuple):
+    """A counter or a gauge has moved. With no sheet it is the table's."""
+
+    sheet: Character | None
+    name: str
+    before: int
+    after: int
+    most: int | None
+    by: Value | None
+    """What the rule added, before any bound stopped it."""
+
+
+class Marked(NamedTuple):
+    sheet: Character
+    condition: str
+    now: bool
+
+
+Event = Said | Drawn | Counted | Marked
+
+
+class _Due(NamedTuple):
+    sheet: Character | None
+    name: str
+    sign: str
+    amount: Value
+
+
+def declared_effect(rules: TableRules, name: str) -> Effect:
+    if (declared := rules.book.conditions.get(name)) is None:
+        return Effect(name=name, kind=IMPOSED)
+    bonus = declared.bonus - declared.penalty
+    return Effect(name=name, kind=IMPOSED, rounds=declared.rounds, bonus=bonus, out=declared.out)
+
+
+def without_draws(scope: Scope, text: str) -> str:
+    """A text for a refusal, which rolls nothing."""
+    parts = (part for part in parse_text(text) if not isinstance(part, Draw))
+    return "".join(str(scope.work_out(part.formula).value) if isinstance(part, Slot) else part for part in parts)
+
+
+class Consequences:
+    def __init__(self, scope: Scope, play: Play, left: Allowance, owner: Character | None) -> None:
+        """Any table's dice are the `owner`'s to re-roll."""
+        self._scope, self._rules, self._play, self._left, self._owner = scope, scope.rules, play, left, owner
+
+    def follow(self, outcomes: Iterable[Outcome]) -> list[Event]:
+        due = [step for outcome in outcomes for step in self._steps(outcome)]
+        events = (
+            self._scope.watching(partial(self._apply, step))[0] if isinstance(step, _Due) else step for step in due
+        )
+        return [event for event in events if event]
+
+    def _steps(self, outcome: Outcome) -> Iterable[Said | Drawn | _Due]:
+        if outcome.say:
+            yield Said(self.fill(outcome.say))
+        for effect in map(parse_effect, outcome.do):
+            if isinstance(effect, Draw):
+                yield self.draw(effect.table)
+            elif (clock := self._scope.known.get(effect.to.name.replace(" ", "_"))) and clock.is_counter:
+                yield from [_Due(None, clock.label, effect.sign, self._scope.work_out(effect.formula))] * bool(
+                    clock.label
+                )
+            elif not self._scope.lacks_target(effect.to.name):
+                name = effect.to.name.removeprefix(TARGET)
+                sheet = self._scope.actor if name == effect.to.name else self._scope.target
+                if sheet is None and not self._rules.is_tables(name):
+                    raise Refusal(f"That changes a character's {name}, and has no character. Say whose with by:.")
+                yield _Due(sheet, name, effect.sign, self._scope.work_out(effect.formula))
+
+    def fill(self, text: str, label: str = "") -> list[Piece]:
+        pieces = []
+        for part in parse_text(text):
+            if isinstance(part, Draw):
+                pieces += self.draw(part.table).pieces
+            elif isinstance(part, Slot):
+                is_roll = has_dice(parse_formula(part.formula))
+                value, secrets, *_ = self._roll(part.formula, label) if is_roll else self._scope.work_out(part.formula)
+                pieces.append(Piece(value if isinstance(value, str) else figure(value), secrets))
+            else:
+                pieces.append(Piece(part))
+        return pieces
+
+    def _roll(self, formula: str, label: str) -> Value:
+        def total() -> int:
+            roll, secrets = self._scope.watching(lambda: ordinary(formula, self._scope))
+            return throw(roll, Redrawn(self._play.dice(label, self._owner, veiled=bool(secrets)), self._left)).total
+
+        return Value(*self._scope.watching(total))
+
+    def draw(self, typed: str) -> Drawn:
+        name = names.spelling(typed, self._rules.book.tables, "table")
+        table, label = self._rules.book.tables[name], name.replace(" ", "_")
+        self._left.draws -= 1
+        if self._left.draws < 0:
+            raise Refusal(f"That needs more than {MAX_DRAWS} draws, which is the limit for one action.")
+        if table.deck:
+            card, ran_out = tables.deal(
+                table, self._play.document(tables.Deck, name), self._play.dice(label, self._owner)
+            )
+            return Drawn(name, None, self.fill(card, label), ran_out)
+        total = self._roll(tables.roll_of(table), label)
+        if not total.secrets:
+            return Drawn(name, total, self.fill(tables.row_for(table, int(total.value)), label))
+        # Which row came up, and so what else was rolled, would tell of the sheet.
+        with self._play.in_secret():
+            pieces = self.fill(tables.row_for(table, int(total.value)), label)
+        secrets = {*total.secrets, *(each for piece in pieces for each in piece.secrets)}
+        return Drawn(name, total, [Piece("".join(piece.text for piece in pieces), tuple(sorted(secrets)))])
+
+    def _apply(self, due: _Due) -> Counted | Marked | None:
+        rules, (sheet, name, sign, amount) = self._rules, due
+        if isinstance(amount.value, str):
+            raise Refusal(f"The rulebook sets {name} to a word, and it takes a number.")
+        sheet = None if rules.is_tables(name) else sheet
+        self._scope.rests_on(secrets_of(sheet))
+        holder = sheet or self._play.document(TableCounters)
+        is_declared = sheet is not None or rules.is_tables(name)
+        before = int(SheetValues(rules, sheet).get(name)) if is_declared else counters.current(holder, name).value
+        by = None if sign == "=" else amount._replace(value=amount.value * (1 if sign == "+=" else -1))
+        wanted = amount.value if by is None else before + int(by.value)
+        if is_declared and name in rules.book.counters:
+            limits = (counter := rules.counter(name)).limits(holder)
+            after = before if limits.clamp(wanted) == before else counter.set(holder, wanted).after
+            return Counted(sheet, name, before, after, limits.high, by)
+        if sheet and (gauge := rules.gauges.get(name)):
+            gauge.set(sheet, max(gauge.low, min(wanted, max(before, gauge.most(sheet)))))
+            return Counted(sheet, name, before, gauge.now(sheet), gauge.most(sheet), by)
+        if sheet and rules.is_condition(name):
+            return self._mark(sheet, name, now=wanted > 0) if by is None or by.value else None
+        limits = counters.current(holder, name).limits
+        after = (
+            before if limits.clamp(wanted) == before else counters.set_value(holder, name, limits.clamp(wanted)).after
+        )
+        return Counted(sheet, name, before, after, limits.high, by)
+
+    def _mark(self, sheet: Character, name: str, *, now: bool) -> Marked | None:
+        """A secret condition of the same name stays as it is, and the table is told as if there were none."""
+        had = [each for each in sheet.effects if names.key(each.name) == names.key(name) and not each.secret]
+        if now and (not had or had[0].rounds):
+            conditions.add(sheet, declared_effect(self._rules, name), replacing=had.__contains__)
+        elif not now:
+            conditions.lift(sheet, had)
+        return Marked(sheet, name, now) if now != bool(had) else None

@@ -1,0 +1,406 @@
+"""Finds every fault in what a rulebook means: unknown names, circles, misplaced dice, and gaps in tables."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import nullcontext, suppress
+from graphlib import CycleError, TopologicalSorter
+from itertools import accumulate, pairwise
+
+from tablehand import names
+from tablehand.dice.budget import Budget, TooLarge
+from tablehand.dice.odds import distribution
+from tablehand.refusal import Refusal
+from tablehand.rulebook import tables
+from tablehand.rulebook.checks import chooser
+from tablehand.rulebook.format import MAX_CHAIN, Check, Hook, Outcome, Step, Table, spelt
+from tablehand.rulebook.formulas import READINGS
+from tablehand.rulebook.inputs import ANY_STAT, PLAIN_KINDS, is_needed, is_stat, plain_dice, read_input
+from tablehand.rulebook.reading import Faults, Path
+from tablehand.rulebook.scope import HAS_TARGET
+from tablehand.rulebook.sheet_fields import UNUSED
+from tablehand.rulebook.values import MODIFIER, SheetValues, TableRules
+from tablehand.rules.counters import READY_MADE
+from tablehand.text import listing
+from tablehand_grammar.formula import TARGET, Draw, Slot, Words, depth, parse_effect, parse_formula, parse_text
+from tablehand_grammar.reading import ReadError
+from tablehand_grammar.roll_tree import FUNCTIONS, Call, Expression, Macro, Stat, nodes
+
+MAX_NESTING = 60
+"""How deep formulas may lie within each other, through the names that they use."""
+
+Kinds = Mapping[str, str]
+"""The names that a formula may use, each a "number", "dice" or a "roll"."""
+_ALWAYS: Kinds = {HAS_TARGET: "number"}
+
+
+def _circle(needs: Mapping[str, Collection[str]], weight: Callable[[str], int], most: int) -> tuple[str, str] | None:
+    """A name that depends on itself or on too long a line of others, and what to say of it."""
+    try:
+        order = list(TopologicalSorter(needs).static_order())
+    except CycleError as error:
+        circle = error.args[1][::-1]
+        return circle[0], f"These go round in a circle: {' → '.join(circle[:12])}. Break it."
+    lengths: dict[str, int] = {}
+    for name in order:
+        lengths[name] = weight(name) + max((lengths[each] for each in needs.get(name, ())), default=0)
+        if lengths[name] > most:
+            return name, ""
+    return None
+
+
+def _trees(*formulas: str | None) -> Iterator[Expression]:
+    for formula in filter(None, formulas):
+        with suppress(ReadError):
+            yield parse_formula(formula)
+
+
+class Inspection:
+    def __init__(self, rules: TableRules, facts: Mapping[str, Collection[str]], faults: Faults) -> None:
+        """`facts` has each command that a hook can follow, with the names of its facts."""
+        self.rules, self.book, self.facts, self.faults = rules, rules.book, facts, faults
+        self.known = set(rules.known_names())
+        self.has_skills = any(field.takes_the_rest for field in rules.layout.fields)
+        self.is_open = self.has_skills or any(group.open for group in self.book.stats.values())
+        self.taken_for_skills: dict[str, None] = {}
+        self._budget = Budget()
+        self._sound: set[tuple[str, bool, bool, frozenset[tuple[str, str]]]] = set()
+
+    def run(self) -> None:
+        self._names()
+        self._sheet_formulas()
+        for name, table in self.book.tables.items():
+            self._table(("tables", name), table)
+        self._endless_draws()
+        self._checks()
+        for place, hook in enumerate(self.book.after):
+            self._hook(("after", place), hook)
+        self.formula(("fight", "initiative"), self.book.fight.initiative, {}, dice=True, target=False)
+        if health := self.book.fight.health:
+            with self.faults.at("fight", "health"):
+                names.spelling(health, (each.name for each in self.rules.counters("character")), "counter")
+
+    def _names(self) -> None:
+        book, rules = self.book, self.rules
+        game = {*rules.layout.reserved, *rules.game_fields, *rules.sheet.stops, MODIFIER, UNUSED, "note", "gear"}
+        taken = dict.fromkeys(map(names.key, game - set(READY_MADE)), "the game")
+        declared = [(("stats", group), name) for group, stats in book.stats.items() for name in stats.every_name]
+        declared += [
+            ((key, name), name) for key in ("derived", "counters", "conditions") for name in getattr(book, key)
+        ]
+        for path, name in declared:
+            if names.key(name) in taken:
+                self.faults.add(path, f"{name} is used already, by {taken[names.key(name)]}. Choose another name.")
+            taken.setdefault(names.key(name), ".".join(path))
+        for name, group in book.stats.items():
+            if group.min > group.max:
+                self.faults.add(("stats", name), "Its min is above its max.")
+            if group.open and self.has_skills:
+                self.faults.add(("stats", name, "open"), "In this game a new name is a skill. List the names instead.")
+            if name in PLAIN_KINDS:
+                self.faults.add(("stats", name), "That word is a kind of input. Give the group another name.")
+
+    def _sheet_formulas(self) -> None:
+        book = self.book
+        found: list[tuple[str, Path, str | None]] = [
+            (name, ("derived", name), each) for name, each in book.derived.items()
+        ]
+        for group, stats in book.stats.items():
+            for name, formula in stats.base.items():
+                with self.faults.at("stats", group, "base", name):
+                    if stats.kind == "dice":
+                        plain_dice(formula)
+                    else:
+                        found.append((name, ("stats", group, "base", name), formula))
+        for name, counter in book.counters.items():
+            if counter.own_max and counter.on == "table":
+                self.faults.add(("counters", name), "A counter of the table's has no sheet to give its maximum.")
+            found += [(name, ("counters", name, key), getattr(counter, key)) for key in ("min", "max", "start")]
+            for key in ("at_min", "at_max", "above_min"):
+                self.outcome(("counters", name, key), getattr(counter, key) or Outcome(), {}, target=False)
+        needs: dict[str, set[str]] = {}
+        depths, places = dict[str, int](), dict[str, Path]()
+        for name, path, text in found:
+            self.formula(path, text, {}, target=False)
+            for tree in _trees(text):
+                read = {node.name.removeprefix("max ") for node in nodes(tree) if isinstance(node, Stat)}
+                needs[name], places[name] = needs.get(name, set()) | read, path[:2]
+                depths[name] = max(depths.get(name, 0), depth(tree))
+                if self.rules.is_tables(name) and not all(map(self.rules.is_tables, read)):
+                    self.faults.add(path, "A counter of the table's cannot read a character's sheet.")
+        self._no_circles(needs, depths, lambda name: places[name])
+
+    def _no_circles(
+        self, needs: Mapping[str, set[str]], depths: Mapping[str, int], place: Callable[[str], Path]
+    ) -> None:
+        if found := _circle(needs, lambda name: depths.get(name, -1) + 1, MAX_NESTING):
+            too_deep = f"It rests on formulas over {MAX_NESTING} levels deep in all. Use fewer steps."
+            self.faults.add(place(found[0]), found[1] or too_deep)
+
+    def formula(self, path: Path, text: str | None, own: Kinds, *, dice: bool = False, target: bool = True) -> None:
+        if text is None:
+            return
+        with self.faults.at(*path):
+            every = nodes(parse_formula(text))
+            used = frozenset((node.name, own.get(node.name, "")) for node in every if type(node) is Macro)
+            # Checks that are `like` another share its formulas.
+            if (key := (text, dice, target, used)) not in self._sound:
+                self._sound.add(key)
+                for node in every:
+                    with self.faults.at(*path):
+                        self._node(node, own, dice=dice, target=target)
+
+    def _is_dice(self, node: Expression, own: Kinds) -> bool:
+        if isinstance(node, Stat):
+            group = self.book.group_of.get(node.name.removeprefix(TARGET))
+            return group is not None and self.book.stats[group].kind == "dice"
+        if type(node) is Macro:
+            return own.get(node.name) == "dice"
+        return node.name == "dice" if isinstance(node, Call) else hasattr(node, "sides")
+
+    def _node(self, node: Expression, own: Kinds, *, dice: bool, target: bool) -> None:
+        if not dice and self._is_dice(node, own):
+            raise Refusal(f"{node} is dice, which go only in a check's roll. Roll it there, and use that name here.")
+        if isinstance(node, Stat):
+            self._stat(node.name, self.known, target=target)
+        elif isinstance(node, Macro) and not isinstance(node, Words) and node.name not in own:
+            if spelt(node.name) in self.known:
+                raise Refusal(f"There is nothing here called {node.name}. For the sheet's, write @{node.name}.")
+            raise names.not_found(node.name, own, "name here")
+        elif isinstance(node, Call) and node.name in READINGS:
+            if own.get(roll := str(node.arguments[0]), "roll") != "roll":
+                raise Refusal(f"{roll} is not a roll, so it has no faces to look at.")
+        elif isinstance(node, Call) and node.name not in (*FUNCTIONS, "dice") and dice:
+            tests = node.arguments[:1] if node.name == "if" else node.arguments
+            if any(self._is_dice(each, own) for test in tests for each in nodes(test)):
+                raise Refusal(
+                    "Dice cannot be tested where they are rolled. Give them a roll of their own, and test that."
+                )
+
+    def _stat(self, typed: str, known: Collection[str], *, target: bool, may_be_skill: bool = True) -> None:
+        if (name := typed.removeprefix(TARGET)) != typed and not target:
+            raise Refusal("There is no target here. Only a check or a hook has one.")
+        if name in known:
+            return
+        if may_be_skill and self.is_open and not names.near_miss(name, known):
+            self.taken_for_skills[name] = None
+            return
+        spelling = {each: "@" + each.replace(" ", "_") for each in (name, *sorted(known))}
+        what = "value" if may_be_skill else "counter, gauge or condition"
+        raise names.not_found(spelling.pop(name), spelling.values(), what)
+
+    def text(self, path: Path, text: str, own: Kinds, *, dice: bool = False, target: bool = True) -> None:
+        with self.faults.at(*path):
+            for part in parse_text(text):
+                if isinstance(part, Slot):
+                    self.formula(path, part.formula, own, dice=dice, target=target)
+                elif isinstance(part, Draw):
+                    names.spelling(part.table, self.book.tables, "table")
+
+    def outcome(self, path: Path, outcome: Outcome, own: Kinds, *, target: bool = True) -> None:
+        self.text((*path, "say"), outcome.say, own, target=target)
+        rules = self.rules
+        for place, written in enumerate(outcome.do):
+            with self.faults.at(*path, "do", place):
+                if isinstance(effect := parse_effect(written), Draw):
+                    names.spelling(effect.table, self.book.tables, "table")
+                    continue
+                self.formula((*path, "do", place), effect.formula, own, target=target)
+                changeable = {
+                    *self.book.counters,
+                    *self.book.conditions,
+                    *rules.gauges,
+                    *rules.sheet.stops,
+                    *READY_MADE,
+                }
+                changeable |= {spelt(name) for name, kind in own.items() if kind == "counter"}
+                self._stat(effect.to.name, changeable, target=target, may_be_skill=False)
+
+    def _table(self, path: Path, table: Table) -> None:
+        spans = []
+        for row, text in table.rows.items():
+            self.text((*path, "rows", row), text, {}, dice=True)
+            with self.faults.at(*path, "rows", row):
+                spans.append((tables.span_of(row), row))
+        if not table.rows:
+            self.faults.add(path, 'It needs rows, as in rows = ["Rain", "Fog"].')
+        elif table.deck:
+            if table.roll or any(span.low != span.high for span, _ in spans):
+                self.faults.add(path, "A deck has no roll, and its rows are a list with one card in each.")
+        elif len(spans) == len(table.rows):
+            self.formula((*path, "roll"), tables.roll_of(table), {}, dice=True)
+            with self.faults.at(*path):
+                self._coverage(path, table, sorted(spans))
+
+    def _coverage(self, path: Path, table: Table, spans: list[tuple[tables.Span, str]]) -> None:
+        for (one, first), (other, second) in pairwise(spans):
+            if other.low <= one.high:
+                self.faults.add(path, f"Rows {first} and {second} overlap. Give {other.low} to one of them.")
+        totals = None
+        with suppress(ReadError, Refusal, TooLarge):
+            plain_dice(roll := tables.roll_of(table))
+            totals = sorted(distribution(parse_formula(roll), budget=self._budget).weights)
+        if totals is None:
+            gaps = [one.high + 1 for (one, _), (other, _) in pairwise(spans) if one.high + 1 < other.low]
+        else:
+            hit = {total: bisect_right(spans, total, key=lambda each: each[0].low) - 1 for total in totals}
+            reach = list(accumulate((span.high for span, _ in spans), max))
+            gaps = [total for total, place in hit.items() if place < 0 or total > reach[place]]
+            if never := [row for span, row in spans if span.high < totals[0] or span.low > totals[-1]]:
+                raise Refusal(
+                    f"{tables.roll_of(table)} never comes to {listing(never[:5])}. Change the roll or the rows."
+                )
+        if gaps:
+            raise Refusal(f"No row has {listing([*gaps[:5], *['others'] * (len(gaps) > 5)])}. Widen a row, or add one.")
+
+    def _endless_draws(self) -> None:
+        """A table may draw on itself, as "roll twice" does, so long as some row comes to an end."""
+        rows: dict[str, list[set[str]]] = {}
+        for name, table in self.book.tables.items():
+            with suppress(ReadError):
+                draws = (
+                    {part.table for part in parse_text(row) if isinstance(part, Draw)} for row in table.rows.values()
+                )
+                rows[names.key(name)] = [set(map(names.key, each)) for each in draws] or [set()]
+        while ending := [name for name, each in rows.items() if any(row.isdisjoint(rows) for row in each)]:
+            rows = {name: each for name, each in rows.items() if name not in ending}
+        for name in self.book.tables:
+            if names.key(name) in rows:
+                self.faults.add(
+                    ("tables", name), "Its draws go round in a circle for ever. Add a row that draws nothing."
+                )
+
+    def _checks(self) -> None:
+        checks = self.book.whole_checks
+        likes = {name: checks.keys() & {check.like or ""} for name, check in checks.items()}
+        following = {
+            name: checks.keys() & {each for step in check.steps for each in step.next_checks}
+            for name, check in checks.items()
+        }
+        for key, needs in (("like", likes), ("then", following)):
+            if found := _circle(needs, lambda _: 1, MAX_CHAIN):
+                too_long = f"A chain has at most {MAX_CHAIN} checks. Shorten it."
+                self.faults.add(("checks", found[0], key), found[1] or too_long)
+        earlier: dict[str, Kinds] = {}
+        for name in self._in_order(following):
+            known = {**_ALWAYS, **earlier.get(name, {})}
+            known |= self._check(("checks", name), checks[name], known)
+            for later in following[name]:
+                both = earlier.get(later, known)
+                earlier[later] = {each: kind for each, kind in both.items() if each in known}
+
+    def _in_order(self, following: Mapping[str, set[str]]) -> list[str]:
+        """Each check comes before those that it leads to."""
+        try:
+            return list(TopologicalSorter(following).static_order())[::-1]
+        except CycleError:
+            return list(following)
+
+    def _check(self, path: Path, check: Check, earlier: Kinds) -> Kinds:
+        own = self._inputs(path, check) | dict.fromkeys(check.let, "number") | dict.fromkeys(check.roll, "roll")
+        known = {**earlier, **own}
+        for name in check.own_names:
+            if list(_trees(name)) != [Macro(name)] or name in (HAS_TARGET, "and", "or", "not"):
+                self.faults.add(path, f"A formula would not read {name} as a name. Use another word.")
+            if check.own_names.count(name) > 1:
+                self.faults.add(path, f"{name} is defined twice. Rename one.")
+        self.formula((*path, "if"), check.if_, known)
+        self.text((*path, "refusal"), check.refusal, known)
+        formulas = check.let | check.roll
+        for name, formula in formulas.items():
+            is_roll = name in check.roll
+            self.formula((*path, "roll" if is_roll else "let", name), formula, known, dice=is_roll)
+        trees = {name: tree for name, formula in formulas.items() for tree in _trees(formula)}
+        needs = {name: {node.name for node in nodes(tree) if type(node) is Macro} for name, tree in trees.items()}
+        self._no_circles(needs, {name: depth(tree) for name, tree in trees.items()}, lambda _: path)
+        tested = {node.name for tree in _trees(check.if_) for node in nodes(tree) if type(node) is Macro}
+        for _ in needs:
+            tested |= {each for name in tested for each in needs.get(name, ())}
+        if rolled := tested & check.roll.keys():
+            self.faults.add((*path, "if"), f"It is tested before {min(rolled)} is rolled. Test that in a band.")
+        self._steps(path, check, known)
+        self._redos(path, check, known)
+        for key, given, among in (
+            ("like", [check.like] if check.like else [], list(self.book.checks)),
+            ("says", list(check.says), [band.name for band in (*check.bands, *check.also)]),
+            ("fixed", check.fixed, list(check.with_)),
+            ("show", check.show or [], list(known)),
+        ):
+            for name in given:
+                with self.faults.at(*path, key):
+                    names.spelling(
+                        name, among, {"like": "check", "says": "band", "show": "value", "fixed": "input"}[key]
+                    )
+        return own
+
+    def _inputs(self, path: Path, check: Check) -> dict[str, str]:
+        kinds = {}
+        for name, wanted in check.with_.items():
+            group = self.book.stats.get(wanted.of)
+            kinds[name] = (
+                "dice"
+                if group and group.kind == "dice"
+                else wanted.of
+                if wanted.of in ("dice", "counter")
+                else "number"
+            )
+            with self.faults.at(*path, "with", name):
+                if wanted.of not in (every := [*self.book.stats, *PLAIN_KINDS, ANY_STAT]):
+                    raise names.not_found(wanted.of, every, "group of stats or kind of input")
+                if wanted.of == "choice" and not wanted.choices:
+                    raise Refusal("It needs at least one choice.")
+                if wanted.default is not None:
+                    with suppress(Refusal) if is_stat(wanted) and self.has_skills else nullcontext():
+                        read_input(
+                            name, wanted, wanted.default, SheetValues(self.rules, self.rules.sheet(id="", name=""))
+                        )
+        return kinds
+
+    def _steps(self, path: Path, check: Check, known: Kinds) -> None:
+        steps: list[tuple[Path, Step]] = [(path, check)]
+        for key, bands in (("bands", check.bands), ("also", check.also)):
+            for place, band in enumerate(bands):
+                steps.append((where := (*path, key, place), band))
+                self.formula((*where, "if"), band.if_, known)
+                is_last = key == "bands" and place == len(bands) - 1
+                if not band.name:
+                    self.faults.add(where, 'It needs a name, as in name = "Success".')
+                if is_last and band.if_ is not None:
+                    self.faults.add(where, "The last band has no if, so that every roll has a result. Add one more.")
+                elif not is_last and band.if_ is None:
+                    self.faults.add(where, "It needs an if. Only the last of the bands has none.")
+        for where, step in steps:
+            self.outcome(where, step, known)
+            if step.then and step.ask:
+                self.faults.add(where, "It has both then and ask. Put the ask in the check that then names.")
+            for name in step.next_checks:
+                with self.faults.at(*where, "then" if name == step.then else "ask"):
+                    if name not in self.book.checks:
+                        raise names.not_found(name, self.book.checks, "check")
+                    inputs = self.book.whole_checks[name].with_.items()
+                    bare = [each for each, wanted in inputs if is_needed(wanted) and not is_stat(wanted)]
+                    if missing := [each for each in bare if name != step.then or each not in known]:
+                        raise Refusal(f"{name} is made without typing, so its {listing(missing)} needs a default.")
+
+    def _redos(self, path: Path, check: Check, known: Kinds) -> None:
+        for name, redo in check.redo.items():
+            self.formula((*(where := (*path, "redo", name)), "if"), redo.if_, known)
+            self.outcome(where, redo, known)
+            for roll, which in redo.reroll.items():
+                with self.faults.at(*where, "reroll", roll):
+                    if roll not in check.roll:
+                        raise names.not_found(roll, check.roll, "roll in this check")
+                    chooser(which)
+            for value, formula in redo.let.items():
+                self.formula((*where, "let", value), formula, known)
+                if value not in check.own_names or known[value] == "dice":
+                    self.faults.add(
+                        (*where, "let"), str(names.not_found(value, check.own_names, "number in this check"))
+                    )
+
+    def _hook(self, path: Path, hook: Hook) -> None:
+        with self.faults.at(*path, "command"):
+            if hook.command not in self.facts:
+                raise names.not_found(hook.command or "(nothing)", self.facts, "command that a hook can follow")
+            known = {**_ALWAYS, **dict.fromkeys(self.facts[hook.command], "number")}
+            self.formula((*path, "if"), hook.if_, known)
+            self.outcome(path, hook, known)

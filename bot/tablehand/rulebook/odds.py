@@ -1,0 +1,199 @@
+"""The exact chance of each band of a check, and of the checks that follow from it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import floor
+
+from tablehand.dice.budget import Budget
+from tablehand.dice.face_odds import Reading, joint_odds
+from tablehand.dice.rolling import Exact
+from tablehand.refusal import Refusal
+from tablehand.rulebook.checks import CheckScope
+from tablehand.rulebook.format import MAX_CHAIN, Check
+from tablehand.rulebook.formulas import READINGS, number, read_faces
+from tablehand.rulebook.inputs import read_inputs
+from tablehand.rulebook.rolls import ordinary
+from tablehand.rulebook.scope import Secrets, Value
+from tablehand.rulebook.values import TableRules
+from tablehand.rules.character import Character
+from tablehand_grammar.formula import parse_formula
+from tablehand_grammar.roll_tree import Call, Expression, Macro, Number, nodes
+
+_STEPS_A_RUN = 400
+_STEPS_A_CHARACTER = 3
+
+Place = tuple[int, str]
+"""A roll, by how far along the chain its check is."""
+
+
+@dataclass(frozen=True)
+class _Fallen:
+    """All that the formulas can tell of how a roll fell."""
+
+    total: int
+    readings: Mapping[Reading, int]
+    faces: tuple[int, ...]
+
+
+class _Unrolled(Exception):
+    def __init__(self, scope: "_Supposing", roll: str) -> None:
+        self.scope, self.roll = scope, roll
+
+
+class _Supposing(CheckScope):
+    """Rolls are read from `fallen`. Reading any other stops the run, to be made once for each way it can fall."""
+
+    fallen: Mapping[Place, _Fallen]
+    before: "_Supposing | None"
+    depth: int
+    sealed: Collection[str]
+
+    def rests_on(self, secrets: Secrets) -> None:
+        if any(each in self.sealed for each in secrets):
+            raise Refusal("Those odds rest on a sheet that only the GMs see. Ask one.")
+        super().rests_on(secrets)
+
+    def _holder(self, name: str) -> "_Supposing":
+        return self if name in self.check.own_names or self.before is None else self.before._holder(name)
+
+    def value(self, name: str) -> Value:
+        return super().value(name) if (holder := self._holder(name)) is self else holder.value(name)
+
+    def dice_named(self, name: str) -> str | None:
+        return super().dice_named(name) if (holder := self._holder(name)) is self else holder.dice_named(name)
+
+    def _fallen(self, roll: str) -> _Fallen:
+        holder = self._holder(roll)
+        if (found := self.fallen.get((holder.depth, roll))) is None:
+            raise _Unrolled(holder, roll)
+        return found
+
+    def rolled(self, name: str) -> Value:
+        return Value(self._fallen(name).total)
+
+    def reading(self, roll: str, function: str, threshold: Exact) -> int:
+        fallen = self._fallen(roll)
+        found = fallen.readings.get(Reading(function, threshold))
+        return read_faces(fallen.faces, function, threshold) if found is None else found
+
+
+@dataclass
+class Odds:
+    rules: TableRules
+    name: str
+    actor: Character | None
+    target: Character | None
+    inputs: Mapping[str, Value]
+    sealed: Collection[str] = ()
+    """The characters whose secrets the caller may not learn."""
+    secrets_read: set[str] = field(default_factory=set)
+    answers: dict[str, None] = field(default_factory=dict)
+    """The choices that the target was taken to make."""
+    budget: Budget = field(default_factory=Budget)
+
+    def chances(self) -> dict[str, Fraction]:
+        chain = self.rules.book.chain_from(self.name)
+        chances = {band.name: Fraction(0) for check in chain for band in (*check.bands, *check.also)}
+        self._trees = [parse_formula(each) for check in chain for each in _deciding_formulas(check)]
+        self._nodes = [node for tree in self._trees for node in nodes(tree)]
+        cases: list[tuple[dict[Place, _Fallen], int, int]] = [({}, 1, 1)]
+        weights: defaultdict[tuple[str, int], int] = defaultdict(int)
+        while cases:
+            fallen, weight, total = cases.pop()
+            self.budget.spend(_STEPS_A_RUN + _STEPS_A_CHARACTER * len(self._nodes))
+            try:
+                for name in set(self._run(fallen)):
+                    weights[name, total] += weight
+            except _Unrolled as needed:
+                place, ways, out_of = self._ways(needed)
+                self.budget.spend(0, to_follow=_STEPS_A_RUN * (len(cases) + len(ways)))
+                cases += [(fallen | {place: way}, weight * share, total * out_of) for way, share in ways]
+        for (name, total), weight in weights.items():
+            chances[name] += Fraction(weight, total)
+        return chances
+
+    def _scope(
+        self, check: Check, inputs: Mapping[str, Value], before: _Supposing | None, fallen: Mapping[Place, _Fallen]
+    ) -> _Supposing:
+        actor, target = (before.actor, before.target) if before else (self.actor, self.target)
+        scope = _Supposing(self.rules, check, actor, target, {}, inputs)
+        scope.fallen, scope.before, scope.depth = fallen, before, before.depth + 1 if before else 0
+        scope.secrets_read, scope.sealed = self.secrets_read, self.sealed
+        return scope
+
+    def _run(self, fallen: Mapping[Place, _Fallen]) -> list[str]:
+        checks, reached = self.rules.book.whole_checks, []
+        scope = self._scope(checks[self.name], self.inputs, None, fallen)
+        for _ in range(MAX_CHAIN):
+            band, also = scope.bands()
+            reached += [each.name for each in (band, *also) if each]
+            step = scope.following([band, *also])
+            deciding = (
+                each for name in (step.next_checks if step else ()) for each in self.rules.book.chain_from(name)
+            )
+            if not (step and any(each.bands or each.also for each in deciding)):
+                break
+            if not step.then and self.target is None and scope.lacks_target("target."):
+                break
+            choices = ((name, self._next(scope, checks[name], asked=not step.then)) for name in step.next_checks)
+            name, chosen = next((each for each in choices if each[1].test(each[1].check.if_)[0]), ("", None))
+            if chosen is None:
+                break
+            self.answers |= {} if step.then else {name: None}
+            scope = chosen
+        return reached
+
+    def _next(self, scope: _Supposing, check: Check, *, asked: bool) -> _Supposing:
+        passed = {} if asked else {name: scope.value(name) for name in check.with_ if _has(scope, name)}
+        rest = {name: wanted for name, wanted in check.with_.items() if name not in passed}
+        inputs = read_inputs(rest, {}, scope.target_values if asked else scope.own_values, unasked=True)
+        scope.rests_on(tuple(each for value in inputs.values() for each in value.secrets))
+        return self._scope(check, inputs | passed, scope, scope.fallen)
+
+    def _ways(self, needed: _Unrolled) -> tuple[Place, list[tuple[_Fallen, int]], int]:
+        """How a roll can fall. If it rests on another that has not fallen yet, that one comes first."""
+        scope, name = needed.scope, needed.roll
+        try:
+            roll = ordinary(scope.check.roll[name], scope)
+        except _Unrolled as earlier:
+            return self._ways(earlier)
+        looks = [each for each in self._nodes if isinstance(each, Call) and each.name in READINGS]
+        looks = [each for each in looks if str(each.arguments[0]) == name]
+        readings = list(dict.fromkeys(self._reading(scope, each) for each in looks))
+        reads_total = sum(each == Macro(name) for each in self._nodes) > len(looks)
+        found = joint_odds(roll, readings, self.budget, with_total=reads_total)
+        ways = [
+            (_Fallen(floor(total), dict(zip(readings, read, strict=True)), faces), weight)
+            for (total, read, faces), weight in found.weights.items()
+        ]
+        return (scope.depth, name), ways, found.total
+
+    def _reading(self, scope: _Supposing, look: Call) -> Reading:
+        """A count against something that is not known yet needs every face."""
+        threshold: Expression = look.arguments[1] if look.arguments[1:] else Number(0)
+        if isinstance(threshold, Number):
+            return Reading(look.name, threshold.value)
+        later = {
+            name
+            for check in self.rules.book.chain_from(self.name)
+            if check is not scope.check
+            for name in check.own_names
+        }
+        if all(node.name not in later for node in nodes(threshold) if isinstance(node, Macro)):
+            try:
+                return Reading(look.name, number(threshold, scope))
+            except _Unrolled:
+                pass
+        return Reading("faces")
+
+
+def _has(scope: _Supposing | None, name: str) -> bool:
+    return scope is not None and (name in scope.check.own_names or _has(scope.before, name))
+
+
+def _deciding_formulas(check: Check) -> Iterator[str]:
+    yield from (band.if_ for band in (*check.bands, *check.also) if band.if_)
+    # An input may be an earlier roll's total.
+    yield from (*check.roll.values(), *check.let.values(), check.if_ or "1", *check.with_)

@@ -1,0 +1,133 @@
+"""The names that a formula can read while rules run, and whose secrets each result rests on."""
+
+from collections.abc import Callable, Mapping
+from math import floor
+from typing import NamedTuple, TypeVar
+
+from tablehand.dice.rolling import Exact
+from tablehand.refusal import Refusal
+from tablehand.rulebook.formulas import evaluate, read_faces
+from tablehand.rulebook.values import MODIFIER, Dice, SheetValues, TableRules
+from tablehand.rules.character import Character
+from tablehand_grammar.formula import TARGET, parse_formula
+from tablehand_grammar.reading import ReadError
+
+T = TypeVar("T")
+Secrets = tuple[str, ...]
+"""The ids of characters whose sheets or dice the table may not see."""
+HAS_TARGET = "has_target"
+
+
+class Value(NamedTuple):
+    """It is stored while an answer waits."""
+
+    value: int | str
+    secrets: Secrets = ()
+    faces: tuple[int, ...] = ()
+    is_dice: bool = False
+    label: str = ""
+    """The stat or counter that it came from."""
+    is_counter: bool = False
+    """It is one of the table's counters, which effects can change."""
+
+
+class SecretRefusal(Refusal):
+    """Its reason would tell a player what is on an NPC's sheet."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__("That cannot be done now, for a reason that only the GMs may know. Ask one.")
+        self.reason = reason
+
+
+def secrets_of(*sheets: Character | None) -> Secrets:
+    return tuple(sheet.id for sheet in sheets if sheet and sheet.has_secrets)
+
+
+def _is_on_show(values: SheetValues, name: str) -> bool:
+    """The table sees everyone's conditions, but for those that were put on in secret."""
+    if not (values.sheet and values.sheet.has_secrets and (values.rules.is_condition(name) or name == MODIFIER)):
+        return False
+    seen = values.sheet.as_others_see() if values.sheet.masked else values.sheet
+    if any(each.secret for each in seen.effects):
+        seen = seen.model_copy(update={"effects": [each for each in seen.effects if not each.secret]})
+    return seen is values.sheet or SheetValues(values.rules, seen).get(name) == values.get(name)
+
+
+class Scope:
+    def __init__(
+        self,
+        rules: TableRules,
+        actor: Character | None,
+        target: Character | None = None,
+        known: Mapping[str, Value] | None = None,
+        *,
+        optional_target: bool = False,
+    ) -> None:
+        self.rules, self.actor, self.target, self.optional_target = rules, actor, target, optional_target
+        self.known = {HAS_TARGET: Value(int(target is not None)), **(known or {})}
+        self.secrets_read: set[str] = set()
+        """By anything so far."""
+        self.own_values, self.target_values = SheetValues(rules, actor), SheetValues(rules, target)
+        self._reading: set[str] = set()
+
+    def rests_on(self, secrets: Secrets) -> None:
+        self._reading.update(secrets)
+        self.secrets_read.update(secrets)
+
+    def watching(self, work: Callable[[], T]) -> tuple[T, Secrets]:
+        """What some work comes to, with the secrets that it read. Work that it is part of has read them too."""
+        outer, self._reading = self._reading, set()
+        try:
+            return work(), tuple(sorted(self._reading))
+        except (Refusal, ReadError) as error:
+            if self._reading and not isinstance(error, SecretRefusal):
+                raise SecretRefusal(str(error)) from None
+            raise
+        finally:
+            self._reading |= outer
+
+    def work_out(self, formula: str) -> Value:
+        value, secrets = self.watching(lambda: evaluate(parse_formula(formula), self))
+        return Value(value if isinstance(value, str) else floor(value), secrets)
+
+    def test(self, formula: str | None) -> tuple[bool, Secrets]:
+        return self.watching(lambda: formula is None or bool(evaluate(parse_formula(formula), self)))
+
+    def lacks_target(self, name: str) -> bool:
+        """Whether a name is that of a target whom the check can do without."""
+        if name.startswith(TARGET) and self.target is None and not self.optional_target:
+            raise Refusal("That needs a target. Give one with target:.")
+        return name.startswith(TARGET) and self.target is None
+
+    def sheet_value(self, name: str) -> int | str:
+        if self.lacks_target(name):
+            return 0
+        values, name = (self.target_values if name.startswith(TARGET) else self.own_values), name.removeprefix(TARGET)
+        if not (self.rules.is_tables(name.removeprefix("max ")) or _is_on_show(values, name)):
+            self.rests_on(secrets_of(values.sheet))
+        return values.get(name)
+
+    def value(self, name: str) -> Value:
+        if name not in self.known:
+            raise Refusal(f"That needs {name}, which comes from an earlier check. Make that one.")
+        return self.known[name]
+
+    def use(self, name: str) -> Value:
+        self.rests_on((found := self.value(name)).secrets)
+        return found
+
+    def dice_named(self, name: str) -> str | None:
+        return str(self.use(name).value) if name in self.known and self.known[name].is_dice else None
+
+    def stat(self, name: str) -> int | str:
+        if isinstance(value := self.sheet_value(name), Dice):
+            raise Refusal(f"{name} holds dice, which the rulebook uses outside a roll.")
+        return value
+
+    def named(self, name: str) -> int | str:
+        if (found := self.use(name)).is_dice:
+            raise Refusal(f"{name} holds dice, which the rulebook uses outside a roll.")
+        return found.value
+
+    def reading(self, roll: str, function: str, threshold: Exact) -> int:
+        return read_faces(self.use(roll).faces, function, threshold)

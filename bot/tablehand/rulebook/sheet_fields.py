@@ -1,0 +1,221 @@
+"""What a rulebook adds to a sheet: its stats, derived values and counters, and what earlier rulebooks left there."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from tablehand import names
+from tablehand.refusal import Refusal
+from tablehand.rulebook.format import MAX_ENTRIES, StatGroup, label_of, spelt
+from tablehand.rulebook.inputs import plain_dice
+from tablehand.rulebook.values import SheetValues, TableRules
+from tablehand.rules import items as reading
+from tablehand.rules.character import Character
+from tablehand.rules.counters import MAX_COUNT, checked_name
+from tablehand.rules.fields import Block, Row, SheetField
+from tablehand.text import bold, code, figure
+from tablehand_grammar.reading import ReadError
+from tablehand_grammar.stat_block import Item, parse_items
+
+UNUSED = "unused"
+_LONGEST_VALUE = 200
+
+
+def _item(name: str, value: int | str, *, is_text: bool) -> str:
+    if is_text:
+        return str(Item(reading.written(name), str(value), quoted=True))
+    is_simple = re.fullmatch(r"[-+]?[0-9]+|[0-9]*d[0-9]+([-+][0-9]+)?", str(value))
+    return reading.written(name, value) if is_simple else reading.written(name, details=[str(value)])
+
+
+@dataclass(frozen=True, eq=False)
+class _Stats(SheetField[Character]):
+    rules: TableRules
+    group: str
+
+    @property
+    def declared(self) -> StatGroup:
+        return self.rules.book.stats[self.group]
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.declared.every_name
+
+    def claims(self, sheet: Character, item: Item) -> bool:
+        """A name that an open group has already, or that is given with the group's in front: `weapon axe 1d8`."""
+        if not self.declared.open:
+            return False
+        added = (name for name, group in sheet.stat_groups.items() if group == self.group)
+        return item.name.startswith(f"{self.group} ") or names.key(item.name) in map(names.key, added)
+
+    def read(self, block: Block[Character], name: str, item: Item) -> None:
+        sheet, name = block.sheet, self._name(block, name)
+        if item.removed:
+            sheet.table_stats.pop(name, None)
+            sheet.stat_groups.pop(name, None)
+            return
+        sheet.table_stats[name] = self._value(item)
+        if name not in self.names and name not in sheet.stat_groups:
+            block.remarks.append(f"New {self.group}: {name}.")
+        if name not in self.names:
+            sheet.stat_groups[name] = self.group
+        reading.within_limit(sheet.table_stats, 2 * MAX_ENTRIES, "stats on one sheet")
+
+    def _name(self, block: Block[Character], typed: str) -> str:
+        own = {name: name for name in self.rules.stats_in(self.group, block.sheet)}
+        if found := names.lookup(typed, own) or names.lookup(typed := typed.removeprefix(f"{self.group} "), own):
+            return found
+        if names.key(typed) in map(names.key, (*block.reserved, *self.rules.known_names())):
+            raise Refusal(f"{typed} is part of the sheet already. Give the {self.group} another name.")
+        return checked_name(typed)
+
+    def _value(self, item: Item) -> int | str:
+        given = " ".join(filter(None, (item.value, ", ".join(item.details))))
+        if self.declared.kind == "number":
+            bare = replace(item, value=given or None, details=()) if item.value is None else item
+            return reading.whole_number(reading.without_details(bare), self.declared.min, self.declared.max)
+        if not 0 < len(given) <= _LONGEST_VALUE or (self.declared.kind == "dice" and item.value and item.details):
+            example = f"{item.name} 1d8+1" if self.declared.kind == "dice" else f'{item.name} "some words"'
+            raise Refusal(f"{item.name} needs one value of up to {_LONGEST_VALUE} characters, as in {code(example)}.")
+        try:
+            return plain_dice(given) if self.declared.kind == "dice" else " ".join(given.split())
+        except ReadError as error:
+            raise Refusal(f"{item.name}: {error}") from None
+
+    def _fits(self, value: int | str) -> bool:
+        is_number = self.declared.kind == "number"
+        return (
+            self.declared.min <= value <= self.declared.max if isinstance(value, int) and is_number else not is_number
+        )
+
+    def write(self, block: Block[Character]) -> list[str]:
+        stored, is_text = block.sheet.table_stats, self.declared.kind == "text"
+        return [
+            _item(name if name in self.names else f"{self.group} {name}", stored[name], is_text=is_text)
+            for name in self.rules.stats_in(self.group, block.sheet)
+            if name in stored and self._fits(stored[name])
+        ]
+
+    def values(self, sheet: Character) -> dict[str, Any]:
+        values = SheetValues(self.rules, sheet)
+        found = {name: _or_none(values, name) for name in self.rules.stats_in(self.group, sheet)}
+        return {name: str(value) if isinstance(value, str) else value for name, value in found.items()}
+
+    def card(self, sheet: Character) -> list[str]:
+        """A long list, such as of skills, shows only those that the sheet has."""
+        is_short = len(self.names) <= 8 and self.declared.kind == "number" and not self.declared.base
+        shown = ((name, value) for name, value in self.values(sheet).items() if is_short or name in sheet.table_stats)
+        if self.declared.kind == "text":
+            return [f"{label_of(name)}: {value}" for name, value in shown]
+        return [f"{label_of(name)} {bold(figure(value) if isinstance(value, int) else value)}" for name, value in shown]
+
+
+@dataclass(frozen=True, eq=False)
+class _DiceStats(_Stats):
+    takes_dice: ClassVar[bool] = True
+
+
+@dataclass(frozen=True, eq=False)
+class _NewNames(SheetField[Character]):
+    """Sends a name that nothing knows to the first open group that takes its kind of value."""
+
+    groups: Sequence[_Stats]
+    takes_the_rest: ClassVar[bool] = True
+
+    def read(self, block: Block[Character], name: str, item: Item) -> None:
+        given = item.value or "".join(item.details)
+        kind = "text" if item.quoted else "dice" if re.search(r"(?i)d\d", given) else "number"
+        group = next((each for each in self.groups if each.declared.kind == kind), None)
+        if group is None or item.removed or not given:
+            raise names.not_found(name, block.reserved, "stat")
+        if close := names.near_miss(name, block.reserved):
+            insisted = code(replace(item, name=f"{group.group} {name}"))
+            raise Refusal(f"{name} is not on the sheet. Did you mean {close}? For a new one, write {insisted}.")
+        group.read(block, name, item)
+
+
+def _or_none(values: SheetValues, name: str) -> int | str | None:
+    """A formula that divides by a stat of 0 must not keep a sheet from being shown and mended."""
+    try:
+        return values.get(name)
+    except Refusal:
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class _Derived(SheetField[Character]):
+    rules: TableRules
+
+    @property
+    def names(self) -> Sequence[str]:
+        return list(self.rules.book.derived)
+
+    def values(self, sheet: Character) -> dict[str, Any]:
+        values = SheetValues(self.rules, sheet)
+        return {name: _or_none(values, name) for name in self.names}
+
+    def card(self, sheet: Character) -> list[str]:
+        shown = self.values(sheet).items()
+        return [f"{label_of(name)} {'?' if value is None else figure(value)}" for name, value in shown]
+
+
+def unused(rules: TableRules, sheet: Character) -> dict[str, int | str]:
+    """Values from an earlier rulebook that this one has no place for."""
+    book = rules.book
+
+    def has_place(name: str, value: int | str) -> bool:
+        if name.startswith("max ") and (counter := book.counters.get(name.removeprefix("max "))):
+            return counter.own_max
+        group = book.group_of.get(name) or sheet.stat_groups.get(name, "")
+        return group in book.stats and _Stats(rules, group)._fits(value)
+
+    stats = {name: value for name, value in sheet.table_stats.items() if not has_place(name, value)}
+    counted = {name for name, counter in book.counters.items() if counter.on == "character"}
+    return stats | {name: value for name, value in sheet.declared_counters.items() if name not in counted}
+
+
+@dataclass(frozen=True, eq=False)
+class _Unused(SheetField[Character]):
+    """`unused (grit 3)` keeps them in a sheet's text, and `no unused` lets them go."""
+
+    rules: TableRules
+
+    def claims(self, sheet: Character, item: Item) -> bool:
+        return item.name == UNUSED and item.value is None
+
+    def read(self, block: Block[Character], name: str, item: Item) -> None:
+        sheet = block.sheet
+        for old in unused(self.rules, sheet) if item.removed else ():
+            for stored in (sheet.table_stats, sheet.stat_groups, sheet.declared_counters):
+                stored.pop(old, None)
+        for each in parse_items(", ".join(item.details)):
+            is_whole = re.fullmatch(r"-?[0-9]{1,9}", value := each.value or "") and abs(int(value)) <= MAX_COUNT
+            sheet.table_stats.setdefault(spelt(each.name), int(value) if is_whole else value[:_LONGEST_VALUE])
+            reading.within_limit(sheet.table_stats, 2 * MAX_ENTRIES, "stats on one sheet")
+
+    def _items(self, sheet: Character) -> list[str]:
+        kept = sorted(unused(self.rules, sheet).items())
+        return [_item(name, value, is_text=not re.fullmatch(r"-?\d+", str(value))) for name, value in kept]
+
+    def write(self, block: Block[Character]) -> list[str]:
+        return [reading.written(UNUSED, details=items)] if (items := self._items(block.sheet)) else []
+
+    def card(self, sheet: Character) -> list[str]:
+        return self._items(sheet)
+
+
+def fields_of(rules: TableRules) -> list[SheetField[Any]]:
+    groups = [
+        (_Stats if group.kind == "number" else _DiceStats)(rules, name, row=_row(place))
+        for place, (name, group) in enumerate(rules.book.stats.items())
+    ]
+    fields: list[SheetField[Any]] = [*groups, _Derived(rules, row=Row(109)), *rules.counters("character")]
+    if open_groups := [each for each in groups if each.declared.open]:
+        fields.append(_NewNames(open_groups))
+    return [*fields, _Unused(rules, row=Row(128, "Not in this rulebook"))]
+
+
+def _row(place: int) -> Row:
+    """After a game's own stats. Each group has a line to itself, as far as there is room."""
+    return Row(41 + min(place, 20))

@@ -1,0 +1,30 @@
+"""The games that come as rulebooks, and stored rulebooks ready to use."""
+
+import tomllib
+from functools import cache, lru_cache
+
+import tablehand_data
+from tablehand.rulebook.format import Rulebook
+
+_SMALL = 16 * 1024
+
+
+@cache
+def shipped(name: str) -> Rulebook:
+    return Rulebook.model_validate(tomllib.loads(tablehand_data.rulebooks()[name]))
+
+
+def with_its_game(book: Rulebook) -> Rulebook:
+    return book.over(shipped(book.extends)) if book.extends in tablehand_data.rulebooks() else book
+
+
+def stored(data: str) -> Rulebook:
+    """From the JSON of a rulebook that passed its checks. Few large ones stay in memory."""
+    return _small(data) if len(data) <= _SMALL else _large(data)
+
+
+def _read(data: str) -> Rulebook:
+    return with_its_game(Rulebook.model_validate_json(data))
+
+
+_small, _large = lru_cache(maxsize=64)(_read), lru_cache(maxsize=4)(_read)

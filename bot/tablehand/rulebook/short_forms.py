@@ -1,0 +1,103 @@
+"""Entries from what is typed or pasted into a form, with no TOML."""
+
+import csv
+import re
+from itertools import pairwise
+from typing import Any
+
+from tablehand.refusal import Refusal
+from tablehand.rulebook import tables
+from tablehand.rulebook.format import MAX_ROWS
+from tablehand.text import code, shorten
+from tablehand_grammar.reading import fold
+
+_DIE = re.compile(r"(?i)\b([0-9]*d(?:[0-9]+|%))(?!\w)")
+_ROW = re.compile(rf"({tables.SPAN.pattern.removeprefix('(?i)')})(?:\s*[\t.:)=|,;]\s*|\s+-\s+|\s+)(?P<text>\S.*)", re.I)
+_BULLET = re.compile(r"[-*•·]\s+")
+_RULED_LINE = re.compile(r"[-|:=+\s]*")
+
+
+def _cells(line: str) -> str:
+    """A spreadsheet's or a Markdown table's row as plain text, with a tab after its first cell."""
+    if "\t" in line or line.startswith("|") or re.match(r'"|[\d\s+-]+[,;]"', line):
+        between = "\t" if "\t" in line else "|" if line.startswith("|") else ";" if ';"' in line else ","
+        first, *rest = [cell.strip() for cell in next(csv.reader([line], delimiter=between)) if cell.strip()] or [""]
+        return f"{first}\t{' · '.join(rest)}".strip()
+    return line
+
+
+def _is_counted(rows: list[re.Match[str] | None]) -> bool:
+    """Whether lines start with a table's numbers, and not with their own, as "3 goblins" does."""
+    spans = [tables.span_of(fold(row[1])) for row in rows if row]
+    is_marked = all(re.match(r"\s*[\t.:)=|]", row.string[row.end(1) :]) for row in rows if row)
+    has_ranges = any(span.low != span.high for span in spans)
+    rises = sum(one.high + 1 == other.low for one, other in pairwise(spans))
+    return len(spans) > 1 and 2 * len(spans) > len(rows) and (is_marked or has_ranges or 2 * rises >= len(spans))
+
+
+def pasted_table(pasted: str, roll: str = "") -> dict[str, Any]:
+    lines = [_cells(line.strip()) for line in pasted.splitlines() if not _RULED_LINE.fullmatch(line)]
+    if not 0 < len(lines) <= MAX_ROWS:
+        raise Refusal(f"A table has from 1 to {MAX_ROWS:,} rows, each on a line of its own.")
+    # A first line such as "d6 Weather" is a heading if the others are numbered, or if it is only the die.
+    is_numbered = _is_counted(rows := [_ROW.fullmatch(re.sub("[–—−‑]", "-", line, count=1)) for line in lines])
+    if not rows[0] and (is_numbered or _DIE.fullmatch(lines[0])):
+        roll = roll or (die[1].lower().replace("%", "100") if (die := _DIE.search(lines[0])) else "")
+        lines, rows = lines[1:], rows[1:]
+    if not is_numbered:
+        listed = [_BULLET.sub("", line, count=1) if _BULLET.match(line) else line for line in lines]
+        return ({"roll": roll} if roll else {}) | {"rows": [line.replace("\t", " · ") for line in listed]}
+    numbered: dict[str, str] = {}
+    for line, row in zip(lines, rows, strict=True):
+        if row and row[1] in numbered:
+            raise Refusal(f"Two rows have the number {row[1]}. Give each its own.")
+        if row:
+            numbered[row[1]] = line[row.start("text") :]
+        elif numbered and not re.match(r"\d", line):
+            # A long row of a document runs on to the next line.
+            numbered[next(reversed(numbered))] += f" {line}"
+        else:
+            raise Refusal(f"I cannot read the row {code(shorten(line, 60))}. Write it as {code('1-3 Rain')}.")
+    return {"roll": roll or _roll_for(list(map(tables.span_of, numbered))), "rows": numbered}
+
+
+def _roll_for(spans: list[tables.Span]) -> str:
+    """The dice that give just these numbers."""
+    low = min(span.high if span.low == -tables.ENDLESS else span.low for span in spans)
+    high = max(span.low if span.high == tables.ENDLESS else span.high for span in spans)
+    if (low, high) == (11, 66):
+        return "d66"
+    if low < 1 or high % low or (low > 1 and high // low not in (4, 6, 8, 10, 12, 20)):
+        raise Refusal(f"The rows run from {low} to {high}. Say what to roll, such as {code('2d6')}.")
+    return f"{low}d{high // low}"
+
+
+def deck(pasted: str) -> dict[str, Any]:
+    """Each line is a card as it stands, since "2 of Cups" is not a numbered row."""
+    cards = [line.strip() for line in pasted.splitlines() if line.strip()]
+    return {"deck": True, "rows": [_BULLET.sub("", card, count=1) if _BULLET.match(card) else card for card in cards]}
+
+
+def simple_check(roll: str, results: str) -> dict[str, Any]:
+    """Each line of `results` is such as "10+ Success: you do it", "<= @soul: Steady" or, last, just "Failure"."""
+    bands: list[dict[str, str]] = []
+    for line in filter(None, map(str.strip, results.splitlines())):
+        test, rest = None, line
+        if row := _ROW.fullmatch(re.sub("[–—−‑]", "-", line, count=1)):
+            low, high = tables.span_of(row[1])
+            bounds = [f"roll >= {low}"] * (low > -tables.ENDLESS) + [f"roll <= {high}"] * (high < tables.ENDLESS)
+            test, rest = " and ".join(bounds), line[row.start("text") :]
+        elif re.match(r"[<>=≤≥]", line):
+            test, colon, rest = f"roll {line}".partition(":")
+            if not colon:
+                raise Refusal(
+                    f"Put a colon after the test in {code(shorten(line, 60))}, as in {code('<= @soul: Steady')}."
+                )
+        name, _, say = (each.strip() for each in rest.partition(":"))
+        bands.append({"name": name} | ({"if": test} if test else {}) | ({"say": say} if say else {}))
+    if bands and "if" in bands[-1]:
+        bands.append({"name": "No result"})
+    # Where low rolls are the good ones, a bonus comes off the roll.
+    sign = "-" if bands and bands[0].get("if", "").startswith(("roll <", "roll ≤")) else "+"
+    entry: dict[str, Any] = {"with": {"bonus": 0}, "roll": {"roll": f"{roll} {sign} (bonus + @modifier)"}}
+    return entry | ({"bands": bands} if bands else {})

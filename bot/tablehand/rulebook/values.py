@@ -1,0 +1,212 @@
+"""What `@name` means at a table: the rulebook's own values first, and then those of the game under it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cache, cached_property
+from math import floor
+from typing import Any
+
+from tablehand import names
+from tablehand.dice.rolling import Exact
+from tablehand.refusal import Refusal
+from tablehand.rulebook.format import Counter, Rulebook, label_of, spelt
+from tablehand.rulebook.formulas import number
+from tablehand.rules import conditions
+from tablehand.rules.character import Character
+from tablehand.rules.counters import MAX_COUNT, READY_MADE, DeclaredCounter, Limits, TableCounters, current
+from tablehand.rules.fields import Block, Gauge, SheetField
+from tablehand.rules.items import whole_number, written
+from tablehand.rules.layout import Layout
+from tablehand.rules.play import Documents
+from tablehand_grammar.formula import parse_formula
+from tablehand_grammar.stat_block import Item
+
+MODIFIER = "modifier"
+"""What the bonuses and penalties of a character's conditions come to."""
+
+
+class Dice(str):
+    """The value of a stat or an input that holds a roll."""
+
+
+@dataclass(frozen=True, eq=False)
+class OwnMaximum(DeclaredCounter):
+    """`hp 20/27` gives both. So does `hp 27` on a sheet that has no maximum yet."""
+
+    _: KW_ONLY
+    in_play: bool = False
+
+    @property
+    def names(self) -> Sequence[str]:
+        return (self.name, f"max {self.name}")
+
+    def read_all(self, block: Block[Any], items: Sequence[tuple[str, Item]]) -> None:
+        super().read_all(block, sorted(items, key=lambda each: each[0] == self.name))
+
+    def after_adding(self, sheet: Any, name: str, before: int, amount: int) -> int:
+        return super().after_adding(sheet, name, before, amount) if name == self.name else before + amount
+
+    def read(self, block: Block[Any], name: str, item: Item) -> None:
+        stored, maximum = block.sheet.table_stats, f"max {self.name}"
+        now, _, most = (item.value or "").partition("/")
+        if name == maximum and item.removed:
+            stored.pop(maximum, None)
+        elif most or name == maximum or not (maximum in stored or item.removed):
+            stored[maximum] = whole_number(replace(item, value=most or item.value), 0, MAX_COUNT)
+        if name == self.name and (item.removed or now != str(self.now(block.sheet))):
+            super().read(block, name, replace(item, value=now or None))
+
+    def write(self, block: Block[Any]) -> list[str]:
+        most = block.sheet.table_stats.get(f"max {self.name}")
+        return [written(f"max {self.name}", most)] * (most is not None) + super().write(block) * block.current
+
+
+@cache
+def game_fields(layout: Layout[Any], sheet: type[Character]) -> dict[str, SheetField[Any]]:
+    """The field behind each number that all of a game's sheets have, so that reading one reads no other."""
+    blank = sheet(id="", name="")
+    numbers = ((name, value, field) for field in layout.fields for name, value in field.values(blank).items())
+    return {spelt(name): field for name, value, field in numbers if isinstance(value, int)}
+
+
+@dataclass(frozen=True)
+class TableRules:
+    """A rulebook on top of its game, at one table."""
+
+    book: Rulebook
+    table: Documents
+    sheet: type[Character]
+    layout: Layout[Any]
+    """The game's own."""
+    more_values: Callable[[Any], Mapping[str, Any]]
+
+    @property
+    def game_fields(self) -> dict[str, SheetField[Any]]:
+        return game_fields(self.layout, self.sheet)
+
+    @cached_property
+    def gauges(self) -> dict[str, Gauge]:
+        return {field.name: field for field in self.layout.fields if isinstance(field, Gauge) and field.on_card}
+
+    def is_condition(self, name: str) -> bool:
+        return name in self.book.conditions or name in self.sheet.stops
+
+    def is_tables(self, name: str) -> bool:
+        return name in self.book.counters and self.book.counters[name].on == "table"
+
+    def counter(self, name: str) -> DeclaredCounter:
+        def limits(holder: Any) -> Limits:
+            try:
+                return SheetValues(self, holder if isinstance(holder, Character) else None).limits(name)
+            except Refusal:
+                # A bound that divides by 0 refuses the checks that read it, but the sheet can be shown and mended.
+                return Limits(-MAX_COUNT)
+
+        declared = self.book.counters[name]
+        kind = OwnMaximum if declared.own_max else DeclaredCounter
+        return kind(
+            limits,
+            name=name,
+            label=label_of(name),
+            reset=declared.reset,
+            keep_extra=declared.keep_extra,
+            always=declared.always,
+        )
+
+    def counters(self, on: str) -> list[DeclaredCounter]:
+        return [self.counter(name) for name, counter in self.book.counters.items() if counter.on == on]
+
+    def stats_in(self, group: str, sheet: Character | None) -> list[str]:
+        """The names that an input of that group can take."""
+        if group in self.book.stats:
+            added = (name for name, its in sheet.stat_groups.items() if its == group) if sheet else ()
+            return list(dict.fromkeys([*self.book.stats[group].every_name, *added]))
+        numbers = (name for name, each in self.book.stats.items() if each.kind == "number")
+        own = [name for each in numbers for name in self.stats_in(each, sheet)]
+        return list(dict.fromkeys([*own, *(self.game_values(sheet) if sheet else ())]))
+
+    def game_values(self, sheet: Character) -> dict[str, int]:
+        values = self.layout.values(sheet) | dict(self.more_values(sheet))
+        return {spelt(name): int(value) for name, value in values.items() if isinstance(value, int)}
+
+    def known_names(self) -> Iterator[str]:
+        book = self.book
+        yield from (*book.group_of, *book.derived, *book.counters, *book.conditions, *self.sheet.stops, MODIFIER)
+        yield from (
+            f"max {name}" for name, counter in book.counters.items() if counter.max is not None or counter.own_max
+        )
+        yield from self.game_values(self.sheet(id="", name=""))
+
+
+class SheetValues:
+    """One character's values, or with none only the table's. Each is worked out once."""
+
+    def __init__(self, rules: TableRules, sheet: Character | None) -> None:
+        self.rules, self.sheet = rules, sheet
+        self._known: dict[str, int | str] = {}
+
+    def stat(self, name: str) -> int | str:
+        if isinstance(value := self.get(name), Dice):
+            raise Refusal(f"{name} holds dice, which the rulebook uses outside a roll.")
+        return value
+
+    def named(self, name: str) -> int:
+        raise Refusal(f"The rulebook uses {name} outside its check.")
+
+    def reading(self, roll: str, function: str, threshold: Exact) -> int:
+        return self.named(roll)
+
+    def work_out(self, formula: str) -> int:
+        return floor(number(parse_formula(formula), self))
+
+    def limits(self, name: str) -> Limits:
+        counter: Counter = self.rules.book.counters[name]
+        low = max(-MAX_COUNT, min(self.work_out(counter.min), MAX_COUNT))
+        high = None if counter.max is None else max(low, min(self.work_out(counter.max), MAX_COUNT))
+        if counter.own_max and self.sheet:
+            own = self.sheet.table_stats.get(f"max {name}")
+            high = max(low, min(own, MAX_COUNT)) if isinstance(own, int) else low if high is None else high
+            return Limits(low, high, high)
+        return Limits(low, high, self.work_out(counter.start))
+
+    def get(self, name: str) -> int | str:
+        if name not in self._known:
+            self._known[name] = self._find(name)
+        return self._known[name]
+
+    def _find(self, name: str) -> int | str:
+        rules, book, counted = self.rules, self.rules.book, name.removeprefix("max ")
+        holder = rules.table.document(TableCounters) if rules.is_tables(counted) else self.sheet
+        if holder is None:
+            raise Refusal(f"That reads {name} from a character, and has none. Say whose with by:.")
+        if counted in book.counters:
+            limits = self.limits(counted)
+            return limits.clamp(MAX_COUNT if counted != name else holder.declared_counters.get(name, limits.start))
+        sheet = self.sheet
+        assert sheet
+        if name in book.derived:
+            return self.work_out(book.derived[name])
+        if name in book.group_of or name in sheet.stat_groups:
+            return self._own_stat(sheet, name)
+        if rules.is_condition(name):
+            return int(conditions.has(sheet, name))
+        if name == MODIFIER:
+            return sum(amount for _, amount in conditions.modifiers(sheet))
+        if name in READY_MADE:
+            return current(sheet, name).value
+        if field := rules.game_fields.get(name):
+            return int(names.lookup(name, field.values(sheet)) or 0)
+        return names.lookup(name, rules.game_values(sheet)) or 0
+
+    def _own_stat(self, sheet: Character, name: str) -> int | str:
+        """What an earlier rulebook stored is held to this one's kind and bounds, and is not changed."""
+        book, value = self.rules.book, sheet.table_stats.get(name)
+        if (group := book.stats.get(book.group_of.get(name) or sheet.stat_groups[name])) is None:
+            return 0
+        if group.kind == "text":
+            return str(value or "")
+        if value is None and name in group.base:
+            value = group.base[name] if group.kind == "dice" else self.work_out(group.base[name])
+        if group.kind == "dice":
+            return Dice(value or 0)
+        return max(group.min, min(value if isinstance(value, int) else 0, group.max))

@@ -1,0 +1,233 @@
+"""Makes a check, and those that follow from it: at once, or when the target has answered."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
+
+from tablehand import names
+from tablehand.engine.options import Text
+from tablehand.engine.prompt import prompt
+from tablehand.engine.reply import GMS, TABLE, Button, Form, FormField, Line, Reply, Tone, ref, say
+from tablehand.engine.rulebooks import Edition
+from tablehand.engine.sheets import rules_at
+from tablehand.engine.turn import Turn
+from tablehand.kit.contests import tell_victim
+from tablehand.refusal import Refusal
+from tablehand.rulebook import inputs
+from tablehand.rulebook.checks import Attempt, CheckScope, Taken, most_picked
+from tablehand.rulebook.effects import Consequences, Event, without_draws
+from tablehand.rulebook.format import MAX_CHAIN, Band, Outcome, Redo, Step, titled
+from tablehand.rulebook.rolls import Allowance
+from tablehand.rulebook.scope import HAS_TARGET, Scope, Value
+from tablehand.rulebook.values import SheetValues
+from tablehand.rules import conditions
+from tablehand.rules.character import Character, Stops
+from tablehand.rules.document import Stored
+from tablehand.text import bold, code
+from tablehand_cogs.shared.rulebook import wording
+
+REDO = "check redo"
+With = Annotated[str, Text("Its inputs, such as: skill=prowl, bonus=1, push", 300)]
+
+
+class SoFar(Stored):
+    """What earlier checks of a chain have settled."""
+
+    first: str
+    actor: str | None = None
+    known: dict[str, Value] = {}
+    band: str | None = None
+    tone: Tone = Tone.NEUTRAL
+    also: list[str] = []
+
+
+class Pressed(dict[str, Taken]):
+    """The redo that this run of the action is for, by its check's path, until that check takes it."""
+
+
+def require_allowed(attempt: CheckScope, name: str) -> None:
+    def test() -> None:
+        if not attempt.test(attempt.check.if_)[0]:
+            told = without_draws(attempt, attempt.check.refusal)
+            raise Refusal(told or f"{titled(name)} cannot be made now. It needs {code(attempt.check.if_)}.")
+
+    attempt.watching(test)
+
+
+@dataclass
+class Chain:
+    turn: Turn
+    so_far: SoFar
+    actor: Character | None
+    target: Character | None
+    lines: list[Line] = field(default_factory=list)
+    buttons: list[Button] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    facts: dict[str, Any] = field(default_factory=dict)
+
+    def attempt(self, name: str, given: Mapping[str, str] | None, *, asked: bool = False) -> Attempt:
+        """With nothing `given`, its inputs are their defaults, or with `then` the earlier values of their names."""
+        rules, roller = rules_at(self.turn), self.target if asked else self.actor
+        check, earlier = rules.book.whole_checks[name], self.so_far.known
+        passed = {each: earlier[each] for each in check.with_ if each in earlier and given is None and not asked}
+        wanted = {each: its for each, its in check.with_.items() if each not in passed}
+        unasked = given is None or asked
+        values = passed | inputs.read_inputs(wanted, given or {}, SheetValues(rules, roller), unasked=unasked)
+        attempt = Attempt(rules, check, self.actor, self.target, earlier, values)
+        attempt.begin(self.turn, roller, self.turn.scratch(Allowance))
+        return attempt
+
+    def run(self, name: str, attempt: Attempt) -> Reply:
+        # What is undone must not be the edition that this result rests on.
+        if self.turn.edition:
+            self.turn.document(Edition, self.turn.edition).data  # noqa: B018
+        require_allowed(attempt, name)
+        self.lines.append(wording.given_line(self.turn, attempt.check, dict(attempt.inputs)))
+        for _ in range(MAX_CHAIN):
+            step = self._resolve(attempt)
+            if step and step.ask and not attempt.lacks_target("target."):
+                return self._ask(step)
+            if not (step and step.then) or not (attempt := self.attempt(step.then, None)).test(attempt.check.if_)[0]:
+                break
+        return self._reply()
+
+    def _resolve(self, attempt: Attempt) -> Step | None:
+        attempt.roll_everything()
+        attempt = self._with_redos(attempt)
+        band, also = attempt.bands()
+        if band and self.so_far.band:
+            self.lines.append(f"{self.so_far.band}, and then:")
+        self.lines += wording.working(self.turn, attempt)
+        self.lines += [bold(each.name) for each in also]
+        self._follow(attempt, attempt.check, *[band] if band else (), *also)
+        self._settle(attempt, band, also)
+        return attempt.following([band, *also])
+
+    def _follow(self, scope: Scope, *outcomes: Outcome) -> None:
+        events = Consequences(scope, self.turn, self.turn.scratch(Allowance), self.actor).follow(outcomes)
+        self.events += events
+        self.lines += wording.event_lines(self.turn, events)
+
+    def _settle(self, attempt: Attempt, band: Band | None, also: list[Band]) -> None:
+        known = {name: value for name, value in attempt.known.items() if name != HAS_TARGET}
+        tones = [each.tone for each in (*[band] * bool(band), *also) if each and each.tone != "neutral"]
+        self.facts |= {name: known[name].value for name in (*attempt.check.roll, *attempt.check.let)}
+        self.so_far = self.so_far.model_copy(
+            update={
+                "known": self.so_far.known | known,
+                "band": band.name if band else self.so_far.band,
+                "tone": Tone(tones[-1] if tones else "neutral" if band else self.so_far.tone),
+                "also": [*self.so_far.also, *(each.name for each in also)],
+            }
+        )
+
+    def _with_redos(self, attempt: Attempt) -> Attempt:
+        """A redo runs the whole action again, so each that was pressed is paid for and applied afresh."""
+        if not attempt.check.redo:
+            return attempt
+        turn, at = self.turn, self.turn.next_path("redo")
+        taken = [Taken.model_validate(each) for each in turn.answers.get(at, {}).get("taken", ())]
+        new = turn.scratch(Pressed).pop(at, None)
+        if taken or new:
+            attempt.keep_sheets_as_they_are()
+        done: list[Taken] = []
+        for each in (*taken, *[new] * bool(new)):
+            if each and (redo := attempt.check.redo.get(each.name)):
+                if each is new:
+                    self._require_open(attempt, each, done)
+                self.lines.append(bold(titled(each.name)))
+                self._follow(attempt.as_sheets_are_now(), redo)
+                attempt = attempt.redone(redo, each.faces)
+                done.append(each)
+        if done:
+            turn.answers[at] = {"taken": [each.model_dump() for each in done]}
+        self.buttons += [
+            self._button(attempt, at, name, redo)
+            for name, redo in attempt.check.redo.items()
+            if self._is_offered(attempt, name, done)
+        ]
+        return attempt
+
+    def _is_offered(self, attempt: Attempt, name: str, done: list[Taken]) -> bool:
+        """The table must not learn a secret from whether a button is there."""
+        redo = attempt.check.redo[name]
+        tests = (attempt.as_sheets_are_now().test(redo.if_), attempt.would_change(redo))
+        is_for_gms = attempt.roller is not None and attempt.roller.is_npc
+        holds = all(passed or (secrets and not is_for_gms) for passed, secrets in tests)
+        return holds and sum(each.name == name for each in done) < redo.times
+
+    def _require_open(self, attempt: Attempt, new: Taken, done: list[Taken]) -> None:
+        redo, now = attempt.check.redo[new.name], attempt.as_sheets_are_now()
+
+        def test() -> None:
+            if sum(each.name == new.name for each in done) >= redo.times:
+                raise Refusal(f"{titled(new.name)} has been used on that roll already.")
+            if not now.test(redo.if_)[0]:
+                raise Refusal(f"{titled(new.name)} cannot be used now. It needs {code(redo.if_)}.")
+
+        now.watching(test)
+        if not attempt.would_change(redo)[0]:
+            raise Refusal(f"{titled(new.name)} would change nothing in that roll.")
+        attempt.watching(lambda: attempt.require_pickable(redo, new.faces))
+
+    def _button(self, attempt: Attempt, at: str, name: str, redo: Redo) -> Button:
+        roller, label = attempt.roller, titled(name)
+        options = {"entry": self.turn.entry, "at": at, "redo": name} | ({"by": ref(roller)} if roller else {})
+        most = max((most_picked(which) or 0 for which in redo.reroll.values()), default=0)
+        faces = FormField(option="faces", label=f"Up to {most} faces to roll again", hint="1, 2")
+        return Button(
+            f"{label}: {roller.name}" if roller and roller is not self.actor else label,
+            REDO,
+            options,
+            GMS if roller and roller.is_npc else TABLE,
+            form=Form(title=label, fields=[faces]) if most else None,
+        )
+
+    def _ask(self, step: Step) -> Reply:
+        turn, target = self.turn, self.target
+        assert target
+        is_out = conditions.stopped(target, Stops.DEFENCE) is not None
+        tests = {name: (each := self.attempt(name, None, asked=True)).test(each.check.if_) for name in step.ask}
+        if not (able := [titled(name) for name, (holds, _) in tests.items() if holds]):
+            return self._reply()
+        offered = [titled(name) for name, (holds, secrets) in tests.items() if holds or secrets]
+        waiting = self._reply(waiting=True)
+        if is_out:
+            # The last choice is the one that takes no effort, such as yielding.
+            path = turn.next_path(f"{answer.name}:{target.id}")
+            answered = answer.run(turn, path, target, self.so_far, {"choice": able[-1]})
+        else:
+            answered = answer.ask(turn, target, self.so_far, waiting, choices=offered, unasked=able[0])
+        if answered.parts[0] is waiting.parts[0]:
+            return answered
+        earlier = replace(waiting, parts=waiting.parts[1:])
+        whole = answered.with_lines(before=self.lines) + earlier
+        return whole.with_facts(**answered.facts)
+
+    def _title(self) -> str:
+        so_far, first = self.so_far, self.turn.rulebook.whole_checks[self.so_far.first]
+        stat = so_far.known.get(name) if (name := inputs.stat_input(first)) and name not in first.fixed else None
+        what = titled(so_far.first) + (f" ({stat.label})" if stat and stat.label else "")
+        title = f"{self.actor}'s {what}" if self.actor else what
+        title += f" on {self.target}" if self.target else ""
+        totals = [so_far.known[name] for name in first.roll if name in so_far.known]
+        lone = totals[0].value if len(totals) == 1 and not totals[0].secrets and wording.totals_count(first) else None
+        return f"{title}: {so_far.band or lone}" if so_far.band or lone is not None else title
+
+    def _reply(self, *, waiting: bool = False) -> Reply:
+        so_far = self.so_far
+        facts = self.facts | {"also": so_far.also} | ({"band": so_far.band} if so_far.band else {})
+        tone = Tone.WAITING if waiting else so_far.tone
+        reply = say(self._title(), *self.lines, tone=tone, facts=facts, buttons=self.buttons)
+        if self.turn.hidden and self.target and (befell := wording.what_befell(self.turn, self.target, self.events)):
+            reply += tell_victim(self.turn, self.target, f"Something happens to {self.target}", *befell)
+        return reply
+
+
+@prompt("rulebook.answer", ["Answer"])
+def answer(turn: Turn, target: Character, so_far: SoFar, choice: str, with_: With = "") -> Reply:
+    actor = turn.roster(Character).get(so_far.actor) if so_far.actor else None
+    name = names.spelling(choice, turn.rulebook.checks, "check")
+    given = inputs.split(turn.rulebook.whole_checks[name], with_, SheetValues(rules_at(turn), target))
+    chain = Chain(turn, so_far, actor, target, [f"{target}: {bold(titled(name))}"])
+    return chain.run(name, chain.attempt(name, given, asked=True)).about(by=actor)

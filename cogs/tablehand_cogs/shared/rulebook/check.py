@@ -1,0 +1,182 @@
+"""/check, and the buttons that redo one."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from tablehand import names
+from tablehand.dice.figures import percent
+from tablehand.engine.character_options import Acting, ActingTogether, Several, Someone, typed_actor
+from tablehand.engine.command import command
+from tablehand.engine.context import Context
+from tablehand.engine.desk import Desk
+from tablehand.engine.journal import reroll
+from tablehand.engine.options import Flag, Suggestion, Text, Typing, suggest_in_list
+from tablehand.engine.reply import CALLER, TABLE, Reply, per_target, say
+from tablehand.engine.sheets import rules_at
+from tablehand.engine.turn import Turn
+from tablehand.kit.contests import share_targets
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.refusal import Refusal
+from tablehand.rulebook import inputs
+from tablehand.rulebook.checks import Taken
+from tablehand.rulebook.format import Check, titled
+from tablehand.rulebook.odds import Odds
+from tablehand.rulebook.scope import SecretRefusal
+from tablehand.rulebook.values import SheetValues
+from tablehand.rules import conditions
+from tablehand.rules.character import Character, Stops
+from tablehand.text import bold, code, listing
+from tablehand_cogs.shared.fight.panel import is_down
+from tablehand_cogs.shared.rulebook import wording
+from tablehand_cogs.shared.rulebook.chain import REDO, Chain, Pressed, SoFar, require_allowed
+from tablehand_grammar.reading import fold
+
+MOST_CHECKS_AT_ONCE = 25
+
+
+def checks_for(context: Context) -> dict[str, Check]:
+    """Those that the caller can begin with."""
+    return {name: each for name, each in context.rulebook.first_checks.items() if context.is_gm or each.by != "gm"}
+
+
+def _suggest_check(context: Context, typing: Typing) -> list[Suggestion]:
+    known = checks_for(context)
+    return [
+        Suggestion(f"{name}: {known[name].text}" if known[name].text else name, name)
+        for name in names.suggestions(typing.text, known)
+    ]
+
+
+def _typed_check(context: Context, typing: Typing) -> tuple[Check, SheetValues]:
+    typed = str(typing.options.get("name", "")).partition(":")[0]
+    sheet = SheetValues(rules_at(context), typed_actor(context, typing, Character))
+    return names.pick(typed, checks_for(context), "check"), sheet
+
+
+def _suggest_stat(context: Context, typing: Typing) -> list[str]:
+    check, sheet = _typed_check(context, typing)
+    name = inputs.stat_input(check)
+    return names.suggestions(typing.text, inputs.words(check.with_[name], sheet)) if name else []
+
+
+def _suggest_inputs(context: Context, typing: Typing) -> list[str]:
+    check, sheet = _typed_check(context, typing)
+    offers = []
+    for name, wanted in check.with_.items():
+        example = wanted.default if wanted.default not in (None, "0") else "1d6" if wanted.of == "dice" else "1"
+        offers += (
+            [name] if wanted.of == "flag" else [f"{name}={each}" for each in inputs.words(wanted, sheet) or [example]]
+        )
+    return suggest_in_list(typing.text, offers)
+
+
+def find_check(context: Context, typed: str) -> str:
+    book = context.rulebook
+    if not book.checks:
+        raise Refusal(f"This table has no checks of its own. A GM adds one with {code('/rulebook add')}.")
+    if (name := names.lookup(typed, {name: name for name in book.checks})) is None:
+        raise names.not_found(typed, checks_for(context), "check")
+    if book.whole_checks[name].by == "gm":
+        context.require_gm(f"use {name}")
+    return name
+
+
+@command("check", hideable=True, example="name:fear with:horror=1, loss=1d6")
+def check(
+    turn: Turn,
+    name: Annotated[str, Text("Which check", 60, suggest=_suggest_check)],
+    with_: Annotated[str, Text("Its inputs, such as: skill=prowl, bonus=1, push", 300, suggest=_suggest_inputs)] = "",
+    target: Annotated[list[Character] | None, Several("At whom. It is made once for each")] = None,
+    by: Annotated[list[Character] | None, ActingTogether()] = None,
+    stat: Annotated[str, Text("The stat that it is made with", 60, suggest=_suggest_stat)] = "",
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    odds: Annotated[bool, Flag("Work out its exact odds, and roll nothing")] = False,
+) -> Reply:
+    """Make a check from the table's rulebook.
+    `/rule` with its name shows what it takes. `bonus:` and `penalty:` go to its input called bonus.
+    """
+    name = find_check(turn, name)
+    wanted, replies = turn.rulebook.whole_checks[name], []
+    try:
+        for actor, aimed_at in _pairs(turn, name, by or [], target or []):
+            given = inputs.split(wanted, with_, SheetValues(rules_at(turn), actor))
+            chain = Chain(turn, SoFar(first=name, actor=actor and actor.id), actor, aimed_at)
+            given = inputs.with_options(wanted, given, stat, bonus - penalty)
+            reply = _odds(chain, name, given) if odds else chain.run(name, chain.attempt(name, given))
+            replies.append((aimed_at if len(by or ()) < 2 else actor, reply.about(by=actor, target=aimed_at)))
+    except SecretRefusal as refusal:
+        # A re-roll runs as whoever began the action, but it is somebody else who would read this.
+        raise Refusal(refusal.reason) if turn.is_gm and turn.entry == turn.action else refusal from None
+    if len(replies) == 1:
+        return replies[0][1]
+    return per_target([(who, reply) for who, reply in replies if who])
+
+
+def _pairs(
+    turn: Turn, name: str, by: list[Character], targets: list[Character]
+) -> list[tuple[Character | None, Character | None]]:
+    book = turn.rulebook
+    wanted, aimed = book.whole_checks[name], [each for each in book.chain_from(name) if each.needs_target]
+    if targets and not aimed:
+        raise Refusal(f"{titled(name)} does nothing to a target. Leave out {code('target:')}, or use {code('by:')}.")
+    if aimed and not (targets or wanted.optional_target):
+        raise Refusal(f"{titled(name)} needs a {code('target:')}.")
+    whom: Sequence[Character | None] = targets if targets else (None,)
+    if wanted.by != "character":
+        return [(None, each) for each in whom]
+    if not by:
+        Acting().default(turn, "by", needed=True)
+    with turn.workspace.untracked_reads():
+        if not (able := [each for each in by if wanted.while_out or not conditions.stopped(each, Stops.ACTION)]):
+            conditions.require_able(by[0])
+        if len(by) > 1 and targets:
+            return [*share_targets(able, targets, lambda each: is_down(turn, each))]
+    return [(actor, each) for actor in able for each in whom]
+
+
+def _odds(chain: Chain, name: str, given: dict[str, str]) -> Reply:
+    turn, roster = chain.turn, chain.turn.roster(Character)
+    with turn.workspace.untracked_reads():
+        attempt = chain.attempt(name, given)
+        require_allowed(attempt, name)
+        sealed = [
+            each.id for each in (chain.actor, chain.target) if each and each.has_secrets and not roster.plays(each)
+        ]
+        odds = Odds(rules_at(turn), name, chain.actor, chain.target, attempt.inputs, sealed)
+        chances = odds.chances()
+    if not chances:
+        raise Refusal(f"{titled(name)} has no bands, so it has no odds. For a roll's own, use {code('/odds')}.")
+    whose = f"{chain.actor.name}'s " if chain.actor else ""
+    is_secret = odds.secrets_read or any(each and each.is_npc for each in (chain.actor, chain.target))
+    return say(
+        f"Odds of {whose}{titled(name)}",
+        wording.given_line(turn, attempt.check, dict(attempt.inputs)),
+        *(f"{band} {bold(percent(float(chance)))}" for band, chance in chances.items()),
+        f"If the answer is {listing(map(titled, odds.answers), 'or')}." if odds.answers else None,
+        "Before any redo." if any(each.redo for each in turn.rulebook.chain_from(name)) else None,
+        to=CALLER if is_secret else TABLE,
+        facts={"chances": {band: float(chance) for band, chance in chances.items()}},
+    )
+
+
+@command(REDO, listed=False)
+async def press_redo(
+    desk: Desk,
+    entry: Annotated[str, Text("The entry's id")],
+    at: Annotated[str, Text("Which check of the action", 2_000)],
+    redo: Annotated[str, Text("Which redo")],
+    by: Annotated[Character | None, Someone("Whose it is", "played")] = None,
+    faces: Annotated[str, Text("The faces to roll again")] = "",
+) -> None:
+    found = await desk.entry(entry)
+    if by is None and found.entry.origin.user != desk.caller.id:
+        desk.context().require_gm("redo someone else's roll")
+    picked = [each for each in re.split(r"[\s,;]+|and", fold(faces)) if each]
+    if not all(re.fullmatch(r"[-+]?[0-9]{1,7}", each) for each in picked):
+        raise Refusal(f"Give the faces as numbers, such as {code('1, 2')}.")
+    taken = Taken(name=redo, faces=list(map(int, picked)))
+    turn = await reroll.redo(desk, found, titled(redo), lambda turn: turn.scratch(Pressed).update({at: taken}))
+    if turn.scratch(Pressed):
+        raise Refusal(f"{titled(redo)} no longer applies to that roll.")

@@ -1,0 +1,225 @@
+"""/rulebook: loading, changing, showing and exporting a table's own rules."""
+
+import json
+from collections import Counter
+from collections.abc import Collection
+from typing import Annotated, Any, Literal
+
+import tablehand_data
+from tablehand import names
+from tablehand.engine.command import Group
+from tablehand.engine.context import Context, View
+from tablehand.engine.delivery.outcome import Outcome
+from tablehand.engine.desk import Desk
+from tablehand.engine.errand import Errand
+from tablehand.engine.fairness.meter import long_work
+from tablehand.engine.options import Attachment, Choice, Flag, Text, Typing, Whole
+from tablehand.engine.reply import CALLER, Button, File, Form, FormField, Reply, Tone, say
+from tablehand.engine.request import Upload
+from tablehand.engine.rulebooks import put_edition, stored_edition
+from tablehand.engine.sheets import rules_at, underlay
+from tablehand.engine.turn import Turn
+from tablehand.kit.options import Bonus, Penalty
+from tablehand.refusal import Refusal
+from tablehand.rulebook import editing, short_forms
+from tablehand.rulebook.format import LARGEST_FILE, NO_RULES
+from tablehand.rulebook.sheet_fields import unused
+from tablehand.rules.character import Character
+from tablehand.text import code, listing, plural, shorten
+from tablehand_cogs.shared.rulebook.check import checks_for
+from tablehand_cogs.shared.rulebook.draw import tables_for
+from tablehand_cogs.shared.rulebook.game import CUSTOM
+from tablehand_cogs.shared.rulebook.loading import Loaded, checked
+from tablehand_cogs.shared.transfer.attachments import file_name, text_of
+
+rulebook = Group("rulebook", "The table's own rules: checks, random tables, conditions, or a whole game")
+
+Kind = Literal["table", "condition", "ruling", "check"]
+_LONGEST_LISTING = 600
+_FORMS: dict[str, list[FormField]] = {
+    "table": [
+        FormField(option="text", label="Rows, one to a line", hint="1-3 Rain\n4-5 Fog\n6 A storm", long=True),
+        FormField(option="roll", label="Dice, if the rows do not show them", hint="2d6"),
+        FormField(option="deck", label="Is it a deck?", hint="yes: no row comes twice until all have"),
+    ],
+    "condition": [
+        FormField(option="text", label="What it means", hint="Everything is harder.", long=True),
+        FormField(option="penalty", label="Penalty to every roll", hint="2"),
+        FormField(option="rounds", label="Rounds, if it wears off", hint="3"),
+        FormField(option="out", label="Does it take them out of action?", hint="yes or no"),
+    ],
+    "ruling": [FormField(option="text", label="The ruling", hint="No spirit crosses a line of salt.", long=True)],
+    "check": [
+        FormField(option="roll", label="The roll", hint="2d6 + @wits"),
+        FormField(
+            option="text", label="Results, best first", hint="10+ Success: You do it.\n7-9 Cost\nMiss", long=True
+        ),
+    ],
+}
+_TAKES = {
+    "table": ("roll", "deck"),
+    "condition": ("bonus", "penalty", "rounds", "out"),
+    "ruling": (),
+    "check": ("roll",),
+}
+
+
+def own_text(context: Context) -> str:
+    return stored_edition(context.workspace.state, context.edition).text
+
+
+def _contents(context: Context) -> list[str]:
+    """Creatures, and whatever else is for the GMs, are not named to players."""
+    book = context.rulebook
+    sections: dict[str, Collection[str]] = {
+        f"Checks ({code('/check')})": checks_for(context),
+        f"Tables ({code('/draw')})": tables_for(context),
+        "Stats": [*book.group_of, *book.derived],
+        "Counters": book.counters,
+        "Conditions": book.conditions,
+        f"Rules ({code('/rule')})": [name for name, each in book.rules.items() if context.is_gm or not each.gm_only],
+        "Items": book.items,
+        "Follows": dict.fromkeys(f"/{hook.command}" for hook in book.after),
+        "Creatures": book.creatures if context.is_gm else (),
+    }
+    return [f"{heading}: {shorten(', '.join(each), _LONGEST_LISTING)}" for heading, each in sections.items() if each]
+
+
+async def _put(errand: Errand, text: str, title: str, *lines: str, whole: bool = False) -> Outcome:
+    loaded = checked(errand, text)
+
+    async def record(desk: Desk) -> None:
+        turn = desk.turn()
+        turn.require_gm("change the rulebook")
+        if turn.edition != errand.edition:
+            raise Refusal("The rulebook has just been changed by someone else. Try again.")
+        reply = say(title, *lines, tone=Tone.GOOD, facts={"name": loaded.book.name}) + _adopt(turn, loaded, whole=whole)
+        await desk.record(turn, reply, "command")
+        # Anyone can open a file that was attached to a command with a public answer.
+        desk.outcome.discreet = True
+
+    return await errand.at_desk(record)
+
+
+def _adopt(turn: Turn, loaded: Loaded, *, whole: bool) -> Reply:
+    put_edition(turn.workspace, loaded.edition)
+    turn.rulebook, left = loaded.book, []
+    with turn.workspace.untracked_reads():
+        for sheet in turn.roster(Character).all():
+            (under := underlay(turn, sheet)).lay()
+            under.complete_its_items()
+            left += [f"{sheet.name}: {', '.join(kept)}"] if (kept := unused(rules_at(turn), sheet)) else []
+    skills = shorten(listing(f"@{name}" for name in loaded.taken_for_skills), _LONGEST_LISTING)
+    lines = [
+        *(_contents(turn) if whole else ()),
+        f"Read as names that a sheet may add, and 0 on one that lacks them: {skills}." if skills and whole else "",
+        f"Kept on sheets, though no longer in the rules: {shorten('; '.join(left), _LONGEST_LISTING)}" if left else "",
+    ]
+    return say("In the rulebook", *lines, to=CALLER) if any(lines) else Reply()
+
+
+@rulebook.command("load", needs="gm", example="file:house-rules.toml")
+async def load(errand: Errand, file: Annotated[Upload, Attachment("A rulebook, in TOML", LARGEST_FILE)]) -> Outcome:
+    """Replace the table's rulebook with a file. All of it is checked first, and `/undo` brings the old one back."""
+    long_work()
+    advice = f"{code('/rulebook show')} lists what is in it, and {code('/rule')} explains each part."
+    return await _put(errand, text_of(file.content), "The table has a new rulebook", advice, whole=True)
+
+
+@rulebook.command("export", needs="gm")
+async def export(view: View) -> Reply:
+    """Save the table's rulebook as a file, to edit or to share. With none of its own, a shipped game gives its file."""
+    if not (text := own_text(view) or tablehand_data.rulebooks().get(view.game.name)):
+        raise Refusal(f"This table has no rulebook. Start one with {code('/rulebook add')}.")
+    file = File(file_name(view.rulebook.name or "rulebook", "toml"), text.encode())
+    return say(
+        "The rulebook", f"{code('/rulebook load')} takes it back, here or at another table.", to=CALLER, files=[file]
+    )
+
+
+@rulebook.command("show")
+async def show(view: View) -> Reply:
+    """List what is in the table's rulebook."""
+    book = view.rulebook
+    if book is NO_RULES:
+        advice = f"A GM adds a rule with {code('/rulebook add')}, or loads a file with {code('/rulebook load')}."
+        return say("This table has no rulebook", advice, to=CALLER, buttons=_kind_buttons() if view.is_gm else ())
+    facts = {"name": book.name, "checks": list(checks_for(view)), "tables": list(tables_for(view))}
+    return say(book.name or "The rulebook", *_contents(view), book.credit, to=CALLER, facts=facts)
+
+
+def _kind_buttons() -> list[Button]:
+    return [Button(f"Add a {kind}", "rulebook add", {"kind": kind}, CALLER) for kind in _FORMS]
+
+
+@rulebook.command("add", needs="gm", example="kind:condition name:afraid text:Everything is harder. penalty:2")
+async def add(
+    errand: Errand,
+    kind: Annotated[Kind | None, Choice("What to add")] = None,
+    name: Annotated[str, Text("What it is called", 40)] = "",
+    text: Annotated[str, Text("Its rows, meaning, ruling or results. Leave out for a form", 4_000, lines=True)] = "",
+    roll: Annotated[str, Text("The dice of a table or a check", 200)] = "",
+    deck: Annotated[bool, Flag("A table whose rows are drawn like cards")] = False,
+    bonus: Bonus = 0,
+    penalty: Penalty = 0,
+    rounds: Annotated[int | None, Whole("How long a condition lasts", 1, 9_999)] = None,
+    out: Annotated[bool, Flag("A condition that works as unconscious does")] = False,
+) -> Reply | Outcome:
+    """Add a random table, a condition, a ruling or a simple check, from a form.
+    Paste a table as it is, numbered or not. One of the same name is replaced.
+    """
+    given = {"roll": roll, "deck": deck, "bonus": bonus, "penalty": penalty, "rounds": rounds, "out": out}
+    given = {option: value for option, value in given.items() if value}
+    if kind is None:
+        return say("Add to the rulebook", "What kind of rule is it?", to=CALLER, buttons=_kind_buttons())
+    if not (text or given):
+        fields = [FormField(option="name", label="Name", value=name), *_FORMS[kind]]
+        return Reply(opens=Button("", "rulebook add", {"kind": kind}, form=Form(title=f"Add a {kind}", fields=fields)))
+    if idle := [code(f"{option}:") for option in given if option not in _TAKES[kind]]:
+        raise Refusal(f"{listing(idle)} would do nothing for a {kind}. Leave it out.")
+    if not name or (kind == "check" and not roll):
+        raise Refusal(f"The {kind} needs a {code('roll:' if name else 'name:')}.")
+    long_work()
+    entry: dict[str, Any] = ({"text": text} if text else {}) | given
+    if kind == "table":
+        entry = short_forms.deck(text) if deck else short_forms.pasted_table(text, roll)
+    elif kind == "check":
+        entry = short_forms.simple_check(roll, text)
+    base = own_text(errand) or editing.new_text(None if errand.game.name == CUSTOM else errand.game.name)
+    use = {"table": "/draw name:", "check": "/check name:", "condition": "/fight condition condition:"}.get(
+        kind, "/rule query:"
+    )
+    rows = (
+        f"{plural(len(entry['rows']), 'row')}{', on ' + entry['roll'] if 'roll' in entry else ''}. "
+        if kind == "table"
+        else ""
+    )
+    changed = editing.with_entry(base, kind, name, entry)
+    return await _put(
+        errand, changed, f"The rulebook has a new {kind}: {name}", f"{rows}Use it with {code(use + name)}."
+    )
+
+
+def _removable(context: Context) -> dict[str, tuple[str, str]]:
+    data = json.loads(stored_edition(context.workspace.state, context.edition).data or "{}")
+    found = list(editing.entries(data))
+    uses = Counter(names.key(name) for _, name in found)
+    return {name if uses[names.key(name)] == 1 else f"{kind} {name}": (kind, name) for kind, name in found}
+
+
+def _suggest_entry(context: Context, typing: Typing) -> list[str]:
+    return names.suggestions(typing.text, _removable(context))
+
+
+@rulebook.command("remove", needs="gm", example="name:mishap")
+async def remove(errand: Errand, name: Annotated[str, Text("Which entry", 60, suggest=_suggest_entry)]) -> Outcome:
+    """Take one entry out of the table's rulebook. It is refused while another still uses it."""
+    if not (known := _removable(errand)):
+        raise Refusal(f"This table has added no rules of its own. {code('/rulebook add')} adds one.")
+    kind, name = names.pick(name, known, "entry in the table's own rulebook")
+    long_work()
+    is_secret = kind == "creature" or getattr(
+        names.lookup(name, errand.rulebook.tables | errand.rulebook.rules), "gm_only", False
+    )
+    title = "An entry leaves the rulebook" if is_secret else f"The {kind} {name} leaves the rulebook"
+    return await _put(errand, editing.without(own_text(errand), kind, name), title)

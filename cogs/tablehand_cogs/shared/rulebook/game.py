@@ -1,0 +1,73 @@
+"""A game that is all in its rulebook: `custom`, and each shipped one."""
+
+from collections.abc import Sequence
+
+import tablehand_data
+from tablehand.engine.action import Action
+from tablehand.engine.context import Context
+from tablehand.engine.reply import Audience, Line, Reply, say, veil
+from tablehand.engine.sheets import rules_at
+from tablehand.engine.system import Initiative, System
+from tablehand.engine.turn import Turn
+from tablehand.rulebook.format import NO_RULES, Rulebook
+from tablehand.rulebook.rolls import Allowance, Redrawn, ordinary, throw
+from tablehand.rulebook.scope import Scope
+from tablehand.rulebook.shipped import shipped
+from tablehand.rules.character import Character
+from tablehand.text import code
+
+CUSTOM = "custom"
+
+
+class RulebookGame(System[Character]):
+    sheet = Character
+    example = "might 2, wits 1"
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.title = tablehand_data.rulebook_title(name) if name != CUSTOM else "Your own game"
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return NO_RULES if self.name == CUSTOM else shipped(self.name)
+
+    def health(self, context: Context, sheet: Character) -> Line:
+        if (name := context.rulebook.fight.health) is None:
+            return None
+        counter = rules_at(context).counter(name)
+        limits, left = counter.limits(sheet), counter.now(sheet)
+        most = limits.start if limits.high is None else limits.high
+        # Stress and the like count up from nothing.
+        well, down = (limits.low, most) if limits.start <= limits.low < most else (most, limits.low)
+        state = "unhurt" if left == well or left > most else "down" if left == down else "hurt"
+        return veil(state, f"{counter.title} {left}/{most}", sheet)
+
+    def initiative(self, turn: Turn, sheet: Character) -> Initiative:
+        if (formula := turn.rulebook.fight.initiative) is None:
+            return Initiative(0, "in the order of joining")
+        scope = Scope(rules_at(turn), sheet)
+        roll, _ = scope.watching(lambda: ordinary(formula, scope))
+        side = throw(roll, Redrawn(turn.dice("initiative", sheet), turn.scratch(Allowance)))
+        return Initiative(side.total, side.written(12))
+
+    def actions(self, context: Context, sheet: Character) -> Sequence[Action]:
+        return ()
+
+    def gm_actions(self, context: Context) -> Sequence[Action]:
+        book = context.rulebook
+        if not book.fight.health or any(check.by == "gm" for check in book.checks.values()):
+            return ()
+        return [Action(f"Change {book.fight.health}", "counter change", {"name": book.fight.health})]
+
+
+def rulebook_games() -> list[RulebookGame]:
+    return [RulebookGame(name) for name in (*tablehand_data.rulebooks(), CUSTOM)]
+
+
+def needs_a_rulebook(to: Audience) -> Reply:
+    return say(
+        "This game needs its rules",
+        f"A GM loads them with {code('/rulebook load')}, or adds them one at a time with {code('/rulebook add')}.",
+        f"To start from a whole game, use {code('/rulebook export')} at a table that plays one, such as d20.",
+        to=to,
+    )

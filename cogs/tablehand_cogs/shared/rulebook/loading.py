@@ -1,0 +1,153 @@
+"""Checks a rulebook whole, against a table that exists only in memory."""
+
+import json
+from dataclasses import dataclass
+
+import tablehand_data
+from tablehand import names
+from tablehand.engine.catalogue import catalogue_of
+from tablehand.engine.context import Context
+from tablehand.engine.documents.state import State, key_of
+from tablehand.engine.journal.rolls import RollBook, read_faces
+from tablehand.engine.rulebooks import Edition
+from tablehand.engine.sheets import apply_items, blank_sheet, rules_at
+from tablehand.engine.system import system_of
+from tablehand.engine.table import Table
+from tablehand.engine.turn import Turn
+from tablehand.refusal import Refusal
+from tablehand.rulebook import inputs
+from tablehand.rulebook.faults import Inspection
+from tablehand.rulebook.format import FORMAT, Example, Fight, Rulebook
+from tablehand.rulebook.reading import Faults, read_book, read_toml
+from tablehand.rulebook.shipped import with_its_game
+from tablehand.rulebook.values import SheetValues
+from tablehand.rules.character import Character
+from tablehand.text import code, listing
+from tablehand_cogs.shared.characters.rolled import Middling, with_dice_set_apart
+from tablehand_cogs.shared.rulebook.chain import Chain, SoFar
+from tablehand_cogs.shared.rulebook.game import CUSTOM, RulebookGame
+from tablehand_cogs.shared.rulebook.hooks import hook_facts
+from tablehand_grammar.stat_block import Item, parse_items
+
+
+@dataclass(frozen=True)
+class Loaded:
+    edition: Edition
+    book: Rulebook
+    taken_for_skills: list[str]
+
+
+def checked(context: Context, text: str) -> Loaded:
+    """Refuses with every fault."""
+    text, faults = text.replace("\r\n", "\n"), Faults()
+    data = read_toml(text)
+    own = read_book(data, faults)
+    if own.format > FORMAT:
+        raise Refusal(f"That rulebook is in format {own.format}, and this bot reads format {FORMAT}. Update the bot.")
+    if own.format != FORMAT:
+        faults.add(("format",), f"The file must start with format = {FORMAT}.")
+    _require_its_game(context, own, faults)
+    book = with_its_game(own)
+    inspection = Inspection(
+        rules_at(_trial(context, book)), hook_facts(catalogue_of(context), context.game.name, book), faults
+    )
+    inspection.run()
+    # Sheets are worked out with the formulas, which must therefore not go round in circles.
+    if not any(fault.path[:1] in (("stats",), ("derived",), ("counters",)) for fault in faults):
+        _stat_blocks(context, book, faults)
+    for place, example in enumerate(book.examples if not faults else ()):
+        with faults.at("examples", place):
+            _run_example(context, book, example)
+    faults.refuse_any()
+    return Loaded(
+        Edition(text=text, data=json.dumps(data, separators=(",", ":"))), book, list(inspection.taken_for_skills)
+    )
+
+
+def _require_its_game(context: Context, own: Rulebook, faults: Faults) -> None:
+    system, games = system_of(context), catalogue_of(context).systems
+    if own.extends is not None and own.extends not in games:
+        faults.add(("extends",), str(names.not_found(own.extends, games.keys() - {CUSTOM}, "game")))
+    elif own.extends is None and not isinstance(system, RulebookGame):
+        line, setup = code(f'extends = "{system.name}"'), code(f"/table setup system:{CUSTOM}")
+        raise Refusal(
+            f"That file is a whole game. For house rules, add {line}. To play it, start a table with {setup}."
+        )
+    elif own.extends not in (None, system.name) and not (
+        system.name == CUSTOM and own.extends in tablehand_data.rulebooks()
+    ):
+        raise Refusal(f"That rulebook is for {games[own.extends].title}, and this table plays {system.title}.")
+    if not isinstance(system, RulebookGame) and own.fight != Fight():
+        faults.add(("fight",), f"{system.title} runs its own fights. Take this out.")
+
+
+def _trial(context: Context, book: Rulebook, faces: dict[str, list[int]] | None = None) -> Turn:
+    state, system = State("", {}, "", {}), system_of(context)
+    state.patch(key_of(Table), {"system": system.name, "gms": [context.caller.id]})
+    for kind in (system.settings, *system.documents):
+        state.written[key_of(kind)] = context.workspace.state.body(key_of(kind))
+    turn = Turn(catalogue_of(context), state, context.caller, context.place, RollBook(Middling(), faces or {}))
+    turn.rulebook, turn.may_wait = book, False
+    return turn
+
+
+def _made(turn: Turn, name: str, block: str) -> Character:
+    sheet = turn.roster(Character).add(name, turn.caller.id)
+    apply_items(turn, sheet, with_dice_set_apart(turn, parse_items(block)), restoring=True)
+    return sheet
+
+
+def _stat_blocks(context: Context, book: Rulebook, faults: Faults) -> None:
+    blocks: dict[tuple[str, ...], str] = {("example",): book.example}
+    blocks |= {("creatures", name): block for name, block in book.creatures.items()}
+    blocks |= {("party", each.name): each.stats for each in (book.party.character if book.party else ())}
+    with faults.at("defaults"):
+        turn = _trial(context, book)
+        apply_items(turn, blank_sheet(turn), parse_items(book.defaults), restoring=True)
+    for name, details in book.items.items():
+        with faults.at("items", name):
+            parse_items(f"item ({details})")
+    if any(fault.path[0] in ("defaults", "items") for fault in faults):
+        return
+    for name in book.items:
+        with faults.at("items", name):
+            _try_item(_trial(context, book), name)
+    for path, block in blocks.items():
+        with faults.at(*path):
+            turn = _trial(context, book)
+            _made(turn, "Trial", block)
+            if path[1:]:
+                turn.roster(Character).new_name(path[1], turn.roster(Character).named("Trial"))
+
+
+def _try_item(turn: Turn, name: str) -> None:
+    """A sheet gives some items a number, as it does a weapon's skill, and some none."""
+    try:
+        apply_items(turn, blank_sheet(turn), [Item(name)])
+    except Refusal:
+        apply_items(turn, blank_sheet(turn), [Item(name, "1")])
+
+
+def _run_example(context: Context, book: Rulebook, example: Example) -> None:
+    turn = _trial(context, book, read_faces(example.dice) if example.dice else {})
+    name = names.spelling(example.check, book.checks, "check")
+    actor = _made(turn, "Actor", example.sheet)
+    is_aimed = example.target is not None or (
+        book.whole_checks[name].needs_target and not book.whole_checks[name].optional_target
+    )
+    chain = Chain(
+        turn,
+        SoFar(first=name, actor=actor.id),
+        actor,
+        _made(turn, "Target", example.target or "") if is_aimed else None,
+    )
+    given = inputs.split(book.whole_checks[name], example.with_, SheetValues(rules_at(turn), actor))
+    facts = chain.run(name, chain.attempt(name, given)).facts
+    if unused := turn.book.unclaimed:
+        raise Refusal(f"It gives dice for {listing(unused)}, which the check did not roll.")
+    if example.band and names.key(example.band) != names.key(facts.get("band", "")):
+        raise Refusal(f"It expects {example.band}, and the check comes to {facts.get('band', 'no band')}.")
+    if example.also is not None and sorted(map(names.key, example.also)) != sorted(map(names.key, facts["also"])):
+        raise Refusal(
+            f"It expects also {listing(example.also) or 'nothing'}, and gets {listing(facts['also']) or 'nothing'}."
+        )
