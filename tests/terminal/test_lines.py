@@ -1,5 +1,6 @@
 import pytest
 
+from tablehand.engine.journal.rolls import read_faces
 from tablehand.refusal import Refusal, Unknown
 from tablehand.terminal import lines
 from tablehand_cogs import catalogue
@@ -62,7 +63,7 @@ def test_an_ambiguous_line_is_refused(line, words):
 
 @pytest.mark.parametrize("text", ["attack=3,4 defence.2=6", "Attack = 3, 4; DEFENSE.2: 6", "attack:3 4, defence.2=+6,"])
 def test_faces_are_read_whatever_the_separators(text):
-    assert lines.read_faces(text) == {"attack": [3, 4], "defence.2": [6]}
+    assert read_faces(text) == {"attack": [3, 4], "defence.2": [6]}
 
 
 @pytest.mark.parametrize(
@@ -70,4 +71,4 @@ def test_faces_are_read_whatever_the_separators(text):
 )
 def test_unreadable_faces_are_refused(text):
     with pytest.raises(Refusal, match="cannot read the dice"):
-        lines.read_faces(text)
+        read_faces(text)

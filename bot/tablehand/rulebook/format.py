@@ -40,11 +40,6 @@ def titled(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def label_of(name: str) -> str:
-    """On a sheet's card."""
-    return titled(re.sub(r"\b(hp|mp|xp|ac|dc)\b", lambda found: found[0].upper(), name))
-
-
 def _title(name: str) -> str:
     if not 0 < len(seen := names.visible(clean(name))) <= MAX_NAME:
         raise ValueError(f"A name has from 1 to {MAX_NAME} characters")

@@ -92,7 +92,8 @@ def faces_of(side: Side) -> tuple[int, ...]:
 
 def ordinary(formula: str, scope: Scope) -> Expression:
     """The roll with each name replaced by what it stands for, and each `if` decided."""
-    return _settled(parse_formula(formula), scope)
+    roll = _settled(parse_formula(formula), scope)
+    return roll.members[0] if isinstance(roll, Group) and len(roll.members) == 1 else roll
 
 
 def _dice_in(node: Expression, scope: Scope) -> str | None:

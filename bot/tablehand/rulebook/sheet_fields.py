@@ -7,24 +7,22 @@ from typing import Any, ClassVar
 
 from tablehand import names
 from tablehand.refusal import Refusal
-from tablehand.rulebook.format import MAX_ENTRIES, StatGroup, label_of, spelt
+from tablehand.rulebook.format import MAX_ENTRIES, StatGroup, spelt
 from tablehand.rulebook.inputs import plain_dice
 from tablehand.rulebook.values import SheetValues, TableRules
 from tablehand.rules import items as reading
 from tablehand.rules.character import Character
-from tablehand.rules.counters import MAX_COUNT, checked_name
+from tablehand.rules.counters import checked_name, title
 from tablehand.rules.fields import Block, Row, SheetField
 from tablehand.text import bold, code, figure
 from tablehand_grammar.reading import ReadError
-from tablehand_grammar.stat_block import Item, parse_items
+from tablehand_grammar.stat_block import Item
 
 UNUSED = "unused"
 _LONGEST_VALUE = 200
 
 
-def _item(name: str, value: int | str, *, is_text: bool) -> str:
-    if is_text:
-        return str(Item(reading.written(name), str(value), quoted=True))
+def _item(name: str, value: int | str) -> str:
     is_simple = re.fullmatch(r"[-+]?[0-9]+|[0-9]*d[0-9]+([-+][0-9]+)?", str(value))
     return reading.written(name, value) if is_simple else reading.written(name, details=[str(value)])
 
@@ -76,7 +74,7 @@ class _Stats(SheetField[Character]):
             bare = replace(item, value=given or None, details=()) if item.value is None else item
             return reading.whole_number(reading.without_details(bare), self.declared.min, self.declared.max)
         if not 0 < len(given) <= _LONGEST_VALUE or (self.declared.kind == "dice" and item.value and item.details):
-            example = f"{item.name} 1d8+1" if self.declared.kind == "dice" else f'{item.name} "some words"'
+            example = f"{item.name} 1d8+1" if self.declared.kind == "dice" else f"{item.name} (some words)"
             raise Refusal(f"{item.name} needs one value of up to {_LONGEST_VALUE} characters, as in {code(example)}.")
         try:
             return plain_dice(given) if self.declared.kind == "dice" else " ".join(given.split())
@@ -90,9 +88,9 @@ class _Stats(SheetField[Character]):
         )
 
     def write(self, block: Block[Character]) -> list[str]:
-        stored, is_text = block.sheet.table_stats, self.declared.kind == "text"
+        stored = block.sheet.table_stats
         return [
-            _item(name if name in self.names else f"{self.group} {name}", stored[name], is_text=is_text)
+            _item(name if name in self.names else f"{self.group} {name}", stored[name])
             for name in self.rules.stats_in(self.group, block.sheet)
             if name in stored and self._fits(stored[name])
         ]
@@ -107,8 +105,8 @@ class _Stats(SheetField[Character]):
         is_short = len(self.names) <= 8 and self.declared.kind == "number" and not self.declared.base
         shown = ((name, value) for name, value in self.values(sheet).items() if is_short or name in sheet.table_stats)
         if self.declared.kind == "text":
-            return [f"{label_of(name)}: {value}" for name, value in shown]
-        return [f"{label_of(name)} {bold(figure(value) if isinstance(value, int) else value)}" for name, value in shown]
+            return [f"{title(name)}: {value}" for name, value in shown]
+        return [f"{title(name)} {bold(figure(value) if isinstance(value, int) else value)}" for name, value in shown]
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +123,7 @@ class _NewNames(SheetField[Character]):
 
     def read(self, block: Block[Character], name: str, item: Item) -> None:
         given = item.value or "".join(item.details)
-        kind = "text" if item.quoted else "dice" if re.search(r"(?i)d\d", given) else "number"
+        kind = "dice" if re.search(r"(?i)\b\d*d\d", given) else "number" if item.value or given.isdecimal() else "text"
         group = next((each for each in self.groups if each.declared.kind == kind), None)
         if group is None or item.removed or not given:
             raise names.not_found(name, block.reserved, "stat")
@@ -157,7 +155,7 @@ class _Derived(SheetField[Character]):
 
     def card(self, sheet: Character) -> list[str]:
         shown = self.values(sheet).items()
-        return [f"{label_of(name)} {'?' if value is None else figure(value)}" for name, value in shown]
+        return [f"{title(name)} {'?' if value is None else figure(value)}" for name, value in shown]
 
 
 def unused(rules: TableRules, sheet: Character) -> dict[str, int | str]:
@@ -177,32 +175,30 @@ def unused(rules: TableRules, sheet: Character) -> dict[str, int | str]:
 
 @dataclass(frozen=True, eq=False)
 class _Unused(SheetField[Character]):
-    """`unused (grit 3)` keeps them in a sheet's text, and `no unused` lets them go."""
+    """`unused grit 3` keeps one in a sheet's text, and `no unused` lets them all go."""
 
     rules: TableRules
 
     def claims(self, sheet: Character, item: Item) -> bool:
-        return item.name == UNUSED and item.value is None
+        return item.name.partition(" ")[0] == UNUSED
 
     def read(self, block: Block[Character], name: str, item: Item) -> None:
-        sheet = block.sheet
-        for old in unused(self.rules, sheet) if item.removed else ():
-            for stored in (sheet.table_stats, sheet.stat_groups, sheet.declared_counters):
-                stored.pop(old, None)
-        for each in parse_items(", ".join(item.details)):
-            is_whole = re.fullmatch(r"-?[0-9]{1,9}", value := each.value or "") and abs(int(value)) <= MAX_COUNT
-            sheet.table_stats.setdefault(spelt(each.name), int(value) if is_whole else value[:_LONGEST_VALUE])
+        sheet, name = block.sheet, spelt(name.removeprefix(UNUSED))
+        if item.removed:
+            for old in (each for each in unused(self.rules, sheet) if name in ("", each)):
+                for stored in (sheet.table_stats, sheet.stat_groups, sheet.declared_counters):
+                    stored.pop(old, None)
+        elif name and (value := item.value or ", ".join(item.details)):
+            sheet.table_stats[name] = int(value) if re.fullmatch(r"[-+]?[0-9]{1,9}", value) else value[:_LONGEST_VALUE]
             reading.within_limit(sheet.table_stats, 2 * MAX_ENTRIES, "stats on one sheet")
-
-    def _items(self, sheet: Character) -> list[str]:
-        kept = sorted(unused(self.rules, sheet).items())
-        return [_item(name, value, is_text=not re.fullmatch(r"-?\d+", str(value))) for name, value in kept]
+        else:
+            raise Refusal(f"That needs a name and a value, as in {code('unused grit 3')}.")
 
     def write(self, block: Block[Character]) -> list[str]:
-        return [reading.written(UNUSED, details=items)] if (items := self._items(block.sheet)) else []
+        return [_item(f"{UNUSED} {name}", value) for name, value in sorted(unused(self.rules, block.sheet).items())]
 
     def card(self, sheet: Character) -> list[str]:
-        return self._items(sheet)
+        return [f"{name} {value}" for name, value in sorted(unused(self.rules, sheet).items())]
 
 
 def fields_of(rules: TableRules) -> list[SheetField[Any]]:

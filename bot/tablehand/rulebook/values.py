@@ -9,11 +9,11 @@ from typing import Any
 from tablehand import names
 from tablehand.dice.rolling import Exact
 from tablehand.refusal import Refusal
-from tablehand.rulebook.format import Counter, Rulebook, label_of, spelt
+from tablehand.rulebook.format import Counter, Rulebook, spelt
 from tablehand.rulebook.formulas import number
 from tablehand.rules import conditions
 from tablehand.rules.character import Character
-from tablehand.rules.counters import MAX_COUNT, READY_MADE, DeclaredCounter, Limits, TableCounters, current
+from tablehand.rules.counters import MAX_COUNT, READY_MADE, DeclaredCounter, Limits, TableCounters, current, title
 from tablehand.rules.fields import Block, Gauge, SheetField
 from tablehand.rules.items import whole_number, written
 from tablehand.rules.layout import Layout
@@ -107,7 +107,7 @@ class TableRules:
         return kind(
             limits,
             name=name,
-            label=label_of(name),
+            label=title(name),
             reset=declared.reset,
             keep_extra=declared.keep_extra,
             always=declared.always,

@@ -203,7 +203,9 @@ class DeclaredCounter(SheetField[Any]):
 
 
 def title(name: str) -> str:
-    return "XP" if name == "xp" else name.capitalize()
+    """A sheet's name for a value, as a card shows it."""
+    words = re.sub(r"\b(hp|mp|xp|ac|dc)\b", lambda found: found[0].upper(), name)
+    return words[:1].upper() + words[1:]
 
 
 def require_free(name: str, sheet: object, reserved: Sequence[str]) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from tablehand import names
 from tablehand.engine.options import Text
-from tablehand.engine.prompt import prompt
+from tablehand.engine.prompt import ANSWER, prompt
 from tablehand.engine.reply import GMS, TABLE, Button, Form, FormField, Line, Reply, Tone, ref, say
 from tablehand.engine.rulebooks import Edition
 from tablehand.engine.sheets import rules_at
@@ -64,6 +64,8 @@ class Chain:
     buttons: list[Button] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     facts: dict[str, Any] = field(default_factory=dict)
+    _after_last_band: int = 0
+    """Where a band is told, if a later one takes its place in the title."""
 
     def attempt(self, name: str, given: Mapping[str, str] | None, *, asked: bool = False) -> Attempt:
         """With nothing `given`, its inputs are their defaults, or with `then` the earlier values of their names."""
@@ -82,7 +84,7 @@ class Chain:
         if self.turn.edition:
             self.turn.document(Edition, self.turn.edition).data  # noqa: B018
         require_allowed(attempt, name)
-        self.lines.append(wording.given_line(self.turn, attempt.check, dict(attempt.inputs)))
+        self.lines.append(wording.given_line(self.turn, name, dict(attempt.inputs)))
         for _ in range(MAX_CHAIN):
             step = self._resolve(attempt)
             if step and step.ask and not attempt.lacks_target("target."):
@@ -96,9 +98,10 @@ class Chain:
         attempt = self._with_redos(attempt)
         band, also = attempt.bands()
         if band and self.so_far.band:
-            self.lines.append(f"{self.so_far.band}, and then:")
+            self.lines.insert(self._after_last_band, bold(self.so_far.band))
         self.lines += wording.working(self.turn, attempt)
         self.lines += [bold(each.name) for each in also]
+        self._after_last_band = len(self.lines) if band else self._after_last_band
         self._follow(attempt, attempt.check, *[band] if band else (), *also)
         self._settle(attempt, band, also)
         return attempt.following([band, *also])
@@ -199,16 +202,20 @@ class Chain:
         else:
             answered = answer.ask(turn, target, self.so_far, waiting, choices=offered, unasked=able[0])
         if answered.parts[0] is waiting.parts[0]:
-            return answered
+            takes_inputs = any(turn.rulebook.whole_checks[name].with_ for name in step.ask)
+            buttons = (each for each in answered.buttons if takes_inputs or not (each.form and each.command == ANSWER))
+            return replace(answered, buttons=tuple(buttons))
         earlier = replace(waiting, parts=waiting.parts[1:])
         whole = answered.with_lines(before=self.lines) + earlier
         return whole.with_facts(**answered.facts)
 
     def _title(self) -> str:
         so_far, first = self.so_far, self.turn.rulebook.whole_checks[self.so_far.first]
-        stat = so_far.known.get(name) if (name := inputs.stat_input(first)) and name not in first.fixed else None
+        stat = (
+            so_far.known.get(name) if (name := inputs.stat_input(first)) and first.with_[name].default is None else None
+        )
         what = titled(so_far.first) + (f" ({stat.label})" if stat and stat.label else "")
-        title = f"{self.actor}'s {what}" if self.actor else what
+        title = f"{self.actor} · {what}" if self.actor else what
         title += f" on {self.target}" if self.target else ""
         totals = [so_far.known[name] for name in first.roll if name in so_far.known]
         lone = totals[0].value if len(totals) == 1 and not totals[0].secrets and wording.totals_count(first) else None

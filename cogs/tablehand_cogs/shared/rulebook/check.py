@@ -152,7 +152,7 @@ def _odds(chain: Chain, name: str, given: dict[str, str]) -> Reply:
     is_secret = odds.secrets_read or any(each and each.is_npc for each in (chain.actor, chain.target))
     return say(
         f"Odds of {whose}{titled(name)}",
-        wording.given_line(turn, attempt.check, dict(attempt.inputs)),
+        wording.given_line(turn, name, dict(attempt.inputs)),
         *(f"{band} {bold(percent(float(chance)))}" for band, chance in chances.items()),
         f"If the answer is {listing(map(titled, odds.answers), 'or')}." if odds.answers else None,
         "Before any redo." if any(each.redo for each in turn.rulebook.chain_from(name)) else None,

@@ -107,7 +107,13 @@ def _at_bounds(turn: Turn, reply: Reply) -> Reply:
             fired.append(mark)
             is_secret = bool(secrets_of(sheet))
             how = {"at_min": "runs out", "at_max": "is full", "above_min": "returns"}[key]
-            title = f"{sheet}" if is_secret else f"{sheet}'s {name} {how}" if sheet else f"{titled(name)} {how}"
+            title = (
+                f"What follows for {sheet}"
+                if is_secret
+                else f"{sheet}'s {name} {how}"
+                if sheet
+                else f"{titled(name)} {how}"
+            )
             to = GMS if sheet and sheet.is_npc and not _is_in_view(sheet, reply) else TABLE
             more += _told(turn, title, Scope(rules_at(turn), sheet), outcome, to, secret=is_secret)
     # What those changed must not set off others when an outer command follows up in its turn.

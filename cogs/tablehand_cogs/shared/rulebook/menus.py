@@ -8,10 +8,13 @@ from tablehand.engine.action import Action, Aim
 from tablehand.engine.context import Context
 from tablehand.engine.sheets import rules_at
 from tablehand.engine.system import system_of
+from tablehand.refusal import Refusal
 from tablehand.rulebook import inputs
 from tablehand.rulebook.format import Check, titled
+from tablehand.rulebook.scope import Scope
 from tablehand.rulebook.values import SheetValues
-from tablehand.rules.character import Character
+from tablehand.rules import conditions
+from tablehand.rules.character import Character, Stops
 from tablehand_cogs.shared.rulebook.draw import tables_for
 from tablehand_cogs.shared.rulebook.game import RulebookGame
 
@@ -49,9 +52,22 @@ def _action(context: Context, name: str, check: Check, sheet: Character | None) 
     )
 
 
-def own_actions(context: Context, sheet: Character) -> list[Action]:
-    checks = context.rulebook.first_checks.items()
-    return [_action(context, name, check, sheet) for name, check in checks if check.by == "character"]
+def _is_open(context: Context, check: Check, sheet: Character) -> bool:
+    """False only if the sheet alone rules it out, as full health does a death save."""
+    if conditions.stopped(sheet, Stops.ACTION) and not check.while_out:
+        return False
+    try:
+        return Scope(rules_at(context), sheet).test(check.if_)[0]
+    except Refusal:
+        return True
+
+
+def own_actions(context: Context, sheet: Character, *, every: bool = False) -> list[Action]:
+    checks = ((name, check) for name, check in context.rulebook.first_checks.items() if check.by == "character")
+    with context.workspace.untracked_reads():
+        return [
+            _action(context, name, check, sheet) for name, check in checks if every or _is_open(context, check, sheet)
+        ]
 
 
 def checks_of(context: Context, sheet: Character) -> list[Action]:
@@ -71,7 +87,10 @@ def checks_of(context: Context, sheet: Character) -> list[Action]:
 
 def check_called(context: Context, sheet: Character, typed: str) -> Action:
     """A rulebook's check may have its inputs after it, as in "fear loss=1d6"."""
-    words, actions = typed.split(), {each.label: each for each in own_actions(context, sheet) if each.aim is Aim.NOBODY}
+    words, actions = (
+        typed.split(),
+        {each.label: each for each in own_actions(context, sheet, every=True) if each.aim is Aim.NOBODY},
+    )
     listed = (
         {each.label: each for each in checks_of(context, sheet) if each.command == "check"} | actions if actions else {}
     )

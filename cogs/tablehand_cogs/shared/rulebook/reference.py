@@ -30,7 +30,7 @@ def _band(band: Band, lead: str = "") -> str:
 
 
 def _check(check: Check) -> Iterator[str]:
-    yield check.text
+    yield f"{check.text.rstrip('.')}." if check.text else ""
     yield f"Takes {code(inputs.takes(check))}." if check.with_ else ""
     yield f"Needs {code(check.if_)}." if check.if_ else ""
     yield from (f"{titled(name)}: {code(formula)}" for name, formula in (check.roll | check.let).items())

@@ -10,7 +10,7 @@ from tablehand.rulebook.effects import Counted, Drawn, Event, Marked, Piece, Sai
 from tablehand.rulebook.format import Check, titled
 from tablehand.rulebook.scope import Secrets, Value
 from tablehand.rules.character import Character
-from tablehand.rules.counters import Change
+from tablehand.rules.counters import Change, title
 from tablehand.text import bold, figure, signed
 
 _DICE_SHOWN = 40
@@ -41,12 +41,13 @@ def totals_count(check: Check) -> bool:
     return not any(_only_its_faces_count(check, roll) for roll in check.roll)
 
 
-def given_line(context: Context, check: Check, inputs: dict[str, Value]) -> Line:
-    """The inputs that are not at their defaults, so that a slip is noticed."""
-    pieces, rolled = [], " ".join(check.roll.values())
+def given_line(context: Context, checked: str, inputs: dict[str, Value]) -> Line:
+    """The inputs that are not at their defaults, and that no roll's working shows, so that a slip is noticed."""
+    chain, pieces = context.rulebook.chain_from(checked), []
+    check, rolled = chain[0], " ".join(roll for each in chain for roll in each.roll.values())
     for name, value in inputs.items():
         wanted, words = check.with_[name], name.replace("_", " ")
-        if value.is_counter or (value.label and re.search(rf"\b{name}\b", rolled)):
+        if value.is_counter or (wanted.of != "flag" and re.search(rf"(?<![@\w]){name}\b(?!\)d)", rolled)):
             continue
         if value.label:
             pieces.append(veiled(context, "", f"{value.label} {_shown(value)}", value.secrets))
@@ -68,7 +69,11 @@ def working(context: Context, attempt: Attempt) -> Iterator[Line]:
         if _only_its_faces_count(check, name):
             text = text.rpartition(" = ")[0] or text
         yield veiled(context, "", text if name == "roll" else f"{titled(name)}: {text}", thrown.secrets)
-    values = ((name, attempt.value(name)) for name in (check.let if check.show is None else check.show))
+    changed = (name for name, thrown in attempt.thrown.items() if attempt.value(name).value != thrown.side.total)
+    values = (
+        (name, attempt.value(name))
+        for name in dict.fromkeys((*changed, *(check.let if check.show is None else check.show)))
+    )
     pieces = (veiled(context, "", f"{titled(name)} {bold(_shown(each))}", each.secrets) for name, each in values)
     yield joined(*pieces, between=" · ")
 
@@ -77,7 +82,7 @@ def _counted(context: Context, event: Counted) -> Line:
     sheet, name, before, after, most, by = event
     if before == after and not (by and by.value):
         return None
-    who = f"{sheet}: {name}" if sheet else titled(name)
+    who = f"{sheet}: {name}" if sheet else title(name)
     change = f"stays at {bold(figure(after))}" if before == after else str(Change(before, after))
     full = f"{who} {change}" + ("" if most is None else f"/{most}")
     # An NPC's own figures stay secret, and so does whether a bound stopped the change.
@@ -94,7 +99,7 @@ def event_lines(context: Context, events: Iterable[Event]) -> Iterator[Line]:
         elif isinstance(event, Counted):
             yield _counted(context, event)
         else:
-            told = context.rulebook.conditions.get(event.condition)
+            told = None if event.sheet.is_npc else context.rulebook.conditions.get(event.condition)
             gains = f"{event.sheet}: {bold(event.condition)}. {told.text if told else ''}".strip()
             yield gains if event.now else f"{event.sheet}: {event.condition} ends."
 
