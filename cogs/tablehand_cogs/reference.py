@@ -3,12 +3,14 @@
 import sys
 from collections.abc import Iterator
 
+import tablehand_data
 from tablehand.engine.catalogue import Catalogue
 from tablehand.engine.character_options import Several, Someone
 from tablehand.engine.command import Command
 from tablehand.engine.options import Attachment, Channel, Choice, Flag, Kind, Text, User, Whole
 from tablehand.engine.table import SharedSettings
 from tablehand.rules.document import Settings
+from tablehand.text import listing
 from tablehand_cogs import SYSTEMS, catalogue
 from tablehand_cogs.shared.table.settings import written
 
@@ -56,6 +58,9 @@ def _command(command: Command) -> Iterator[str]:
         for name, option in command.options.items():
             yield _row(f"**{name}**" if option.required else name, _takes(option.kind), option.kind.description)
         yield ""
+    if facts := tablehand_data.facts().get(command.name):
+        told = (f"`{name}`: {listing(held, 'or') if isinstance(held, list) else held}" for name, held in facts.items())
+        yield f"Facts for a [hook](rulebooks.md#hooks): {'; '.join(told)}.\n"
 
 
 def _settings(kind: type[Settings]) -> Iterator[str]:

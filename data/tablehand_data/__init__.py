@@ -52,6 +52,6 @@ def rulebook_title(name: str) -> str:
 
 
 @cache
-def facts() -> dict[str, dict[str, str]]:
-    """By command, the facts that a rulebook's hook can test, each with what it holds."""
+def facts() -> dict[str, dict[str, str | list[str]]]:
+    """By command, the facts that a rulebook's hook can test, each with what it holds or the words that it can be."""
     return tomllib.loads(files(__package__).joinpath("facts.toml").read_text("utf-8"))

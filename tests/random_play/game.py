@@ -1,11 +1,14 @@
 """A game played at random, which checks after every line what must always hold."""
 
 import json
+import tomllib
+from pathlib import Path
 from random import Random
 
 import tablehand_data
 from tablehand.engine.delivery.outcome import Card, Message, Outcome
 from tablehand.engine.turn import Turn
+from tablehand.terminal import lines
 from tablehand.terminal.json_output import as_json
 from tablehand.terminal.session import SERVER, Failure
 from tablehand_cogs import catalogue
@@ -17,6 +20,8 @@ USERS = ("GM", *PLAYERS)
 CHANNELS = ("table", "table/thread")
 SECRET_NAME = "Zorvath"
 TRIES = 3
+MOST_TAPS = 8
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def assert_same(now, before, but=()):
@@ -30,32 +35,59 @@ def assert_same(now, before, but=()):
     assert not differing, differing
 
 
+def assert_documented(command, facts):
+    """A rulebook that tests for an undocumented word is refused, so the lists of words must be whole."""
+    for name, words in tablehand_data.facts().get(command, {}).items():
+        assert not isinstance(words, list) or facts.get(name) in (*words, None, "waiting"), (command, name)
+
+
+def party_of(system):
+    """A game's sample party, whether the game is written in Python or as a rulebook."""
+    text = tablehand_data.rulebooks().get(system)
+    return tomllib.loads(text)["party"] if text else tablehand_data.party(system)
+
+
+def is_action(command):
+    return command.undoable and command.signature.context_type is Turn
+
+
 def commands_of(system):
     return [command for command in catalogue().listed.values() if command.system in (None, system)]
 
 
 class Game:
-    def __init__(self, table, system, seed):
+    def __init__(self, table, system, seed, *, stirred=True):
+        """Unless `stirred`, it starts from the sample party and the usual settings, with no fight."""
         self.table, self.random, self.transcript = table, Random(seed), []
         self.commands = commands_of(system)
-        self.typist = Typist(table, self.random, system, USERS, CHANNELS)
+        party = party_of(system)["character"]
+        self.typist = Typist(table, self.random, system, party, USERS, CHANNELS)
+        self.accepted, self.refusal, self.fills_forms = set(), None, True
         self.keeps_secret, self.buttons, self.last_accepted = True, [], None
         self.documents = {}
-        self._seat(system, tablehand_data.party(system)["character"])
+        self._seat(system, party)
+        if stirred:
+            self._stir(party)
 
     def _seat(self, system, party):
         self.enter(f"/table setup {system}")
+        for path in EXAMPLES.glob(f"{system}-*.toml"):
+            assert self.enter(f"/rulebook load {quoted(path)}")
+            self.typist.files.append(path)
         players = iter(PLAYERS * len(party))
         for each in party:
             player = "" if each.get("npc") else f"player:{next(players)}"
             assert self.enter(f"/char new name:{quoted(each['name'])} stats:{quoted(each['stats'])} {player}")
             assert self.enter(f"/char set name:{quoted(each['name'])} stats:dr 50")
-            for item in self.random.sample(self.typist.rule_examples, self.random.choice((0, 3, 6))):
-                self.enter(f"/char set name:{quoted(each['name'])} stats:{quoted(item)}")
-        assert self.enter(f"/char new Blank {self.random.choice(('', 'player:Cy'))}")
         npcs = [each["name"] for each in party if each.get("npc")]
         assert self.enter(f"/char copy {npcs[0]} as:{SECRET_NAME}")
         assert self.enter(f"/char reveal {', '.join(npcs)}")
+
+    def _stir(self, party):
+        assert self.enter(f"/char new Blank {self.random.choice(('', 'player:Cy'))}")
+        for each in party:
+            for item in self.random.choices(self.typist.rule_examples, k=self.random.choice((0, 3, 6))):
+                self.enter(f"/char set name:{quoted(each['name'])} stats:{quoted(item)}")
         for _ in range(self.random.choice((0, 0, 6))):
             self.attempt(catalogue().commands["table set"], user="GM")
         if self.random.random() < 0.6:
@@ -83,6 +115,7 @@ class Game:
         self._check_secret(written, line, user)
         if isinstance(answer, Failure):
             assert answer.kind != "internal", line
+            self.refusal = answer.message
             assert (self.documents, self.table.query(journal)) == before, line
             check_outcome(Outcome(channel, private=[Message(cards=[Card(title="", text=answer.message)])]))
             return None
@@ -92,7 +125,9 @@ class Game:
         if answer.rolls and not dice:
             self.transcript.insert(-1, f"dice {self._faces(answer.rolls)}")
         self.buttons = list(self._buttons(answer, user))
-        return self.enter(self.typist.form(answer.form[1]), user, channel=channel) if answer.form else answer
+        if answer.form and self.fills_forms:
+            return self.enter(self.typist.form(answer.form[1]), user, channel=channel)
+        return answer
 
     @staticmethod
     def _buttons(outcome, caller):
@@ -125,22 +160,40 @@ class Game:
     def play(self, command):
         """Try a command, then do a few of the things that people do next."""
         channel = self.random.choices(CHANNELS, (9, 1))[0]
-        is_action = command.undoable and command.signature.context_type is Turn
-        if is_action:
+        if is_action(command):
             self.round_trip(command, channel)
-        if not is_action or self.random.random() < 0.5:
+        if not is_action(command) or self.random.random() < 0.5:
             self.attempt(command, channel)
         moves = {
             self.follow_up: 4,
             self.press_newest: 2,
             self.press_older: 1,
             self.answer: 3,
+            self.tap: 2,
             self.reroll: 1,
             self.undo: 1,
         }
         for move in self.random.choices(list(moves), list(moves.values()), k=self.random.randrange(3)):
             if not self.is_over:
                 move()
+
+    def rehearse(self, scene):
+        """Play a scene's lines. Each action is first tried with random options, and undone."""
+        now = {"as": "GM", "in": "table", "dice": None}
+        for line in scene.splitlines():
+            word, _, rest = line.partition(" ")
+            if word in now:
+                now[word] = rest
+                continue
+            command = lines.split_command(catalogue(), line)[0] if line.startswith("/") else None
+            if command and is_action(command) and now["in"] == "table":
+                self.round_trip(command, "table")
+            line = line.replace("EXPORTED", quoted(self.typist.files[-1]))
+            self.fills_forms = False
+            assert self.enter(line, now["as"], now["dice"], now["in"]), (line, self.refusal)
+            self.fills_forms = True
+            self.accepted.add(command and command.name)
+            now["dice"] = None
 
     def _someone(self):
         return self.random.choice(("GM", "GM", *USERS))
@@ -163,6 +216,8 @@ class Game:
             options = self.typist.options(command, typing, like or {})
             if outcome := self.enter(line_for(command, options), typing, channel=channel):
                 self.last_accepted = command.name, typing, options
+                self.accepted.add(command.name)
+                assert_documented(command.name, outcome.facts)
                 return outcome
         return None
 
@@ -170,6 +225,30 @@ class Game:
         if self.buttons:
             label, user = self.random.choice(self.buttons)
             self.enter(f"press {label}", user, channel=channel)
+
+    def plays(self, user):
+        return user == "GM" or any(body.get("player") == user for body in self.table_documents.values())
+
+    def menu(self, user, path=()):
+        """The taps that lead on from a screen of /play."""
+        outcome = self.enter("/play", user)
+        for label in path:
+            outcome = self.enter(f"press {label}", user)
+        return self._onward(outcome)
+
+    @staticmethod
+    def _onward(outcome):
+        return [key.label for message in outcome.private for key in message.keys if key.label != "Back"]
+
+    def tap(self, user=None, path=()):
+        """Open /play and tap along a path, then at random to the end. True if that ran a command."""
+        user, labels = user or self._someone(), iter(path)
+        outcome = self.enter("/play", user)
+        for _ in range(MOST_TAPS):
+            if not (outcome and (onward := self._onward(outcome))) or outcome.is_recorded:
+                break
+            outcome = self.enter(f"press {next(labels, None) or self.random.choice(onward)}", user)
+        return bool(outcome and outcome.is_recorded)
 
     def press_older(self):
         label = self.random.choice(("Defend", "Take it", "Options", "DR", "Allow", "Refuse", "Reveal", "Next"))
@@ -192,18 +271,22 @@ class Game:
         assert self.enter(f"/table import {quoted(self.typist.files[-1])}", channel="elsewhere")
 
     def round_trip(self, command, channel):
+        self.undoing(lambda: self.attempt(command, channel), channel)
+
+    def undoing(self, act, channel="table"):
         """An action, with its answers and re-rolls, is undone. Then all is as it was, but that NPCs stay seen."""
         before, [(start,)] = self.table_documents, self.table.query("SELECT max(position) FROM entries")
-        if not self.attempt(command, channel):
-            return
+        if not act():
+            return False
         for _ in range(self.random.randrange(4)):
             self.press_newest(channel)
         self._reroll_alike(start, channel)
         newest = "SELECT number, touch FROM entries WHERE position > ? AND status = 'standing' AND touch > 0"
         while standing := self.table.query(f"{newest} AND (touch = 2 OR number > 0 OR instr(tags, 'gms'))", start):
             number, touch = standing[-1]
-            assert self.enter("/undo" if touch == 2 else f"/undo {self._label(number)}", channel=channel)
+            assert self.enter("/undo" if touch == 2 else f"/undo {self._label(number)}", channel=channel), self.refusal
         assert_same(self.table_documents, before)
+        return True
 
     def _reroll_alike(self, start, channel):
         """DR that gives the same faces again changes nothing but the payer's balance."""

@@ -31,13 +31,13 @@ def line_for(command, options):
 
 
 class Typist:
-    def __init__(self, table, random, system, users, channels):
+    def __init__(self, table, random, system, party, users, channels):
         self.table, self.random, self.users, self.channels = table, random, users, channels
-        self.blocks = [character["stats"] for character in tablehand_data.party(system)["character"]]
+        self.blocks = [character["stats"] for character in party]
         # The rule texts quote stat block items, among other things, that the party may not have.
         quoted_in_rules = (span for rule in tablehand_data.reference(system) for span in rule["text"].split("`")[1::2])
-        self.rule_examples = [span for span in quoted_in_rules if not set(span) & set("/:")]
         self.items = [item for block in self.blocks for item in parse_items(block)]
+        self.rule_examples = [span for span in quoted_in_rules if not set(span) & set("/:")] or ["xp 3"]
         self.files = [table.path.with_name("missing")]
 
     def options(self, command, user, like):
@@ -63,7 +63,9 @@ class Typist:
         if field.value:
             kept = [line for line in field.value.split("\n") if self.random.random() < 0.9]
             return "\n".join([*kept, self._item()])
-        return self.random.choice([*PLAIN, *SILLY]) if self.random.random() < 0.2 else ""
+        if self.random.random() < 0.2:
+            return self.random.choice([*PLAIN, *SILLY])
+        return self.random.choice(["", "", field.hint, self.random.choice(PLAIN)])
 
     def _value(self, command, option, example, user, others):
         kind, pick = option.kind, self.random.choice

@@ -23,8 +23,13 @@ def check_page(page):
     rows = arguments["view"].to_components() if "view" in arguments else []
     buttons = [button for row in rows for button in row["components"]]
     assert len(rows) <= 5
-    assert all(0 < len(button["label"]) <= 80 and len(button["custom_id"]) <= 100 for button in buttons)
     assert len({button["custom_id"] for button in buttons}) == len(buttons)
+    for button in buttons:
+        assert len(button["custom_id"]) <= 100
+        items = button.get("options", [button])
+        assert 0 < len(items) <= 25
+        assert len({item.get("value") for item in items}) == len(items)
+        assert all(0 < len(item["label"]) <= 80 and len(item.get("value", "")) <= 100 for item in items)
     assert len(page.files) <= 10
     assert all(len(file.content) <= MAX_FILE for file in page.files)
 

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from tablehand.engine.rulebooks import Edition, OwnRulebook
 from tablehand.engine.table import Question, Table
 from tablehand.engine.timers import Timers
 from tablehand.rules.character import Character
@@ -193,7 +194,8 @@ def test_every_kind_of_table_document_is_exported_or_left_out_on_purpose():
 
     covered = {kind for system in catalogue().systems.values() for kind in exported_kinds(system)}
     of_tables = {kind for kind in kinds(Document) if kind and not kind.startswith(("user.", "server.", "test"))}
-    assert of_tables - covered == {Table.kind, Character.kind, Question.kind, Timers.kind}
+    apart = (Table, Character, Question, Timers, OwnRulebook, Edition)
+    assert of_tables - covered == {each.kind for each in apart}
 
 
 def test_a_system_checks_its_own_records(tristat):

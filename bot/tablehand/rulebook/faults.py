@@ -30,6 +30,8 @@ MAX_NESTING = 60
 
 Kinds = Mapping[str, str]
 """The names that a formula may use, each a "number", "dice" or a "roll"."""
+Choices = Mapping[str, Collection[str]]
+"""Names, each with the words that it can be, or with none if it can be anything."""
 _ALWAYS: Kinds = {HAS_TARGET: "number"}
 
 
@@ -55,8 +57,8 @@ def _trees(*formulas: str | None) -> Iterator[Expression]:
 
 
 class Inspection:
-    def __init__(self, rules: TableRules, facts: Mapping[str, Collection[str]], faults: Faults) -> None:
-        """`facts` has each command that a hook can follow, with the names of its facts."""
+    def __init__(self, rules: TableRules, facts: Mapping[str, Choices], faults: Faults) -> None:
+        """`facts` has each command that a hook can follow, with its facts."""
         self.rules, self.book, self.facts, self.faults = rules, rules.book, facts, faults
         self.known = set(rules.known_names())
         self.has_skills = any(field.takes_the_rest for field in rules.layout.fields)
@@ -318,6 +320,8 @@ class Inspection:
         if rolled := tested & check.roll.keys():
             self.faults.add((*path, "if"), f"It is tested before {min(rolled)} is rolled. Test that in a band.")
         self._steps(path, check, known)
+        choices = {name: wanted.choices for name, wanted in check.with_.items()}
+        self._words(path, choices, check.if_, *formulas.values(), *(each.if_ for each in (*check.bands, *check.also)))
         self._redos(path, check, known)
         for key, given, among in (
             ("like", [check.like] if check.like else [], list(self.book.checks)),
@@ -404,3 +408,13 @@ class Inspection:
             known = {**_ALWAYS, **dict.fromkeys(self.facts[hook.command], "number")}
             self.formula((*path, "if"), hook.if_, known)
             self.outcome(path, hook, known)
+            self._words(path, self.facts[hook.command], hook.if_)
+
+    def _words(self, path: Path, choices: Choices, *formulas: str | None) -> None:
+        """A test for a word that a name can never be would never hold, and nobody would be told."""
+        tests = (node for tree in _trees(*formulas) for node in nodes(tree) if isinstance(node, Call))
+        for sides in (test.arguments for test in tests if test.name == "="):
+            for name, word in (sides, sides[::-1]):
+                if type(name) is Macro and isinstance(word, Words) and choices.get(name.name):
+                    with self.faults.at(*path):
+                        names.spelling(word.name, choices[name.name], name.name)

@@ -84,19 +84,23 @@ def split(check: Check, typed: str, sheet: SheetValues) -> dict[str, str]:
             names.spelling(misspelt[1], check.with_, "input")
             raise Refusal(f"{code(piece)} needs a value after it.")
         else:
-            name, value = _bare(check, piece, sheet)
+            name, value = _bare(check, piece, sheet, is_alone=piece == text.strip())
         if given.setdefault(name, value) != value:
             raise Refusal(f"{name} is given twice, as {given[name]} and {shorten(value, 40)}. Keep one.")
     return given
 
 
-def _bare(check: Check, word: str, sheet: SheetValues) -> tuple[str, str]:
-    """A value with no name is understood if only one input could take it."""
+def _bare(check: Check, word: str, sheet: SheetValues, *, is_alone: bool) -> tuple[str, str]:
+    """A value with no name is understood if only one input could take it, or if it is all that one needs."""
     if (flag := names.lookup(word, {name: name for name in check.with_})) and check.with_[flag].of == "flag":
         return flag, "yes"
     fitting = [name for name, wanted in check.with_.items() if names.key(word) in map(names.key, words(wanted, sheet))]
     if not fitting and re.match(r"[-+]?\d|d\d", word):
         fitting = [name for name, wanted in check.with_.items() if wanted.of not in ("flag", "choice", "counter")]
+        if re.search(r"d[\d%F]", word):
+            fitting = [name for name in fitting if _takes_dice(check.with_[name], sheet)]
+        needed = [name for name in fitting if is_needed(check.with_[name]) and not is_stat(check.with_[name])]
+        fitting = needed if is_alone and len(needed) == 1 else fitting
     if len(fitting) == 1:
         return fitting[0], word
     if fitting:
@@ -106,6 +110,11 @@ def _bare(check: Check, word: str, sheet: SheetValues) -> tuple[str, str]:
     every = [each for name, wanted in check.with_.items() for each in (name, *words(wanted, sheet))]
     close = f" Did you mean {near}?" if (near := names.near_miss(word, every)) and not flag else ""
     raise Refusal(f"I cannot place {shorten(word, 40)}.{close} The check takes {code(takes(check))}.")
+
+
+def _takes_dice(wanted: Input, sheet: SheetValues) -> bool:
+    group = sheet.rules.book.stats.get(wanted.of)
+    return wanted.of == "dice" or (group is not None and group.kind == "dice")
 
 
 def words(wanted: Input, sheet: SheetValues) -> list[str]:
@@ -139,7 +148,6 @@ def read_inputs(
 
 
 def read_input(name: str, wanted: Input, typed: str, sheet: SheetValues) -> Value:
-    group = sheet.rules.book.stats.get(wanted.of)
     if wanted.of == "flag":
         if typed.lower() not in _FLAGS:
             raise Refusal(f"{name} takes no value. Write just {code(name)}, or leave it out.")
@@ -153,7 +161,7 @@ def read_input(name: str, wanted: Input, typed: str, sheet: SheetValues) -> Valu
         return Value(now, label=counter, is_counter=True)
     if wanted.of == "choice":
         return Value(names.spelling(typed, wanted.choices, name))
-    if wanted.of == "dice" or (group and group.kind == "dice" and re.search(r"\d", typed)):
+    if wanted.of == "dice" or (_takes_dice(wanted, sheet) and re.search(r"\d", typed)):
         return Value(plain_dice(typed), is_dice=True)
     if _WHOLE.fullmatch(typed) and abs(whole := int(typed.replace(" ", ""))) <= LARGEST_STAT:
         return Value(whole)

@@ -103,7 +103,9 @@ def _resolve(turn: Turn, attacker: Sheet, strike: Strike, targets: Sequence[Shee
         botched = strike.check.outcome == "botch"
         title = f"{attacker} {'botches an attack on' if botched else 'misses'} {slot_name(targets)}"
         line, tone = _attack_line(attacker, first, strike), Tone.DIRE if botched else Tone.BAD
-        return say(title + with_weapon(swing.weapon), line, tone=tone, facts=_facts(swing, "missed"))
+        return say(
+            title + with_weapon(swing.weapon), line, tone=tone, facts=_facts(swing, "missed") | {"botch": botched}
+        )
     if swing.weapon["linear"]:
         reply = _meet(turn, attacker, first, strike.model_copy(update={"beyond": [each.id for each in others]}))
     else:

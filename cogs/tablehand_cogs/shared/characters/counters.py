@@ -176,7 +176,9 @@ def change_counter(
     target: Whose = None,
     scope: Scope = None,
 ) -> Reply:
-    """Add to a counter, or spend from it. A gain stops at the maximum, and nobody spends more than there is."""
+    """Add to a counter, or spend from it.
+    A gain stops at the maximum, and nobody spends more than there is.
+    """
     changes = []
     for each in _holders(turn, name, target, scope):
         name = _known(each, name)

@@ -20,7 +20,8 @@ from tablehand.rules.counters import TableCounters
 from tablehand.text import names_in
 from tablehand_cogs.shared.rulebook.wording import event_lines
 
-_PUBLIC_FACTS = ("outcome", "band")
+_PUBLIC_FACTS = ("outcome", "band", "grade", "defence", "botch", "success", "winner", "round")
+"""A reply tells the table these, whoever rolled."""
 
 
 @dataclass
@@ -30,14 +31,17 @@ class _Fired:
     bounds: list[str] = field(default_factory=list)
 
 
-def hook_facts(catalogue: Catalogue, system: str, book: Rulebook) -> dict[str, list[str]]:
-    """Each command that a hook can follow at a game's table, with the facts that it can test."""
+def hook_facts(catalogue: Catalogue, system: str, book: Rulebook) -> dict[str, dict[str, list[str]]]:
+    """Each command that a hook can follow at a game's table, with its facts and any words that each is one of."""
     facts = {
-        name: list(tablehand_data.facts().get(name, ()))
+        name: {
+            fact: held if isinstance(held, list) else [] for fact, held in tablehand_data.facts().get(name, {}).items()
+        }
         for name, each in catalogue.listed.items()
         if each.signature.context_type is Turn and each.undoable and each.system in (None, system)
     }
-    facts["check"] += [name for check in book.checks.values() for name in (*check.roll, *check.let)]
+    facts["check"] |= {name: [] for check in book.checks.values() for name in (*check.roll, *check.let)}
+    facts["check"]["band"] = [band.name for check in book.checks.values() for band in check.bands]
     return facts
 
 
