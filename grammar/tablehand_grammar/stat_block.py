@@ -16,12 +16,11 @@ MAX_NAME = 40
 
 _ANSWERS = ("yes", "no", "true", "false")
 _GENERAL_ADVICE = "Write a name, then its value, with commas between items and any details in brackets."
-_ONE_VALUE = "Give one value to an item. A current value and its maximum are two items."
 _KEYWORD = re.compile("^(attribute|defect|counter|skill) ")
 _FRACTION = re.compile("[0-9]+/[0-9]+")
 _SLIPS = {
     r"- [0-9]": "That dash could be a minus sign. Leave it out, or put it right against the number.",
-    r"/ ?[0-9]": _ONE_VALUE,
+    r"/ ?[0-9]": "Give one value to an item. A current value and its maximum are two items.",
     '"': "Close that quotation mark on the same line.",
     r"[(\[]": "Close that bracket on the same line.",
 }
@@ -72,7 +71,9 @@ def parse_items(typed: str, *, count_first: bool = False, changes: bool = False)
         if item.change and not changes:
             raise ReadError(f"{_place(text, item.line)}{item} is a change, and here {item.name} needs its value.")
         if _FRACTION.fullmatch(item.value or "") and not (item.quoted or item.name.startswith("counter ")):
-            raise ReadError(f"{_place(text, item.line)}I cannot read {item.name[:MAX_NAME]} {item.value}. {_ONE_VALUE}")
+            name, (now, most) = item.name[:MAX_NAME], str(item.value).split("/")
+            advice = f"A current value and its maximum are two items, as in max {name} {most}, {name} {now}."
+            raise ReadError(f"{_place(text, item.line)}I cannot read {name} {item.value}. {advice}")
         if last and last.value is None and (not item.name or str(item) in _ANSWERS):
             # A spreadsheet saves the name and its value as two cells, and a document's table pastes as two lines.
             items[-1] = replace(last, value=item.value or item.name or None, details=last.details + item.details)

@@ -1,5 +1,6 @@
 """Two tables that differ only in secrets, to show that a player cannot tell which one they sit at."""
 
+import operator
 import re
 
 from tablehand.engine.delivery.outcome import Outcome
@@ -38,15 +39,21 @@ class Twins:
     Each line runs at both tables, and fails the test if any of the players could see a difference.
     """
 
-    def __init__(self, new_table, system, players):
-        self.tables, self.players = [new_table(system), new_table(system)], players
+    def __init__(self, new_table, system, players, own_sheets=()):
+        """What befalls one of the `own_sheets` is disclosed, as a player must know what damage they take."""
+        self.tables, self.players, self.own_sheets = [new_table(system), new_table(system)], players, own_sheets
+
+    def _own_counters(self, table):
+        return [
+            each.get("declared_counters") for each in table.documents().values() if each.get("name") in self.own_sheets
+        ]
 
     def _compare(self, lines, user, dice, disclosed):
         results = [table.attempt(line, user, dice) for table, line in zip(self.tables, lines, strict=True)]
         answers = [as_json(result, user, []) for result in results]
         assert all(answer.get("kind") in (None, "refused") for answer in answers), (lines, answers)
         first, second = ([answer.get("facts", {}).get(fact) for fact in disclosed] for answer in answers)
-        if first != second:
+        if first != second or (self.own_sheets and operator.ne(*map(self._own_counters, self.tables))):
             return None
         for player in self.players:
             assert view(results[0], player, user) == view(results[1], player, user), (lines, player)

@@ -1,7 +1,7 @@
 """What `@name` means at a table: the rulebook's own values first, and then those of the game under it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from functools import cache, cached_property
 from math import floor
 from typing import Any
@@ -31,7 +31,7 @@ class Dice(str):
 
 @dataclass(frozen=True, eq=False)
 class OwnMaximum(DeclaredCounter):
-    """`hp 20/27` gives both. So does `hp 27` on a sheet that has no maximum yet."""
+    """On a sheet that has no maximum yet, `hp 27` gives that too."""
 
     _: KW_ONLY
     in_play: bool = False
@@ -48,13 +48,12 @@ class OwnMaximum(DeclaredCounter):
 
     def read(self, block: Block[Any], name: str, item: Item) -> None:
         stored, maximum = block.sheet.table_stats, f"max {self.name}"
-        now, _, most = (item.value or "").partition("/")
         if name == maximum and item.removed:
             stored.pop(maximum, None)
-        elif most or name == maximum or not (maximum in stored or item.removed):
-            stored[maximum] = whole_number(replace(item, value=most or item.value), 0, MAX_COUNT)
-        if name == self.name and (item.removed or now != str(self.now(block.sheet))):
-            super().read(block, name, replace(item, value=now or None))
+        elif name == maximum or not (maximum in stored or item.removed):
+            stored[maximum] = whole_number(item, 0, MAX_COUNT)
+        if name == self.name and (item.removed or item.value != str(self.now(block.sheet))):
+            super().read(block, name, item)
 
     def write(self, block: Block[Any]) -> list[str]:
         most = block.sheet.table_stats.get(f"max {self.name}")

@@ -192,6 +192,8 @@ def read_pasted(
         named, remarks = _take_names(context, lines := shielded_lines(text), name)
         items = parse_items("\n".join(lines))
         return Pasted(named, items, remarks, is_blank=not (items or named), is_export=True)
+    for own in (each for each, counter in context.rulebook.counters.items() if counter.own_max):
+        text = re.sub(rf"(?i)\b{re.escape(own)}\b[ :=]*([0-9]+) ?/ ?([0-9]+)", rf"max {own} \2, {own} \1", text)
     tidied = tidy(text, lambda word: word.lower() in layout.reserved)
     named, remarks = _take_names(context, lines := shielded_lines("\n".join(tidied.lines)), name)
     items, unread = parse_what_can_be(lines)

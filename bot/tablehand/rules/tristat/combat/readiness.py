@@ -34,7 +34,7 @@ def bar_to_acting(sheet: Sheet, now: Round | None) -> str | None:
     if now and (over := now.since(sheet.spent_until)) is not None and over <= 0:
         return f"{sheet.name} is cooling down, and can attack again in round {now.number - over + 1}."
     if sheet.attacks_made.during(now) > sheet.extra_attacks:
-        return f"{sheet.name} has no attack left this round. A GM can allow one with {code('free:true')}."
+        return f"{sheet.name} has no attack left this round. A GM can allow an attack with {code('free:true')}."
     return None
 
 
