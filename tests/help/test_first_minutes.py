@@ -2,6 +2,7 @@ import pytest
 
 import tablehand_data
 from tablehand_cogs import SYSTEMS, catalogue
+from tests.random_play.typist import quoted
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -60,3 +61,23 @@ def test_help_with_a_word_offers_this_tables_commands_and_a_rule(tristat):
     tristat("/help notation")
     assert tristat("press Rule: Roll notation")["title"] == "Roll notation"
     assert "Did you mean history?" in tristat.refuses("/help histroy")
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_one_command_one_paste_and_taps_lead_to_a_contest_with_ones_own_character(bot, system):
+    bot("/play")
+    bot(f"press {catalogue().systems[system].title}")
+    bot("press Paste my character")
+    assert bot(f"submit name:Alex stats:{quoted(tablehand_data.party(system)['character'][0]['stats'])}").public
+    for label in ("Play", "Sample party"):
+        bot(f"press {label}")
+    answer = bot("press Act")
+    while not answer.rolls:
+        answer = bot(f"press {answer.buttons[0]}")
+    assert "Alex" in answer.public
+
+
+def test_play_shows_a_player_with_no_character_how_to_get_one(tristat):
+    first = tristat("/table sample")["names"][0]
+    assert {"Paste my character", f"Play {first}"} <= set(tristat("/play", "Ana").buttons)
+    assert "/play" in tristat.refuses("/tristat check body", "Ana")

@@ -180,3 +180,13 @@ def test_moves_forward_is_used_once_and_hold_is_spent(seated):
     table("/check spend hold", "Ana")
     assert has(table, "Hero", hold=2, forward=0)
     assert table("/check defend", "Ana", "total=4,5")["band"] == "Weak hit"
+
+
+def test_fate_tells_the_shifts_of_an_npcs_hit_but_not_its_dice(seated):
+    table = seated("fate", "athletics 1")
+    table("/char new Thug stats:fight 3")
+    table("/check attack by:Thug target:Hero with:fight", dice="effort=1,1,0,0")
+    answer = table("press Dodge", "Ana", "defence=0,0,0,0")
+    assert "Shifts **4**" in answer.public
+    assert "Take stress" not in answer.buttons
+    assert "Effort" not in answer.public

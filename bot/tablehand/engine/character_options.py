@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 from tablehand import names
-from tablehand.engine.context import Context
+from tablehand.engine.context import NO_CHARACTER, Context
 from tablehand.engine.fight import acting_npc
 from tablehand.engine.options import Kind, Suggestion, Typing, suggest_in_list
 from tablehand.engine.reply import ref
@@ -138,7 +138,7 @@ class Acting(Someone):
         context.require_table()
         if context.roster(Character).names(played=True):
             raise Refusal(f"Say who with {code(f'{name}:')}, or choose a character with {code('/char use')}.")
-        raise Refusal(f"You have no character here. Make one with {code('/char new')}.")
+        raise Refusal(NO_CHARACTER)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,8 @@ from tablehand.text import code
 T = TypeVar("T")
 D = TypeVar("D", bound=Document)
 
-NO_TABLE = f"This channel has no table. A GM starts one with {code('/table setup')}."
+NO_CHARACTER = f"You have no character here. Get one from {code('/play')}, or make one with {code('/char new')}."
+NO_TABLE = f"This channel has no table. A GM starts one with {code('/play')}, or with {code('/table setup')}."
 RECOVERY = f"If your table's channel has been deleted, use {code('/table recover')}."
 
 

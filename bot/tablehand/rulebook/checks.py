@@ -40,8 +40,12 @@ class CheckScope(Scope):
         self.check, self.inputs = check, inputs
 
     def value(self, name: str) -> Value:
-        if name not in self.known and (found := self.own_value(name)):
-            self.known[name] = found
+        if name not in self.known:
+            read_so_far = set(self._reading)
+            if found := self.own_value(name):
+                self.known[name] = found
+            if found and name in self.check.reveal:
+                self.known[name], self._reading = found._replace(secrets=()), read_so_far
         return super().value(name)
 
     def own_value(self, name: str) -> Value | None:

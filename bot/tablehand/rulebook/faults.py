@@ -328,12 +328,11 @@ class Inspection:
             ("says", list(check.says), [band.name for band in (*check.bands, *check.also)]),
             ("fixed", check.fixed, list(check.with_)),
             ("show", check.show or [], list(known)),
+            ("reveal", check.reveal, list(check.let)),
         ):
             for name in given:
                 with self.faults.at(*path, key):
-                    names.spelling(
-                        name, among, {"like": "check", "says": "band", "show": "value", "fixed": "input"}[key]
-                    )
+                    names.spelling(name, among, {"like": "check", "says": "band", "fixed": "input"}.get(key, "value"))
         return own
 
     def _inputs(self, path: Path, check: Check) -> dict[str, str]:

@@ -199,6 +199,8 @@ class Check(Step):
     roll: Parts[Formula] = {}
     let: Parts[Formula] = {}
     show: Several[OwnName] | None = None
+    reveal: Several[OwnName] = []
+    """Values that the table is told, whatever they rest on."""
     bands: Several[Band] = []
     also: Several[Band] = []
     redo: Annotated[Parts[Redo], Field(max_length=MAX_REDOS)] = {}

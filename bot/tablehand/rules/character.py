@@ -6,12 +6,13 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
+from tablehand.refusal import Refusal
 from tablehand.rules.counters import Counter, Counters
 from tablehand.rules.descriptions import Cost, Levels, Notes, Points, Portrait, Rolled
 from tablehand.rules.document import Document, Stored
 from tablehand.rules.fields import LAST, Gauge, InPlay, Number, Row, SheetField, Switch
 from tablehand.rules.gear import Gear
-from tablehand.text import named, plural, signed
+from tablehand.text import code, named, plural, signed
 
 MAX_EFFECTS = 40
 MAX_FORMER_NAMES = 10
@@ -140,3 +141,9 @@ class Character(Document):
     def __str__(self) -> str:
         """The name for reply text. A hidden NPC whose name reaches the table this way is hidden no longer."""
         return named(self.name)
+
+
+def needs_a_character(otherwise: str) -> Refusal:
+    return Refusal(
+        f"That needs a character: get one from {code('/play')}, name one with {code('by:')}, or {otherwise}."
+    )

@@ -8,7 +8,7 @@ from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.kit.wording import good_if
-from tablehand.refusal import Refusal
+from tablehand.rules.character import needs_a_character
 from tablehand.rules.supers.checks import make_check
 from tablehand.rules.supers.roll_options import RollOptions, approach_for
 from tablehand.rules.supers.roller import NO_PULL, Approach, Pull, Roller, roller_for
@@ -32,7 +32,7 @@ def checker(context: Context, by: Sheet | None, asked: RollOptions) -> tuple[Rol
     named = [each for each in (approach.ability, approach.skill) if isinstance(each, str) and each not in ("", *MARKS)]
     if named or asked.pool or asked.traits or asked.pull != NO_PULL:
         numbers = code("ability:1 skill:2")
-        raise Refusal(f"That needs a character: name one with {code('by:')}, or give plain numbers, as in {numbers}.")
+        raise needs_a_character(f"give plain numbers, as in {numbers}")
     return roller, approach
 
 

@@ -10,6 +10,7 @@ from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.kit.wording import good_if
 from tablehand.refusal import Refusal
+from tablehand.rules.character import needs_a_character
 from tablehand.rules.document import Stored
 from tablehand.rules.tristat.checks import (
     Check,
@@ -53,7 +54,7 @@ def check(
     if (stat is None) == (value is None):
         raise Refusal(f"Give either {code('stat:')} or {code('value:')}.")
     if by is None and (stat or skill):
-        raise Refusal(f"That needs a character: name one with {code('by:')}, or roll against {code('value:')} alone.")
+        raise needs_a_character(f"roll against {code('value:')} alone")
     modifiers = [*(skill_bonus(by, skill) if by else ()), ("specialisation", -specialised), *given(bonus, penalty)]
     if by and stat:
         rolled = _stat_check(turn, "check", by, stat, modifiers)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rules import conditions
+from tablehand.rules.character import needs_a_character
 from tablehand.rules.play import Rolls
 from tablehand.rules.runequest.characteristics import LONG_NAMES
 from tablehand.rules.runequest.fatigue import LEVELS
@@ -217,7 +218,7 @@ def chance_asked(by: Sheet | None, skill: str | None, value: int | None, listene
     if skill is None:
         raise Refusal(f"Give a {code('skill:')}, such as climb or DEX x 5, or a {code('value:')}.")
     if by is None:
-        raise Refusal(f"That needs a character: name one with {code('by:')}, or give a {code('value:')}.")
+        raise needs_a_character(f"give a {code('value:')}")
     chance = _sheet_chance(by, skill, listeners)
     listeners.refuse_unused(by, chance.name)
     return chance

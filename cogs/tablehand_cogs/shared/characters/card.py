@@ -74,7 +74,7 @@ async def list_characters(view: View) -> Reply:
     hidden = ", ".join(str(each) for each in npcs if not each.revealed)
     return say(
         "Characters",
-        *(players or [f"No players' characters yet. Make one with {code('/char new')}."]),
+        *(players or [f"No players' characters yet. Each player gets one from {code('/play')}."]),
         f"NPCs: {seen}" if seen else None,
         f"Hidden NPCs: {hidden}" if hidden else None,
         f"You act as {active}." if active and active.is_npc else None,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
+from tablehand.engine.context import View
 from tablehand.engine.options import Others, Text
 from tablehand.engine.reply import CALLER, GMS, TABLE, Button, Form, FormField, Reply, Tone, ref, say
 from tablehand.engine.sheets import apply_items, underlay
@@ -15,7 +16,7 @@ from tablehand.rules.character import Character
 from tablehand.text import clean, shorten
 from tablehand_cogs.shared.characters.card import sheet_facts, sheet_lines
 from tablehand_cogs.shared.characters.library import creature_named, suggest_creature
-from tablehand_cogs.shared.characters.options import Name, Played, Player, Stats, char
+from tablehand_cogs.shared.characters.options import PLAY, Name, Played, Player, Stats, char
 from tablehand_cogs.shared.characters.pasting import Pasted, read_pasted
 from tablehand_cogs.shared.characters.rolled import roll_numbers, with_dice_set_apart
 from tablehand_grammar.stat_block import parse_items
@@ -62,6 +63,7 @@ def introduce(turn: Turn, character: Character, remarks: Sequence[str]) -> Reply
         facts=sheet_facts(turn, character),
         picture=character.portrait or "",
         news=title * bool(character.player),
+        buttons=[PLAY] * bool(character.player),
     )
 
 
@@ -97,6 +99,12 @@ def paste_button(
     ]
     form = Form(title="Paste a character", fields=fields)
     return Button(label, "char paste", {"player": player, "replace": replace}, CALLER, primary=not text, form=form)
+
+
+@char.command("paste own", listed=False)
+async def paste_own(view: View) -> Reply:
+    """The character is for whoever pressed, even a GM."""
+    return Reply(opens=paste_button(None, view.caller.id, replace=False))
 
 
 @char.command("new", example="name:Mesmer stats:body 4, mind 10, soul 6, mind control 5, dr 2")
@@ -136,5 +144,11 @@ def fill_in(
     remarks = fill(turn, name, read_pasted(turn, clean("\n".join(parts)), name.name, strict=True))
     told = f"{name}'s sheet is filled in"
     return say(
-        told, *sheet_lines(turn, name), *remarks, tone=Tone.GOOD, to=sheet_audience(name), facts=sheet_facts(turn, name)
+        told,
+        *sheet_lines(turn, name),
+        *remarks,
+        tone=Tone.GOOD,
+        to=sheet_audience(name),
+        facts=sheet_facts(turn, name),
+        buttons=[PLAY] * bool(name.player),
     )

@@ -21,7 +21,7 @@ from tablehand.rules.character import Character
 from tablehand.rules.document import Document
 from tablehand.text import bold, code
 from tablehand_cogs.shared.characters.card import sheet_facts, sheet_lines
-from tablehand_cogs.shared.characters.options import char
+from tablehand_cogs.shared.characters.options import PLAY, char
 from tablehand_cogs.shared.rulebook.game import RulebookGame
 from tablehand_cogs.shared.table.setup import table
 from tablehand_grammar.stat_block import parse_items
@@ -76,6 +76,7 @@ def add_sample_party(turn: Turn) -> Reply:
     if taken := next((member.name for member in party.character if roster.named(member.name)), None):
         raise Refusal(f"The sample party's {taken} is here already. {code('/help')} shows what to try.")
     heroes: list[Character] = []
+    own = roster.active()
     lines = []
     for member in party.character:
         character = roster.add(member.name, None if member.npc else turn.caller.id)
@@ -83,11 +84,11 @@ def add_sample_party(turn: Turn) -> Reply:
         heroes += [character] * (not member.npc)
         lines.append(f"• {bold(character)}{' (NPC)' * member.npc}: {member.about}")
     turn.document(SampleParty).free = [hero.id for hero in heroes]
-    roster.make_active(heroes[0], turn.caller.id)
+    roster.make_active(own or heroes[0], turn.caller.id)
     return say(
         "A sample party arrives",
         *lines,
-        f"Players: pick a character below, or with {code('/char take')}. The GM plays the rest.",
+        f"Players: pick a character below, then use {code('/play')}. The GM plays the rest.",
         f"A first contest: {code(first_contest(turn))}",
         tone=Tone.GOOD,
         facts={"names": [member.name for member in party.character]},
@@ -104,10 +105,12 @@ def take(turn: Turn, name: Annotated[Character, Someone("Which one", "known", su
     """Take a character of the sample party as your own."""
     if name.id not in (each.id for each in free_characters(turn)):
         raise Refusal(
-            f"{name.name} is not free to take. Pick another, make your own with {code('/char new')}, "
+            f"{name.name} is not free to take. Pick another, paste your own from {code('/play')}, "
             f"or ask a GM to {code('/char give')} you one."
         )
     turn.document(SampleParty).free.remove(name.id)
     name.player, name.lent_to = turn.caller.id, None
     turn.roster(Character).make_active(name, turn.caller.id)
-    return say(f"{name} has a player", *sheet_lines(turn, name), tone=Tone.GOOD, facts=sheet_facts(turn, name))
+    return say(
+        f"{name} has a player", *sheet_lines(turn, name), tone=Tone.GOOD, facts=sheet_facts(turn, name), buttons=[PLAY]
+    )

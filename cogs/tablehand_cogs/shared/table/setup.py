@@ -14,13 +14,13 @@ from tablehand.engine.documents.state import key_of
 from tablehand.engine.options import Channel, Flag, Text, Typing, User
 from tablehand.engine.reply import CALLER, TABLE, Button, Reply, Tone, say
 from tablehand.engine.request import Place, new_id
-from tablehand.engine.system import example_block
 from tablehand.engine.table import MAX_GMS, Link, Table
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.rules.items import within_limit
 from tablehand.text import channel_link, code, listing, mention, plural
+from tablehand_cogs.shared.characters.options import PASTE_OWN
 from tablehand_cogs.shared.rulebook.game import CUSTOM, needs_a_rulebook
 from tablehand_cogs.shared.table.channels import (
     add_channel,
@@ -62,12 +62,11 @@ async def setup(desk: Desk, system: Annotated[str, Text("The game to play", 40, 
     reply = say(
         f"This channel now plays {game.title}",
         f"GM: {mention(desk.caller.id)}",
-        f"To try it at once, add the sample party ({code('/table sample')}).",
-        f"Or make a character: {code(f'/char new name:Alex stats:{example_block(desk.context())}')}",
-        f"A GM's characters are hidden NPCs. {code('/help')} shows what comes next.",
+        "Paste the sheet that you have, or try the game at once with the sample party.",
+        f"From then on, {code('/play')} has all that you can do.",
         tone=Tone.GOOD,
         facts={"system": game.name},
-        buttons=[Button("Sample party", "table sample", primary=True)],
+        buttons=[PASTE_OWN, Button("Sample party", "table sample")],
     )
     await desk.record(desk.turn(), reply)
 

@@ -7,7 +7,7 @@ from functools import partial
 from tablehand.engine.action import Action
 from tablehand.engine.catalogue import catalogue_of
 from tablehand.engine.character_options import MAX_TARGETS
-from tablehand.engine.context import Context
+from tablehand.engine.context import NO_CHARACTER, Context
 from tablehand.engine.desk import Desk
 from tablehand.engine.fight import current_fight
 from tablehand.engine.journal.entry import Logged, actor_tag
@@ -26,7 +26,6 @@ from tablehand_cogs.shared.taps.actions import Doing, action_taps, name_taps
 from tablehand_cogs.shared.taps.screens import Run, Screen, Tap, Then
 
 _LOOK_BACK = 10
-NO_CHARACTER = f"You have no character here. Make one with {code('/char new')}, or take one with {code('/char take')}."
 
 
 def actions_of(context: Context, character: Character) -> Sequence[Action]:
@@ -69,7 +68,9 @@ def _anyone(context: Context) -> Screen:
     able = sorted((each for each in near if not is_down(context, each)), key=lambda each: not each.is_npc)
     groups = [*(group for group in grouped(able) if len(group) > 1), *([each] for each in able)]
     taps = [Tap(slot_name(group), partial(act_screen, context, group)) for group in groups]
-    taps += name_taps(context, lambda each: act_screen(context, [each]), played=True, but=able)
+    own = roster.active_identity()
+    others = name_taps(context, lambda each: act_screen(context, [each]), played=True, but=able)
+    taps += sorted(others, key=lambda tap: own is None or tap.label != own.name)
     if not taps:
         raise Refusal(NO_CHARACTER)
     return Screen("Who acts?", taps=taps)

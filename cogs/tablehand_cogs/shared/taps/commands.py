@@ -10,6 +10,7 @@ from tablehand.engine.options import Others, Text, Whole
 from tablehand.engine.reply import Button, Reply
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
+from tablehand_cogs.shared.help.first_steps import before_play
 from tablehand_cogs.shared.taps.act import act, again, join
 from tablehand_cogs.shared.taps.pad import pad
 from tablehand_cogs.shared.taps.screens import TAP, Run, Screen, Then, walk
@@ -18,13 +19,14 @@ from tablehand_cogs.shared.taps.sheet import sheet_screen
 _PLAY, _ACT, _AGAIN, _JOIN = "play", "act", "again", "join"
 
 
-@command("play")
+@command("play", needs="nothing")
 async def play(view: View) -> Reply:
     """Your private panel: your sheet, your actions and what waits for you.
 
-    A GM's also has the NPCs, damage, healing, conditions, called rolls, the fight and undo.
+    In a new channel it starts a table. A GM's also has the NPCs, damage, healing, conditions, called rolls, the fight
+    and undo.
     """
-    return pad(view).shown(_PLAY)
+    return before_play(view) or pad(view).shown(_PLAY)
 
 
 def _start(desk: Desk, root: str) -> Screen | Run:

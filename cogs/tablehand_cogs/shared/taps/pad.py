@@ -5,18 +5,20 @@ from functools import partial
 
 from tablehand.engine.action import Action, Aim
 from tablehand.engine.catalogue import catalogue_of
-from tablehand.engine.context import Context
+from tablehand.engine.context import NO_CHARACTER, Context
 from tablehand.engine.fight import current_fight
 from tablehand.engine.journal.answers import is_own
 from tablehand.engine.reply import Form, FormField, form_of, ref
 from tablehand.engine.roster import PARTY
 from tablehand.engine.system import system_of
 from tablehand.rules.character import Character
-from tablehand.text import code, plural
+from tablehand.text import plural
+from tablehand_cogs.shared.characters import sample_party
+from tablehand_cogs.shared.characters.making import paste_button
 from tablehand_cogs.shared.fight.conditions import liftable
 from tablehand_cogs.shared.fight.panel import acting_now, moment
 from tablehand_cogs.shared.rulebook import menus
-from tablehand_cogs.shared.taps.act import NO_CHARACTER, act, act_screen, join
+from tablehand_cogs.shared.taps.act import act, act_screen, join
 from tablehand_cogs.shared.taps.actions import Doing, action_taps, name_taps
 from tablehand_cogs.shared.taps.screens import Run, Screen, Tap, Then
 from tablehand_cogs.shared.waiting.answers import has_default
@@ -100,10 +102,11 @@ def _gm_taps(context: Context) -> list[Tap]:
     fight, has_party = current_fight(context), bool(context.workspace.peek_having(Character, "player"))
     players = context.roster(Character).where("player")
     npcs = name_taps(context, partial(_npc, context), but=players)
-    no_npcs = [] if npcs else [f"There are none yet. Make one with {code('/char new')}."]
+    paste = Tap("Paste an NPC", Run("char paste", form=paste_button(None, None, replace=False).form, then=Then.KEEP))
     taps = [
         Tap("Act", partial(act, context), primary=True),
-        Tap("NPCs", partial(Screen, "NPCs", no_npcs, npcs)),
+        Tap("NPCs", partial(Screen, "NPCs", [] if npcs else ["There are none yet."], npcs, [paste])),
+        *[Tap("Sample party", Run("table sample"))] * (not npcs and sample_party.has_party(context)),
         *action_taps(context, (), [*menus.gm_actions(context), *menus.draws(context)], "GM"),
         Tap("Condition", partial(Screen, "On whom?", (), name_taps(context, partial(_conditions, context)))),
         *[Tap("Call", partial(_call, context, players))] * has_party,
