@@ -17,6 +17,8 @@ from tablehand.engine.turn import Turn
 from tablehand.rules.character import Character
 from tablehand.rules.fields import Gauge
 
+_LONGEST_DESCRIPTION = 100
+
 
 class FaultyGame(Exception):
     pass
@@ -38,6 +40,10 @@ def _command_faults(command: Command) -> Iterator[str]:
         yield f"a command that takes a {kind.__name__} must be written with {'def' if kind is Turn else 'async def'}"
     if command.listed and not command.description:
         yield "it needs a docstring, whose first line Discord shows"
+    # Discord would turn down the whole list of commands.
+    described = (command.description, *(option.kind.description for option in command.options.values()))
+    for text in (each for each in described if command.listed and len(each) > _LONGEST_DESCRIPTION):
+        yield f"Discord takes {_LONGEST_DESCRIPTION} characters of a description, so shorten “{text}”"
     if command.acts and "by" not in command.options:
         yield "acts=True needs a `by` option"
     given = {option.parameter for option in command.options.values()}

@@ -120,7 +120,9 @@ def _adopt(turn: Turn, loaded: Loaded, *, whole: bool) -> Reply:
 
 @rulebook.command("load", needs="gm", example="file:house-rules.toml")
 async def load(errand: Errand, file: Annotated[Upload, Attachment("A rulebook, in TOML", LARGEST_FILE)]) -> Outcome:
-    """Replace the table's rulebook with a file. All of it is checked first, and `/undo` brings the old one back."""
+    """Replace the table's rulebook with a file.
+    All of it is checked first, and `/undo` brings the old one back.
+    """
     long_work()
     advice = f"{code('/rulebook show')} lists what is in it, and {code('/rule')} explains each part."
     return await _put(errand, text_of(file.content), "The table has a new rulebook", advice, whole=True)
@@ -128,7 +130,9 @@ async def load(errand: Errand, file: Annotated[Upload, Attachment("A rulebook, i
 
 @rulebook.command("export", needs="gm")
 async def export(view: View) -> Reply:
-    """Save the table's rulebook as a file, to edit or to share. With none of its own, a shipped game gives its file."""
+    """Save the table's rulebook as a file, to edit or to share.
+    With none of its own, a shipped game gives its file.
+    """
     if not (text := own_text(view) or tablehand_data.rulebooks().get(view.game.name)):
         raise Refusal(f"This table has no rulebook. Start one with {code('/rulebook add')}.")
     file = File(file_name(view.rulebook.name or "rulebook", "toml"), text.encode())

@@ -69,7 +69,9 @@ def _lines(entries: Sequence[Entry]) -> list[tuple[str, bool]]:
 async def recap(
     view: View, session: Annotated[int | None, Whole("Which session, if not this one", 1, 99_999)] = None
 ) -> Reply:
-    """Tell what the table saw in a session: fights and who fell, holds, exorcisms, awards and changes to sheets."""
+    """Tell what the table saw in a session.
+    That is fights and who fell, holds, exorcisms, awards and changes to sheets.
+    """
     if (number := session or view.session) > view.session:
         raise Refusal(f"This is only session {view.session}.")
     lines = _lines(await _news(view, number))
