@@ -15,6 +15,7 @@ from pydantic import ValidationError
 
 from tablehand.config import Config, data_folder
 from tablehand.engine.dispatch import Engine
+from tablehand.engine.game_check import FaultyGame
 from tablehand.refusal import Refusal
 from tablehand.store.database import Database
 from tablehand.store.files import back_up
@@ -64,7 +65,7 @@ async def _run(config: Config) -> None:
         # What is loaded by now stays for good, and searching it for garbage would pause every table.
         gc.freeze()
         with ticking():
-            await run(engine, config.token, config.tablehand_log)
+            await run(engine, config.token, config.tablehand_log, config.tablehand_chat)
     finally:
         await database.close()
 
@@ -103,7 +104,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would otherwise complain as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (Refusal, StoreError) as error:
+    except (Refusal, StoreError, FaultyGame) as error:
         print(error, file=sys.stderr)
         return 1
     return 0

@@ -22,11 +22,12 @@ _SECTIONS = {
     "sorcery": "sorcery(?: spell)?",
     "spells": "spell|magic",
     "gear": "gear|equipment|inventory|possession|belonging",
-    "notes": "note|history|backstory|biography|description|personality|story",
+    "notes": "note|history|backstory|background(?!s)|appearance|biography|description|personality|story",
 }
 _HEADING = re.compile(
     "(?:{})s?".format("|".join(f"(?P<{name}>{words})" for name, words in _SECTIONS.items()))
-    + r" ?(?:\([^()]*[0-9][^()]*\))? *(?::[ *_]*(?P<rest>.*))?",
+    # Without a colon, only a total or a percentage may follow. `gear (3 torches)` is an item.
+    + r" ?(?:\([^()]*[0-9][^()]*\)(?=[ *_]*:)|\([^(),]*[0-9] ?(?:%|[cbs]p|pts?|points?)\))? *(?::[ *_]*(?P<rest>.*))?",
     re.IGNORECASE,
 )
 BIOGRAPHY = re.compile(
@@ -39,6 +40,9 @@ _BIOGRAPHY_LINE = re.compile(
     rf"{BIOGRAPHY.pattern}[*_]*\s*[:\t|,;](?:[^:]|(?<=[a-z]):(?! *[0-9]+ *(?:[,;]|$)))*", re.IGNORECASE
 )
 _DECORATION = " \t#*_=|>•-"
+_FORUM_TAG = re.compile(
+    r"\[/?(?:[bius*]|list|size|colou?r|center|quote|code|spoiler|font|h[1-6r])(?:=[^\]]*)?\]", re.IGNORECASE
+)
 _BLANK = re.compile(r"_{3,}|\?{2,}")
 _ONLY_A_LABEL = re.compile(r"[^\d,;:]*:?")
 _SEPARATORS = (r"\|", r"\t", r" {2,}", ";", ",")
@@ -57,6 +61,7 @@ _RESPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?<=[0-9)\]]) *[-/:]? +([0-9]+) ?([cs]p|pts?|points?)\b(?! *[:0-9])": r" (\1 \2)",  # Flight 2 - 8 CP
     r"(?<=[0-9]) +([0-9]+) ?bp\b": r" (\1 BP)",
     r"(?<![0-9])(?:- )?-?([0-9]+) ?bp\b": r"\1 (\1 BP)",  # Phobia 1 BP
+    r"(?<=bp\)) +- +([a-z][^()]*)$": r" (\1)",  # Wanted (1 BP) - by the Agency
     r"(?<![0-9])([0-9]+) ?([cs]p)\b": r"(\1 \2)",
     r"(?<=[0-9]) ?(?:pts?|points?)\b(?= *(?:[,;.]|$))": "",  # ARM 4pts
     r"(?<=[a-z])((?:\s+[0-9]{1,2}(?:-[0-9]{1,2})?){1,2})\s+([0-9]+/[0-9]+)": r" (\2)",  # R Leg 01-04 2/5
@@ -105,7 +110,7 @@ class _Table(NamedTuple):
         """A row of three or more headings, of which the first says what the rows are."""
         for separator in _SEPARATORS:
             headings = _cells(separator, line)
-            if len(headings) > 2 and not re.search("[0-9:]", line):
+            if len(headings) > 2 and not re.search("[0-9:]", re.sub(r"(?i)\b1?d20\b", "", line)):
                 kind = _HEADING.fullmatch(headings[0])
                 if kind or (section and headings[0].lower() == "name"):
                     starts = [line.find(each) for each in headings]
@@ -114,9 +119,16 @@ class _Table(NamedTuple):
                     )
         return None
 
-    def item(self, line: str) -> str | None:
-        """A row as an item, with each column that is not its level in brackets."""
-        name, *cells = _cells(self.separator, line)
+    def items(self, line: str) -> str | None:
+        """Headings that repeat, as in `Skill | % | Skill | %`, put several items in a row."""
+        if self.headings[0] not in self.headings[1:]:
+            return self._item(line, *_cells(self.separator, line))
+        width, cells = self.headings.index(self.headings[0], 1), _cells(self.separator, line)
+        each = [self._item(line, *cells[at : at + width]) for at in range(0, len(cells), width) if cells[at]]
+        return ", ".join(filter(None, each)) if all(each) else None
+
+    def _item(self, line: str, name: str, *cells: str) -> str | None:
+        """Each column that is not its level goes in brackets."""
         if not (cells and name and re.search("[0-9]", line)) or len(cells) >= len(self.headings) or ":" in name:
             return None
         headings = self.headings[1:]
@@ -151,11 +163,21 @@ def _cells(separator: str, line: str) -> list[str]:
     return cells
 
 
+def _with_its_colon(line: str) -> str:
+    """A spreadsheet's two cells, `Powers` and `Density`, are `Powers: Density`."""
+    for cells in (_cells(separator, line) for separator in (r"\t", ";", ",")):
+        label, value = cells if len(cells) == 2 else ("", "")
+        is_label = ":" not in label and _HEADING.fullmatch(label) and not _HEADING.fullmatch(value)
+        if is_label and value[0].isalpha() and not (_LEVEL_COLUMN.fullmatch(value) or _COST_COLUMN.fullmatch(value)):
+            return f"{label}: {value}"
+    return line
+
+
 def tidy(text: str, is_known: Callable[[str], bool]) -> Tidied:
     """`is_known` says whether the game has its own use for a name, such as a `cult`."""
     tidied, section, table = Tidied(), "", None
-    for number, typed in enumerate(text.split("\n"), 1):
-        line = _BLANK.sub(" ", fold(typed)).rstrip()
+    for number, typed in enumerate(_FORUM_TAG.sub("", text).split("\n"), 1):
+        line = _with_its_colon(_BLANK.sub(" ", fold(typed)).rstrip())
         bare = line.strip(_DECORATION + ',;"')
         tidied.typed[number], tidied.sections[number] = (
             " ".join(typed.replace("**", "").strip(_DECORATION).split()),
@@ -168,7 +190,7 @@ def tidy(text: str, is_known: Callable[[str], bool]) -> Tidied:
             table, line = table if line else None, line * (line.strip() in ("+", "-"))
         elif found := _Table.under(line, section):
             table, section, line = found, found.section, ""
-        elif table and (row := table.item(line)):
+        elif table and (row := table.items(line)):
             line = row
         elif heading and not heading["rest"] and (":" in bare or bare != line.strip() or not is_known(bare)):
             table, section, line = None, _section(heading), ""

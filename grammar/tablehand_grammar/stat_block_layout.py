@@ -5,7 +5,7 @@ import unicodedata
 from itertools import pairwise
 
 from tablehand_grammar.reading import ReadError, fold
-from tablehand_grammar.stat_block_quotes import shielded, unshielded
+from tablehand_grammar.stat_block_quotes import shielded
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _SPACES = re.compile(r"[^\S\t]+")
@@ -28,13 +28,8 @@ _WORD_AFTER_NUMBER = re.compile(r"[0-9].*[^\W\d_]{2}")
 _DETAILS = re.compile(r"\([^()]*\)")
 
 
-def plain_lines(typed: str) -> list[str]:
-    """The text as lists of items, line for line, so that a mistake's line number holds."""
-    return list(map(unshielded, shielded_lines(typed)))
-
-
 def shielded_lines(typed: str) -> list[str]:
-    """The same with quoted text out of the way, for searching the lines. `parse_items` reads either."""
+    """The text as lists of items, line for line so that a mistake's number holds, with quoted text out of the way."""
     text = fold(shielded(_INVISIBLE.sub("", unicodedata.normalize("NFC", typed))))
     lines = [_undecorated(_SPACES.sub(" ", line).strip(" ")) for line in text.splitlines()]
     filled = [number for number, line in enumerate(lines) if line]

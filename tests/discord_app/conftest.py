@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tablehand.discord_app import failures, panels, response
+from tablehand.discord_app import answerer, failures, panels, response
 from tablehand.engine.dispatch import Engine
 from tests.support.server import Server
 
@@ -15,6 +15,14 @@ def no_pause_before_a_retry(monkeypatch):
 @pytest.fixture(autouse=True)
 def no_pause_between_edits(monkeypatch):
     monkeypatch.setattr(panels, "BETWEEN_EDITS_SECONDS", 0)
+
+
+@pytest.fixture(autouse=True)
+def no_hurry(monkeypatch):
+    """A busy machine must not make an answer late. Tests of lateness set their own limits."""
+    for module in (response, answerer):
+        monkeypatch.setattr(module, "DEFER_AFTER_SECONDS", 30)
+    monkeypatch.setattr(answerer, "DOUBTFUL_AFTER_SECONDS", 30)
 
 
 @pytest.fixture

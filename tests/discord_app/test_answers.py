@@ -8,7 +8,7 @@ import aiohttp
 import discord
 import pytest
 
-from tablehand.discord_app import response
+from tablehand.discord_app import response, throttle
 from tablehand.discord_app.throttle import USER_BURST
 from tablehand.engine.delivery.outcome import Card, Message, Outcome
 from tablehand.engine.dispatch import Engine
@@ -141,7 +141,9 @@ async def test_a_result_whose_interaction_has_expired_is_posted_in_the_channel(s
     assert "rolls 73" in server.seen_by(server.ben)
 
 
-async def test_one_users_flood_is_refused_and_others_play_on(server):
+async def test_one_users_flood_is_refused_and_others_play_on(server, monkeypatch):
+    monkeypatch.setattr(throttle, "USER_RATE", 1e-9)
+    await server.restart()
     results = [await server.slash(server.ana, "help") for _ in range(2 * USER_BURST)]
     assert "too fast" not in words(*(each.response for each in results[:USER_BURST]))
     assert "too fast" in words(*(each.response for each in results[USER_BURST:]))

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 from aiohttp import web
+from discord import Intents
 
 from tablehand.discord_app.logs import Discreet
 from tests.support.stand_in import TOKEN, StandIn
@@ -117,3 +118,12 @@ def test_a_logged_error_has_its_place_and_type_but_not_its_words():
     logged = Discreet().format(record)
     assert all(part in logged for part in ("test_process.py", "ValueError", "KeyError"))
     assert secret not in logged
+
+
+@pytest.mark.parametrize(("mode", "reads", "reads_all"), [("off", False, False), ("inline", True, True)])
+async def test_the_hosts_choice_of_chat_reaches_discord(tmp_path, monkeypatch, mode, reads, reads_all):
+    monkeypatch.setenv("TABLEHAND_CHAT", mode)
+    async with StandIn(tmp_path) as stand_in:
+        await stand_in.start()
+        intents = Intents._from_value(stand_in.intents)
+    assert (intents.guild_messages, intents.message_content) == (reads, reads_all)

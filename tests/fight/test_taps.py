@@ -176,3 +176,13 @@ def test_a_bonus_moves_a_place_in_the_order(fight):
 def test_a_condition_can_last_until_its_bearers_next_turn(fight):
     fight("/fight condition Kaz condition:guarded until_turn:true")
     assert ["guarded ends" in fight("/fight next").public for _ in range(3)] == [False, False, True]
+
+
+def test_a_gm_acts_for_an_npc_out_of_turn(tristat):
+    tristat("/table sample")
+    tristat("/fight start Rook")
+    tristat("/char give Rook player:Ana")
+    tristat("/fight join Night Porter score:1")
+    for label in ("Next", "Act"):
+        tristat(f"press {label}")
+    assert "Attack" in tristat("press Night Porter").buttons

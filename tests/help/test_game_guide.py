@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_the_guide_builds_a_game_that_passes_its_test_and_the_shared_ones(tmp_path):
-    for folder in ("cogs", "data", "tests"):
+    for folder in ("cogs", "data", "tests", "examples", "docs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     guide = (ROOT / "docs" / "adding-a-game.md").read_text("utf-8")
@@ -19,6 +19,7 @@ def test_the_guide_builds_a_game_that_passes_its_test_and_the_shared_ones(tmp_pa
     listed = tmp_path / "cogs" / "tablehand_cogs" / "__init__.py"
     listed.write_text(listed.read_text("utf-8").replace("SYSTEMS = (", 'SYSTEMS = ("scuffle", '), "utf-8")
     shared = ["tests/help/test_first_minutes.py", "tests/engine/test_conditions.py", "tests/transfer"]
+    shared += ["tests/rulebook", "tests/random_play", "tests/fight"]
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-k", "scuffle", "tests/scuffle", *shared],
         cwd=tmp_path,

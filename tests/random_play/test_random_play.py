@@ -82,7 +82,7 @@ def test_every_action_of_the_sample_party_can_be_tapped_to_its_end(new_table, sy
     with games(new_table, system, 0) as (new_game, _):
         game = new_game(stirred=False)
         paths = [(user, ("Act", label)) for user in PLAYERS for label in game.menu(user, ["Act"] * game.plays(user))]
-        paths += [("GM", (label,)) for label in game.menu("GM") if label != "Undo"]
+        paths += [("GM", (label,)) for label in game.menu("GM") if label not in ("Undo", "House rules")]
         stuck = [
             (user, path)
             for user, path in paths

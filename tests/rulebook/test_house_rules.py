@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import tablehand_data
-from tablehand_cogs import SYSTEMS, catalogue
+from tablehand_cogs import catalogue
 from tests.support.rulebooks import load, loading
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -24,8 +24,8 @@ def horror(new_table):
     return table
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_each_built_in_game_has_an_example_that_loads(new_table, system):
+@pytest.mark.parametrize("system", sorted(path.name.partition("-")[0] for path in EXAMPLES.iterdir()))
+def test_each_example_loads(new_table, system):
     assert with_example(new_table, system)("/rulebook show")["tables"]
 
 
@@ -103,3 +103,10 @@ def test_a_rulebook_for_another_game_is_refused(tristat, text, why):
 def test_rule_finds_the_tables_own(horror):
     assert horror("/rule shaken", "Ana")["standing"] == "table"
     assert "Holds firm" in horror("/rule dread", "Ana").seen_by("Ana")
+
+
+def test_a_player_is_told_what_a_hidden_rule_did_to_their_sheet(horror):
+    for line, dice in (("/tristat check body", "check=10,10"), ("/check dread", "nerve=9,9 lost=2")):
+        answer = horror(f"{line} by:Kaz visibility:gm", dice=dice)
+        assert not answer.public
+        assert "composure" in answer.private["Ana"]

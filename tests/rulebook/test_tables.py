@@ -116,3 +116,41 @@ def test_a_files_text_stays_text(custom):
     answer = custom("/draw shout")
     assert "**loud**" not in answer.public
     assert not answer.outcome.public[0].pings
+
+
+def test_a_heading_above_a_plain_list_is_no_row(tristat):
+    assert "as a heading" in add(tristat, "table", "sky", "d3 Weather\nRain\nFog\nSun").public
+    assert drawn(tristat, "sky", 1) == "Rain"
+    assert "heading or a row" in tristat.refuses('/rulebook add kind:table name:sky text:"d6 Weather\\nRain\\nFog"')
+
+
+@pytest.mark.parametrize(
+    ("pasted", "told"),
+    [("A bear\n1 ogre\n2 goblins", "not as a row: A bear"), ("1 ogre\n2 goblins\nA bear", "Joined to row 2: A bear")],
+)
+def test_a_line_that_is_no_row_is_named(tristat, pasted, told):
+    assert told in add(tristat, "table", "foes", pasted).public
+
+
+@pytest.mark.parametrize(
+    ("results", "face", "band"),
+    [
+        ("01-50 Hit\n51-00 Miss", 60, "Hit"),
+        ("01-50 Hit\n51-00 Miss", 61, "Miss"),
+        ("50- Hit\nMiss", 60, "Hit"),
+        ("80+ Hit\n51-79 Graze\n50- Miss", 40, "Miss"),
+        ("80+ Hit\n51-79 Graze\n50- Miss", 41, "Graze"),
+    ],
+)
+def test_a_bonus_helps_whichever_way_a_simple_check_runs(tristat, results, face, band):
+    tristat("/char new Kaz player:Ana")
+    add(tristat, "check", "shot", results, "roll:1d100")
+    assert tristat("/check shot bonus:10", "Ana", f"roll={face}")["band"] == band
+
+
+def test_again_draws_from_the_same_sheet(tristat):
+    load(tristat, 'extends = "tristat"\ntables.sky = ["{@soul} winds"]')
+    for name, soul in (("Kaz", 8), ("Bo", 2)):
+        tristat(f"/char new {name} player:Ana stats:soul {soul}")
+    tristat("/draw sky by:Kaz", "Ana")
+    assert tristat("press Again", "Ana")["text"] == "8 winds"

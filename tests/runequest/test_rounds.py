@@ -200,3 +200,11 @@ def test_standoff_bars_lesser_skill_and_not_two_rounds_running(table, skill, out
     assert "last round" in table.refuses("/rq technique standoff", "Ana")
     next_round(table)
     assert table("/rq technique standoff", "Ana", "check=50")["outcome"] == "standing_off"
+
+
+def test_a_turn_that_a_change_of_intent_brings_on_begins_as_any_other(runequest):
+    runequest("/table sample")
+    runequest("/fight start Berra, Oskel")
+    runequest("/fight next")
+    runequest("/fight condition name:Oskel condition:guarding until_turn:true")
+    assert "guarding ends" in runequest("/rq intent plan:reserve by:Berra").public

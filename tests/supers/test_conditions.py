@@ -73,3 +73,9 @@ def test_one_blast_hits_a_repeated_target_once(cast):
     table = cast(Ox="", Thug="")
     table("/supers attack by:Thug target:Ox, Ox tier:1 area:true unaware:true", dice="attack=5")
     assert table.sheet("Ox")["boxes"] == 1
+
+
+def test_the_dead_take_no_cover(supers):
+    supers("/char new Ox")
+    supers("/fight condition name:Ox condition:dead")
+    assert "dead" in supers.refuses("/supers cover by:Ox")

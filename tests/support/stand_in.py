@@ -130,6 +130,7 @@ class StandIn:
             if frame.json()["op"] == 1:
                 await gateway.send_json({"op": 11})
             elif frame.json()["op"] == 2:
+                self.intents = frame.json()["d"]["intents"]
                 session = {"session_id": "session", "resume_gateway_url": str(request.url), "shard": [0, 1]}
                 await self._dispatch("READY", {"user": _BOT, "guilds": [], **session})
                 self.connected.set()

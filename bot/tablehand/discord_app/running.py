@@ -68,7 +68,7 @@ def _trouble(error: Exception) -> str:
     return f"Discord {what} (status {error.status}, code {error.code})"
 
 
-async def run(engine: Engine, token: str, log_level: str, chat: ChatMode = "mentions") -> None:
+async def run(engine: Engine, token: str, log_level: str, chat: ChatMode) -> None:
     """Serve until told to stop. Only what a person must put right, such as a bad token, ends it sooner."""
     start_logging(log_level)
     told_to_stop = asyncio.Event()

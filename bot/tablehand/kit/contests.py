@@ -40,17 +40,16 @@ def merge_attacks(replies: Sequence[Reply], *, leading: Sequence[str] = (), summ
     return replace(whole, facts={**next(ranked, attacks[0]), **totals, "attacks": listed})
 
 
-def as_one_card(title: str, reply: Reply, *, tone: Tone = Tone.NEUTRAL, brief: bool = False) -> Reply:
-    """A reply's public parts under one heading, so that five mooks do not fill the screen.
-
-    A part that waits takes one line, and with `brief` so does every part.
-    """
+def as_one_card(title: str, reply: Reply) -> Reply:
+    """A reply's public parts under one heading, so that five mooks do not fill the screen."""
     public = [part for part in reply.parts if part.audience == TABLE]
     lines: list[Line] = []
     for part in public:
         told = [bold(part.title), *part.lines]
-        lines += [joined(*told, between=" · ")] if brief or part.tone is Tone.WAITING else told
-    card = Part(title, lines, Tone.WAITING if any(part.tone is Tone.WAITING for part in public) else tone, TABLE)
+        lines += [joined(*told, between=" · ")] if part.tone is Tone.WAITING else told
+    card = Part(
+        title, lines, Tone.WAITING if any(part.tone is Tone.WAITING for part in public) else Tone.NEUTRAL, TABLE
+    )
     return replace(reply, parts=(card, *(part for part in reply.parts if part.audience != TABLE)))
 
 

@@ -10,7 +10,7 @@ from tablehand.dice.result import Side
 from tablehand.refusal import Refusal
 from tablehand.rulebook.format import Band, Check, Redo, Step
 from tablehand.rulebook.formulas import evaluate
-from tablehand.rulebook.rolls import Allowance, Play, Redrawn, faces_of, ordinary, throw
+from tablehand.rulebook.rolls import ActionLimits, KeptDice, RulebookPlay, faces_of, ordinary, throw
 from tablehand.rulebook.scope import Scope, Secrets, Value
 from tablehand.rulebook.values import SheetValues, TableRules
 from tablehand.rules.character import Character
@@ -82,7 +82,7 @@ class Taken(Stored):
 class Thrown:
     side: Side
     secrets: Secrets
-    dice: Redrawn
+    dice: KeptDice
 
 
 def most_picked(reroll: str) -> int | None:
@@ -112,11 +112,11 @@ def chooser(reroll: str, picked: Sequence[int] = ()) -> Callable[[int], bool]:
 class Attempt(CheckScope):
     """A check with real dice. Each redo makes another attempt, which keeps what it does not change."""
 
-    rolls: Play
+    rolls: RulebookPlay
     roller: Character | None
-    left: Allowance
+    left: ActionLimits
 
-    def begin(self, rolls: Play, roller: Character | None, left: Allowance) -> None:
+    def begin(self, rolls: RulebookPlay, roller: Character | None, left: ActionLimits) -> None:
         self.rolls, self.roller, self.left = rolls, roller, left
         self.thrown: dict[str, Thrown] = {}
         self._before: dict[str, Thrown] = {}
@@ -129,13 +129,13 @@ class Attempt(CheckScope):
             self.value(name)
 
     def rolled(self, name: str) -> Value:
-        def roll() -> tuple[Side, Redrawn]:
+        def roll() -> tuple[Side, KeptDice]:
             if self.roller and self.roller.is_npc:
                 self.rests_on((self.roller.id,))
             settled, secrets = self.watching(lambda: ordinary(self.check.roll[name], self))
             fresh = self.rolls.dice(name, self.roller, veiled=bool(secrets))
             before = self._before.get(name)
-            dice = Redrawn(fresh, self.left, before.dice if before else None, self._picks.get(name))
+            dice = KeptDice(fresh, self.left, before.dice if before else None, self._picks.get(name))
             return throw(settled, dice), dice
 
         (side, dice), secrets = self.watching(roll)

@@ -8,7 +8,7 @@ from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rulebook import tables
 from tablehand.rulebook.format import MAX_DRAWS, Outcome
-from tablehand.rulebook.rolls import Allowance, Play, Redrawn, ordinary, throw
+from tablehand.rulebook.rolls import ActionLimits, KeptDice, RulebookPlay, ordinary, throw
 from tablehand.rulebook.scope import Scope, Secrets, Value, secrets_of
 from tablehand.rulebook.values import SheetValues, TableRules
 from tablehand.rules import conditions, counters
@@ -80,7 +80,7 @@ def without_draws(scope: Scope, text: str) -> str:
 
 
 class Consequences:
-    def __init__(self, scope: Scope, play: Play, left: Allowance, owner: Character | None) -> None:
+    def __init__(self, scope: Scope, play: RulebookPlay, left: ActionLimits, owner: Character | None) -> None:
         """Any table's dice are the `owner`'s to re-roll."""
         self._scope, self._rules, self._play, self._left, self._owner = scope, scope.rules, play, left, owner
 
@@ -124,7 +124,7 @@ class Consequences:
     def _roll(self, formula: str, label: str) -> Value:
         def total() -> int:
             roll, secrets = self._scope.watching(lambda: ordinary(formula, self._scope))
-            return throw(roll, Redrawn(self._play.dice(label, self._owner, veiled=bool(secrets)), self._left)).total
+            return throw(roll, KeptDice(self._play.dice(label, self._owner, veiled=bool(secrets)), self._left)).total
 
         return Value(*self._scope.watching(total))
 

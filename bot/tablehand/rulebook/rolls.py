@@ -43,14 +43,14 @@ _ZERO = Number(0)
 
 
 @dataclass
-class Allowance:
+class ActionLimits:
     """What is left of one action's limits."""
 
     dice: int = roll_limits.MAX_DICE
     draws: int = MAX_DRAWS
 
 
-class Play(Documents, Protocol):
+class RulebookPlay(Documents, Protocol):
     """What a rulebook needs of a turn."""
 
     def dice(self, label: str, owner: Character | None, *, veiled: bool = False) -> Dice: ...
@@ -58,11 +58,15 @@ class Play(Documents, Protocol):
     def in_secret(self) -> AbstractContextManager[None]: ...
 
 
-class Redrawn:
+class KeptDice:
     """Dice that keep an earlier throw's faces, but for those that are picked out."""
 
     def __init__(
-        self, fresh: Dice, left: Allowance, earlier: "Redrawn | None" = None, picks: Callable[[int], bool] | None = None
+        self,
+        fresh: Dice,
+        left: ActionLimits,
+        earlier: "KeptDice | None" = None,
+        picks: Callable[[int], bool] | None = None,
     ) -> None:
         self._fresh, self._left, self._picks = fresh, left, picks
         self._kept = {die: deque(faces) for die, faces in earlier.thrown.items()} if earlier else {}

@@ -26,6 +26,10 @@ def _cells(line: str) -> str:
     return line
 
 
+def _row(line: str) -> re.Match[str] | None:
+    return _ROW.fullmatch(re.sub("[–—−‑]", "-", line, count=1))
+
+
 def _is_counted(rows: list[re.Match[str] | None]) -> bool:
     """Whether lines start with a table's numbers, and not with their own, as "3 goblins" does."""
     spans = [tables.span_of(fold(row[1])) for row in rows if row]
@@ -35,18 +39,29 @@ def _is_counted(rows: list[re.Match[str] | None]) -> bool:
     return len(spans) > 1 and 2 * len(spans) > len(rows) and (is_marked or has_ranges or 2 * rises >= len(spans))
 
 
-def pasted_table(pasted: str, roll: str = "") -> dict[str, Any]:
+def pasted_table(pasted: str, roll: str = "") -> tuple[dict[str, Any], list[str]]:
+    """The table, and what to say of any line that did not become a row."""
     lines = [_cells(line.strip()) for line in pasted.splitlines() if not _RULED_LINE.fullmatch(line)]
     if not 0 < len(lines) <= MAX_ROWS:
         raise Refusal(f"A table has from 1 to {MAX_ROWS:,} rows, each on a line of its own.")
-    # A first line such as "d6 Weather" is a heading if the others are numbered, or if it is only the die.
-    is_numbered = _is_counted(rows := [_ROW.fullmatch(re.sub("[–—−‑]", "-", line, count=1)) for line in lines])
-    if not rows[0] and (is_numbered or _DIE.fullmatch(lines[0])):
-        roll = roll or (die[1].lower().replace("%", "100") if (die := _DIE.search(lines[0])) else "")
+    is_numbered, remarks = _is_counted(rows := list(map(_row, lines))), []
+    die = _DIE.search(lines[0])
+    # "d3 Weather" above three rows is a heading, though "1d4 wolves" is a row.
+    fits_the_list = die and not die.start() and (die[1] == lines[0] or die[1].lower() == f"d{len(lines) - 1}")
+    if not rows[0] and (is_numbered or fits_the_list):
+        roll = roll or (die[1].lower().replace("%", "100") if die else "")
+        remarks.append(f"Read as a heading, not as a row: {shorten(lines[0], 60)}")
         lines, rows = lines[1:], rows[1:]
     if not is_numbered:
+        if lines and re.match(r"(?i)d[0-9%]", lines[0]):
+            raise Refusal(f"{code(shorten(lines[0], 60))} may be a heading or a row. Take it out, or number the rows.")
         listed = [_BULLET.sub("", line, count=1) if _BULLET.match(line) else line for line in lines]
-        return ({"roll": roll} if roll else {}) | {"rows": [line.replace("\t", " · ") for line in listed]}
+        return ({"roll": roll} if roll else {}) | {"rows": [line.replace("\t", " · ") for line in listed]}, remarks
+    numbered = _numbered(lines, rows, remarks)
+    return {"roll": roll or _roll_for(list(map(tables.span_of, numbered))), "rows": numbered}, remarks
+
+
+def _numbered(lines: list[str], rows: list[re.Match[str] | None], remarks: list[str]) -> dict[str, str]:
     numbered: dict[str, str] = {}
     for line, row in zip(lines, rows, strict=True):
         if row and row[1] in numbered:
@@ -55,10 +70,11 @@ def pasted_table(pasted: str, roll: str = "") -> dict[str, Any]:
             numbered[row[1]] = line[row.start("text") :]
         elif numbered and not re.match(r"\d", line):
             # A long row of a document runs on to the next line.
-            numbered[next(reversed(numbered))] += f" {line}"
+            numbered[last := next(reversed(numbered))] += f" {line}"
+            remarks.append(f"Joined to row {last}: {shorten(line, 60)}")
         else:
             raise Refusal(f"I cannot read the row {code(shorten(line, 60))}. Write it as {code('1-3 Rain')}.")
-    return {"roll": roll or _roll_for(list(map(tables.span_of, numbered))), "rows": numbered}
+    return numbered
 
 
 def _roll_for(spans: list[tables.Span]) -> str:
@@ -78,13 +94,15 @@ def deck(pasted: str) -> dict[str, Any]:
     return {"deck": True, "rows": [_BULLET.sub("", card, count=1) if _BULLET.match(card) else card for card in cards]}
 
 
-def simple_check(roll: str, results: str) -> dict[str, Any]:
+def simple_check(roll: str, results: str) -> tuple[dict[str, Any], list[str]]:
     """Each line of `results` is such as "10+ Success: you do it", "<= @soul: Steady" or, last, just "Failure"."""
     bands: list[dict[str, str]] = []
+    spans: list[tables.Span] = []
     for line in filter(None, map(str.strip, results.splitlines())):
         test, rest = None, line
-        if row := _ROW.fullmatch(re.sub("[–—−‑]", "-", line, count=1)):
-            low, high = tables.span_of(row[1])
+        if row := _row(line):
+            spans.append(tables.span_of(row[1]))
+            low, high = spans[-1]
             bounds = [f"roll >= {low}"] * (low > -tables.ENDLESS) + [f"roll <= {high}"] * (high < tables.ENDLESS)
             test, rest = " and ".join(bounds), line[row.start("text") :]
         elif re.match(r"[<>=≤≥]", line):
@@ -97,7 +115,10 @@ def simple_check(roll: str, results: str) -> dict[str, Any]:
         bands.append({"name": name} | ({"if": test} if test else {}) | ({"say": say} if say else {}))
     if bands and "if" in bands[-1]:
         bands.append({"name": "No result"})
-    # Where low rolls are the good ones, a bonus comes off the roll.
-    sign = "-" if bands and bands[0].get("if", "").startswith(("roll <", "roll ≤")) else "+"
-    entry: dict[str, Any] = {"with": {"bonus": 0}, "roll": {"roll": f"{roll} {sign} (bonus + @modifier)"}}
-    return entry | ({"bands": bands} if bands else {})
+    if len(spans) > 1:
+        low_is_good = spans[0] < spans[1]
+    else:
+        low_is_good = spans[0].low <= 1 if spans else bool(bands) and bands[0].get("if", "")[5:6] in ("<", "≤")
+    formula = f"{roll} {'-' if low_is_good else '+'} (bonus + @modifier)"
+    entry: dict[str, Any] = {"with": {"bonus": 0}, "roll": {"roll": formula}} | ({"bands": bands} if bands else {})
+    return entry, ["The first result is taken for the best, so a bonus comes off the roll."] * low_is_good

@@ -13,8 +13,9 @@ from tablehand.rules.document import Document
 from tablehand_grammar.reading import fold
 
 ENDLESS = 10**16
-SPAN = re.compile(r"(?i)(<=?|≤)? ?(-?[0-9]{1,9})(?: ?(?:-|to|\.\.) ?(-?[0-9]{1,9})| ?(\+|or more)| ?(or less))?")
-D66 = [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
+SPAN = re.compile(
+    r"(?i)(<=?|≤)? ?(-?[0-9]{1,9})(?: ?(?:-|to|\.\.) ?(-?[0-9]{1,9})| ?(\+|or more)| ?(or less|-(?! ?[0-9])(?<! -)))?"
+)
 
 
 class Span(NamedTuple):

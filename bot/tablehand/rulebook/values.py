@@ -144,6 +144,10 @@ class SheetValues:
         self.rules, self.sheet = rules, sheet
         self._known: dict[str, int | str] = {}
 
+    @property
+    def were_read(self) -> bool:
+        return bool(self._known)
+
     def stat(self, name: str) -> int | str:
         if isinstance(value := self.get(name), Dice):
             raise Refusal(f"{name} holds dice, which the rulebook uses outside a roll.")

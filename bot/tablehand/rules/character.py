@@ -19,7 +19,7 @@ MAX_FORMER_NAMES = 10
 MAX_DR = 99
 DEAD, UNCONSCIOUS = "dead", "unconscious"
 SHARED_ITEMS = ("dr", "dr left", "auto defend")
-"""Stat block items that the shared code reads. A system counts them among its known names, for near misses."""
+"""For a game written for release 1.0.0, which reads its own stat blocks and counts these among its known names."""
 
 
 class Stops(Flag):

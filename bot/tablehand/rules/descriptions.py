@@ -190,6 +190,10 @@ class Cost(Stored):
         return f"{self.amount} {self.unit}"
 
 
+def is_cost(detail: str) -> bool:
+    return bool(re.fullmatch(_COST, detail, re.IGNORECASE))
+
+
 def _put_cost(costs: dict[str, Cost], name: str, amount: str, unit: str) -> None:
     reading.within_limit({*costs, name}, MAX_COSTS, "point costs")
     costs[name] = Cost(amount=int(amount), unit="points" if unit.lower().startswith("p") else unit.upper())

@@ -9,6 +9,7 @@ from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
 from tablehand.rules.fields import Block, Row, SheetField
+from tablehand.rules.nouns import stem
 from tablehand.text import code
 from tablehand_grammar.stat_block import Item
 
@@ -32,7 +33,7 @@ def counted(entry: str) -> tuple[str, int | None]:
 
 def _singular(name: str) -> str:
     """What "2 potions of healing" and "potion of healing" share."""
-    return names.key(re.sub(r"(?<=\w\w)(ies|es|s|e|y)\b", "", name.lower()))
+    return names.key(" ".join(map(stem, name.split())))
 
 
 def find(things: Things, name: str) -> str | None:

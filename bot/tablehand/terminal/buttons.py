@@ -13,7 +13,7 @@ from tablehand.engine.journal.entry import Logged
 from tablehand.engine.prompt import ANSWER
 from tablehand.engine.request import Request
 from tablehand.refusal import Refusal
-from tablehand.text import code
+from tablehand.text import code, plain
 
 _LOOK_BACK = 200
 
@@ -36,7 +36,7 @@ class PastReply:
 
 
 def _matches(label: str, typed: str) -> bool:
-    return names.key(typed) == names.key(label) or (typed.isdigit() and label.split()[-1] == typed)
+    return names.key(typed) == names.key(plain(label)) or (typed.isdigit() and label.split()[-1] == typed)
 
 
 async def _unstored(engine: Engine, request: Request, shown: Sequence[PastReply]) -> list[ShownButton]:

@@ -14,7 +14,7 @@ from tablehand.kit.options import Bonus, Penalty, again_button
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import attack as rules
 from tablehand.rules.runequest.arms import Arms
-from tablehand.rules.runequest.attack import Assault, Draw
+from tablehand.rules.runequest.attack import AttackAction, Draw
 from tablehand.rules.runequest.conditions import is_down
 from tablehand.rules.runequest.contest import attack_chance
 from tablehand.rules.runequest.damage import blow_of
@@ -58,7 +58,7 @@ def _deliver(turn: Turn, attacker: Sheet, target: Sheet, strike: Strike, rank: i
     return Told(delayed, late=True)
 
 
-def _carry_out(turn: Turn, assault: Assault, targets: Sequence[Sheet]) -> list[Told]:
+def _carry_out(turn: Turn, assault: AttackAction, targets: Sequence[Sheet]) -> list[Told]:
     attacker, volley = assault.attacker, rules.roll_attacks(scene_of(turn), assault, targets)
     if volley.effort and not volley.effort.made:
         return [Told(too_hurt(volley.effort))]
@@ -143,7 +143,7 @@ def attack(
         chances = rules.split_chance(chance.plus(*given(bonus, penalty)), split)
         _require_blows(len(chances) * len(by), len(target))
         blow = blow_of(attacker, name, used, all_out=all_out == "damage")
-        assaults.append(Assault(attacker, name, chances, blow, bool(all_out), helpless, draw))
+        assaults.append(AttackAction(attacker, name, chances, blow, bool(all_out), helpless, draw))
     if not assaults:
         raise Refusal(f"None of them can attack now. See why with {code('/fight show')}.")
     shares = share_targets([each for each in assaults for _ in each.chances], target, is_down)
@@ -193,5 +193,5 @@ def use_technique(
         return _stand_off(turn, by, chance)
     if target is None:
         raise Refusal(f"{technique.capitalize()} needs a {code('target:')}.")
-    assault = Assault(by, name, [chance], blow_of(by, name, by.weapons[name]), technique=technique)
+    assault = AttackAction(by, name, [chance], blow_of(by, name, by.weapons[name]), technique=technique)
     return _carry_out(turn, assault, [target])[0].reply

@@ -1,9 +1,7 @@
-"""/rq damage, first-aid, fatigue and customize, and what follows any wound."""
+"""/rq damage, first-aid and fatigue, and what follows any wound."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
 from typing import Annotated
 
 from tablehand import names
@@ -15,10 +13,9 @@ from tablehand.engine.reply import GMS, Line, Reply, Tone, per_target, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.kit.contests import tell_victim
 from tablehand.kit.options import Bonus, Penalty
-from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
-from tablehand.rules.runequest import health, limbs
+from tablehand.rules.runequest import health
 from tablehand.rules.runequest.actions import take_action
 from tablehand.rules.runequest.conditions import kill
 from tablehand.rules.runequest.damage_dice import DamageDice
@@ -27,9 +24,9 @@ from tablehand.rules.runequest.grades import given
 from tablehand.rules.runequest.health import Event, Injury, Treatment
 from tablehand.rules.runequest.magic.effects import TO_MEND_A_LIMB
 from tablehand.rules.runequest.sheet import MAX_HP, Sheet
-from tablehand.rules.runequest.tables import BODIES, FATIGUE, GEAR, Customizing, WeaponKind
+from tablehand.rules.runequest.tables import BODIES, FATIGUE, WeaponKind
 from tablehand.rules.runequest.wounds import Harm, is_ruined
-from tablehand.text import code, listing, plural
+from tablehand.text import code, plural
 from tablehand_cogs.runequest.options import Actor, Value, rq, scene_of, suggest_location
 from tablehand_cogs.runequest.wording import (
     TONES,
@@ -214,27 +211,3 @@ def change_fatigue(
         return say("A short rest" if event == "rest" else "Food and water", *lines) + per_target(results)
     rate = f"One long-term level for each {FATIGUE.hours[event]} hours."
     return say(f"{plural(hours, 'hour')} of {_DOINGS[event]}", *lines, rate) + per_target(results)
-
-
-@rq.command("customize", example="metal:iron enc:2.5")
-def customize(
-    turn: Turn,
-    metal: Annotated[Customizing, Choice("Which customizing")],
-    enc: Annotated[str, Text("The ENC that clothing for those locations would have", 10)],
-    location: Annotated[str | None, Text("Where, if not all over", 40, suggest=suggest_location)] = None,
-    *,
-    by: Actor,
-) -> Reply:
-    """Customize armour, and work out the cost."""
-    if not re.fullmatch(r"[0-9]{0,3}\.?[0-9]{1,2}", enc) or not Decimal(enc):
-        raise Refusal(f"{code('enc:')} takes a number above zero, such as 2 or 0.5.")
-    armored = limbs.customize(by, metal, location)
-    rate = GEAR.customizing[metal]
-    cost = round(Decimal(enc) * rate.cost)
-    return say(
-        f"{by}'s armour is customized, for {cost:,}",
-        f"{metal.capitalize()}: +{rate.ap} AP {f'on the {listing(armored)}' if location else 'all over'}.",
-        f"ENC {enc} × {rate.cost:,} = {cost:,}",
-        to=sheet_audience(by),
-        facts={"cost": cost, "ap": rate.ap},
-    )

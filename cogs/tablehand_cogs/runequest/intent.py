@@ -1,4 +1,4 @@
-"""/rq intent, and the order of strike ranks that it changes."""
+"""/rq intent."""
 
 import re
 from typing import Annotated
@@ -9,10 +9,8 @@ from tablehand.engine.options import Choice, Flag, Text, Whole
 from tablehand.engine.reply import Line, Reply, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
-from tablehand.rules.runequest.arms import weapon_named
-from tablehand.rules.runequest.contest import defence_chances
-from tablehand.rules.runequest.magic import casting
-from tablehand.rules.runequest.rounds import Defence, Fighter, Intent, Plan, planned_rank, usual_weapon
+from tablehand.rules.runequest.intent import ARMED_PLANS, with_its_rank
+from tablehand.rules.runequest.rounds import Defence, Intent, Plan, RoundState
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code
 from tablehand_cogs.runequest.options import WeaponName, rq
@@ -32,12 +30,12 @@ def _first_open_place(turn: Turn, fight: Fight) -> int:
     """Where the part of the order that can still change begins. A turn that nobody has used yet is part of it."""
     if not fight.round or fight.turn >= len(fight.order):
         return len(fight.order)
-    return fight.turn + any(turn.document(Fighter, member).tally.acted for member in fight.order[fight.turn].members)
+    return fight.turn + any(turn.document(RoundState, member).tally.acted for member in fight.order[fight.turn].members)
 
 
 def _state(turn: Turn, fight: Fight, sheet: Sheet, intent: Intent) -> Line:
     """A statement is for this round until their turn has passed, and then for the next."""
-    fighter, first = turn.document(Fighter, sheet.id), _first_open_place(turn, fight)
+    fighter, first = turn.document(RoundState, sheet.id), _first_open_place(turn, fight)
     place = fight.place_of(sheet.id)
     for_next_round = place < first or bool(fighter.tally.late_blows)
     fighter.state(intent, for_next_round=for_next_round)
@@ -65,7 +63,7 @@ def state_intent(
 
     With no statement, a character acts at the rank of their best weapon. State again to abort.
     """
-    fight, armed = the_fight(turn), plan in ("attack", "all-out", "standoff")
+    fight, armed = the_fight(turn), plan in ARMED_PLANS
     if words and plan != "reserve" and _CONDITIONAL.search(words):
         raise Refusal(f"A statement of intent has no conditions. Say one thing, or choose {code('plan:reserve')}.")
     if bool(points) != (plan == "cast"):
@@ -77,16 +75,11 @@ def state_intent(
     for sheet in by:
         if sheet.id not in fight.fighters:
             raise Refusal(f"{sheet.name} is not in the fight. Use {code('/fight join')}.")
-        name = weapon_named(sheet, weapon) if weapon else usual_weapon(sheet, turn.document(Fighter, sheet.id))
-        if plan == "cast":
-            rank = casting.strike_rank(sheet, points, focus=not no_focus)
-        else:
-            rank = planned_rank(sheet, plan, name, draw=draw)
-        intent = Intent(plan=plan, rank=rank, weapon=name if armed else None, defence=defence, words=words)
-        if defence and intent.takes_both_actions:
-            raise Refusal(f"That takes both actions, so there is none for a {code('defence:')}.")
-        if defence and defence not in defence_chances(sheet, None):
-            raise Refusal(f"{sheet.name}'s sheet has no {defence}. Choose the other {code('defence:')}, or none.")
+        stated = Intent(plan=plan, rank=0, weapon=weapon, defence=defence, words=words)
+        intent = with_its_rank(
+            sheet, turn.document(RoundState, sheet.id), stated, points, focus=not no_focus, draw=draw
+        )
+        rank = intent.rank
         lines.append(_state(turn, fight, sheet, intent))
     reply = say("Statement of intent", *lines, facts={"rank": rank})
     turn_changed = fight.round and was_up and was_up[0].members != fight.order[fight.turn].members

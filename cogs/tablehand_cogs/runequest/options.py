@@ -10,7 +10,7 @@ from tablehand.engine.context import Context
 from tablehand.engine.fight import current_fight
 from tablehand.engine.options import Choice, Flag, Text, Typing, Whole
 from tablehand.engine.turn import Turn
-from tablehand.rules.runequest.rounds import Fighter, Scene
+from tablehand.rules.runequest.rounds import RoundState, Scene
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.tables import BODIES
 
@@ -44,7 +44,7 @@ AllOutOption = Annotated[AllOut | None, Choice("Both actions, for more damage or
 Helpless = Annotated[bool, Flag("The target is unaware, unconscious or surrendering")]
 
 
-def fighter_of(context: Context, sheet: Sheet) -> Fighter | None:
+def fighter_of(context: Context, sheet: Sheet) -> RoundState | None:
     """Their place in this channel's fight, once its first round has begun. Outside one, nothing is counted."""
     fight = current_fight(context)
     if fight is None or not fight.round:
@@ -52,7 +52,7 @@ def fighter_of(context: Context, sheet: Sheet) -> Fighter | None:
     # A latecomer or a new statement of intent changes the order, and should not block DR on what came before.
     with context.workspace.untracked_reads():
         is_in_it = sheet.id in fight.fighters
-    return context.document(Fighter, sheet.id) if is_in_it else None
+    return context.document(RoundState, sheet.id) if is_in_it else None
 
 
 def scene_of(turn: Turn) -> Scene:

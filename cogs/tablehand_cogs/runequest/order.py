@@ -5,16 +5,16 @@ from tablehand.engine.fight import Fight, Slot
 from tablehand.engine.reply import Reply
 from tablehand.engine.system import system_of
 from tablehand.engine.turn import Turn
-from tablehand.rules.runequest.rounds import Fighter, strike_rank
+from tablehand.rules.runequest.rounds import RoundState, strike_rank
 from tablehand.rules.runequest.sheet import Sheet
-from tablehand_cogs.shared.fight.panel import members, panel, up_now
-from tablehand_cogs.shared.fight.rounds import pass_turn
+from tablehand_cogs.shared.fight.panel import members, panel
+from tablehand_cogs.shared.fight.rounds import begin_turn, pass_turn
 
 
 def ranked(context: Context, slot: Slot) -> Slot:
     """The slot at its strike rank for this round. A group goes with its quickest."""
     sheets = filter(None, map(context.roster(Sheet).maybe, slot.members))
-    ranks = [strike_rank(sheet, context.document(Fighter, sheet.id)) for sheet in sheets]
+    ranks = [strike_rank(sheet, context.document(RoundState, sheet.id)) for sheet in sheets]
     return slot.model_copy(update={"score": -min(ranks)}) if ranks else slot
 
 
@@ -53,8 +53,8 @@ def put_off(fight: Fight, sheet: Sheet, rank: int) -> None:
 
 def call_whoever_is_up(turn: Turn, fight: Fight) -> Reply:
     """Begin the turn that a change of order has brought to the front."""
-    able = [each for each in up_now(turn, fight) if not system_of(turn).is_out(turn, each)]
-    if not able:
-        return pass_turn(turn, fight)
+    begun, anyone_acts = begin_turn(turn, fight)
+    if not anyone_acts:
+        return begun + pass_turn(turn, fight)
     fight.turns_taken += 1
-    return sum((system_of(turn).start_turn(turn, each) for each in able), Reply()) + panel(turn, fight, new_turn=True)
+    return begun + panel(turn, fight, new_turn=True)

@@ -8,7 +8,7 @@ from tablehand.engine.reply import Button, Line, Reply, ref, say, veil
 from tablehand.engine.turn import Turn
 from tablehand.rules.runequest import rounds
 from tablehand.rules.runequest.fatigue import fatigue_text
-from tablehand.rules.runequest.rounds import Fighter, strike_rank
+from tablehand.rules.runequest.rounds import RoundState, strike_rank
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import listing, plural
 from tablehand_cogs.runequest.intent import intent_text
@@ -18,7 +18,7 @@ from tablehand_cogs.runequest.wording import harm_lines
 
 def start_round(turn: Turn, sheets: Sequence[Sheet]) -> None:
     for sheet in sheets:
-        turn.document(Fighter, sheet.id).begin_round(sheet)
+        turn.document(RoundState, sheet.id).begin_round(sheet)
     if fight := current_fight(turn):
         fight.order = round_order(turn, fight.order)
 
@@ -26,7 +26,7 @@ def start_round(turn: Turn, sheets: Sequence[Sheet]) -> None:
 def end_round(turn: Turn, sheets: Sequence[Sheet]) -> Reply:
     lines: list[Line] = []
     for sheet in (each for each in sheets if not each.is_dead):
-        passing = rounds.end_round(sheet, turn.document(Fighter, sheet.id))
+        passing = rounds.end_round(sheet, turn.document(RoundState, sheet.id))
         if passing.lost_a_blow:
             lines.append(f"{sheet}'s late blow never falls.")
         if passing.fatigue:
@@ -44,7 +44,7 @@ def leave_fight(turn: Turn, sheet: Sheet) -> Reply:
     return Reply(buttons=(Button(f"Rest {sheet.name}", "rq fatigue", {"event": "rest", "by": ref(sheet)}),))
 
 
-def _doings(fighter: Fighter, *, counted: bool) -> str:
+def _doings(fighter: RoundState, *, counted: bool) -> str:
     notes = [
         f"will {intent_text(fighter.intent)}" if fighter.intent else None,
         f"{plural(fighter.tally.actions, 'action')} used" if fighter.tally.actions and counted else None,
@@ -61,7 +61,7 @@ def _summary(context: Context, sheets: Sequence[Sheet], *, for_gms: bool) -> str
     ranks: list[str] = []
     alike: dict[str, list[Sheet]] = {}
     for sheet in sheets:
-        fighter, is_open = context.document(Fighter, sheet.id), for_gms or not sheet.is_npc
+        fighter, is_open = context.document(RoundState, sheet.id), for_gms or not sheet.is_npc
         if is_open:
             ranks.append(f"{sheet.group or sheet} ({strike_rank(sheet, fighter)})")
         alike.setdefault(_doings(fighter, counted=is_open), []).append(sheet)

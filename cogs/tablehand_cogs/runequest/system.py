@@ -14,7 +14,7 @@ from tablehand.rules.runequest import pasting
 from tablehand.rules.runequest.downtime.calendar import Calendar
 from tablehand.rules.runequest.downtime.study import Library
 from tablehand.rules.runequest.magic.timing import carry_over, forget
-from tablehand.rules.runequest.rounds import Fighter, strike_rank
+from tablehand.rules.runequest.rounds import RoundState, strike_rank
 from tablehand.rules.runequest.settings import RuneQuestSettings
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.stat_block import LAYOUT
@@ -31,7 +31,7 @@ class RuneQuest(System[Sheet]):
     layout = LAYOUT
     open_to_the_helpless = ("rq attack",)
     settings = RuneQuestSettings
-    documents = (Fighter, Calendar, Library)
+    documents = (RoundState, Calendar, Library)
     example = "str 14, con 12, siz 13, dex 16, enc 8, armor 4, dodge 40%, sword 65% (1d8+1, slash, parry 50%, ap 10)"
     form: ClassVar = {
         "Characteristics": "str 14, con 12, siz 13, int 13, pow 11, dex 16, app 10, armor 4",
@@ -45,7 +45,7 @@ class RuneQuest(System[Sheet]):
         return veil(card.health_words(sheet), card.health_figures(sheet), sheet)
 
     def initiative(self, turn: Turn, sheet: Sheet) -> Initiative:
-        rank = strike_rank(sheet, turn.document(Fighter, sheet.id))
+        rank = strike_rank(sheet, turn.document(RoundState, sheet.id))
         return Initiative(-rank, f"strike rank {rank}")
 
     def is_out(self, context: Context, sheet: Sheet) -> bool:
@@ -55,7 +55,7 @@ class RuneQuest(System[Sheet]):
     def start_round(self, turn: Turn, fighters: Sequence[Sheet]) -> Reply:
         rounds.start_round(turn, fighters)
         for sheet in fighters:
-            carry_over(turn.document(Fighter, sheet.id), sheet)
+            carry_over(turn.document(RoundState, sheet.id), sheet)
         return Reply()
 
     def start_turn(self, turn: Turn, sheet: Sheet) -> Reply:
@@ -92,7 +92,7 @@ class RuneQuest(System[Sheet]):
         return rule_figures()
 
     def before_deleting(self, turn: Turn, sheet: Sheet) -> None:
-        turn.discard(Fighter, sheet.id)
+        turn.discard(RoundState, sheet.id)
         forget(turn, sheet)
 
 

@@ -13,14 +13,14 @@ from tablehand.kit.options import Bonus, Penalty, again_button
 from tablehand.refusal import Refusal
 from tablehand.rules import conditions
 from tablehand.rules.character import Stops
-from tablehand.rules.supers.attack import AttackOptions, end_engagements, roll_attack
+from tablehand.rules.supers.attack import AttackOptions, end_engagements, roll_attack, set_cover
 from tablehand.rules.supers.roll_options import RollOptions
 from tablehand.rules.supers.settings import SupersSettings
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import code, listing
 from tablehand_cogs.supers import options as opt
+from tablehand_cogs.supers.acting_as_clone import ActingOrSteeringTogether, steer
 from tablehand_cogs.supers.defence import Strike, ask_defence
-from tablehand_cogs.supers.steering import ActingOrSteeringTogether, steer
 from tablehand_cogs.supers.wording import Attempt
 
 
@@ -110,7 +110,7 @@ def take_cover(
 ) -> Reply:
     """Take cover from ranged attacks, or leave it."""
     for each in by:
-        each.in_cover = not leave
+        set_cover(each, covered=not leave)
     if leave:
         return say(f"In the open: {listing(by)}", facts={"in_cover": False})
     worth = turn.document(SupersSettings).cover

@@ -17,7 +17,7 @@ from tablehand.rules.supers.sheet import Sheet
 from tablehand.rules.supers.tables import MARKS, ROLL
 from tablehand.text import code
 from tablehand_cogs.supers import options as opt
-from tablehand_cogs.supers.steering import ActingOrSteering, steer
+from tablehand_cogs.supers.acting_as_clone import ActingOrSteering, steer
 from tablehand_cogs.supers.wording import check_facts, check_lines, subject
 
 

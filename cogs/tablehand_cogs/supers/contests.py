@@ -17,7 +17,7 @@ from tablehand.rules.supers.roller import Approach, Pull, has_secret_mind, rolle
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.text import code
 from tablehand_cogs.supers import options as opt
-from tablehand_cogs.supers.steering import steer
+from tablehand_cogs.supers.acting_as_clone import steer
 from tablehand_cogs.supers.wording import Attempt, subject, unspent, why_foregone
 
 RESIST = "Resist"

@@ -13,7 +13,7 @@ from tablehand.rules.supers.roller import Roller, has_secret_mind, roller_for
 from tablehand.rules.supers.sheet import Sheet
 from tablehand.rules.supers.tables import ABILITIES, DAMAGE, EXAMPLES, TOP_TIER, Harm
 from tablehand.rules.supers.weapons import examples_of
-from tablehand_cogs.supers.steering import ActingOrSteering, source_steering
+from tablehand_cogs.supers.acting_as_clone import ActingOrSteering, source_steering
 
 supers = Group("supers", "The supers game: rolls, fights, health and backgrounds")
 MAX_EXTRA_DICE = 30

@@ -27,7 +27,7 @@ def _attack(sheet: Sheet, label: str, weapon: str, /, **options: str) -> Action:
     """It uses the skill that was last used with that weapon."""
     skill = sheet.weapon_skills.get(weapon)
     remembered = {"skill": skill} if skill in sheet.skill_levels else {}
-    return Action(label, "tristat attack", options | remembered, offers=_OFFERS)
+    return Action(label, "tristat attack", options | remembered, offers=_OFFERS if options else ("damage", *_OFFERS))
 
 
 def _weapons(settings: TriStatSettings, sheet: Sheet) -> Iterator[Action]:

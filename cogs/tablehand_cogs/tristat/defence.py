@@ -16,7 +16,6 @@ from tablehand.rules.tristat import attack as attacks
 from tablehand.rules.tristat import defence as rules
 from tablehand.rules.tristat.checks import Check, given
 from tablehand.rules.tristat.combat import lingering, readiness
-from tablehand.rules.tristat.combat.conditions import helpless, is_unconscious
 from tablehand.rules.tristat.combat.fighter import Flight, Swing
 from tablehand.rules.tristat.combat.hit import Hit, land
 from tablehand.rules.tristat.combat.strike import Strike, bar_to_defence, roll_attack
@@ -226,7 +225,7 @@ def fire_again(
     turn: Turn, attacker: Sheet, swing: Swing, targets: Sequence[Sheet], bystanders: Sequence[Sheet] = ()
 ) -> Reply:
     """A further attack in the same action, if its weapon is ready and both sides are still standing."""
-    if helpless(attacker) or is_unconscious(targets[0]):
+    if not attacks.both_stand(attacker, targets[0]):
         return Reply()
     now = FightClock(turn).round_for(attacker)
     if bar := attacks.bar_to_following(turn.document(TriStatSettings), attacker, swing.weapon, now):

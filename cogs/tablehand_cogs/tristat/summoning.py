@@ -14,10 +14,10 @@ from tablehand.engine.sheets import apply_items, stat_block
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
+from tablehand.rules.nouns import known_as
 from tablehand.rules.tristat import summoning as rules
 from tablehand.rules.tristat.creature_lists import checked_kind, chosen, read_creatures
 from tablehand.rules.tristat.exorcism import is_exorcised, make_extraplanar
-from tablehand.rules.tristat.nouns import known_as
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.summoning import Bestiary, Kind, Slots, Summons
 from tablehand.rules.tristat.tables import POWERS

@@ -153,7 +153,7 @@ def difference(before: Body, after: Body) -> Change:
     )
 
 
-def _body(document: Document) -> Body:
+def body_of(document: Document) -> Body:
     return document.model_dump(mode="json", exclude_defaults=True)
 
 
@@ -226,7 +226,7 @@ class Workspace:
     def changed(self, kind: type[D]) -> list[D]:
         """The documents of a kind that differ from what is stored."""
         opened = ((key, each) for key, each in self._open.items() if isinstance(each, kind))
-        return [each for key, each in opened if _body(each) != self.state.body(key)]
+        return [each for key, each in opened if body_of(each) != self.state.body(key)]
 
     @property
     def reads(self) -> dict[str, list[str]]:
@@ -237,7 +237,7 @@ class Workspace:
         changes: Changes = {}
         for key, document in self._open.items():
             before = self.state.body(key)
-            after = _body(document) if document else {}
+            after = body_of(document) if document else {}
             if after != before:
                 if self.state.in_notes_channel and not before:
                     _refuse_what_needs_players(key, after)

@@ -18,7 +18,7 @@ from tablehand.rules.runequest.checks import (
 from tablehand.rules.runequest.conditions import fall
 from tablehand.rules.runequest.fatigue import slowed
 from tablehand.rules.runequest.grades import Check
-from tablehand.rules.runequest.rounds import ACTIONS, Fighter, Scene
+from tablehand.rules.runequest.rounds import ACTIONS, RoundState, Scene
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.tables import COMBAT
 from tablehand.text import code
@@ -27,11 +27,11 @@ Pace = Literal["step", "move", "run"]
 MINOR_ACTIONS = ("step", "glance", "switch")
 
 
-def actions_left(fighter: Fighter | None) -> int:
+def actions_left(fighter: RoundState | None) -> int:
     return max(0, ACTIONS - fighter.tally.actions) if fighter else ACTIONS
 
 
-def hindrance(sheet: Sheet, fighter: Fighter | None, cost: int = 1, *, defending: bool = False) -> str | None:
+def hindrance(sheet: Sheet, fighter: RoundState | None, cost: int = 1, *, defending: bool = False) -> str | None:
     """Why they cannot, in words that follow their name in a refusal. The stunned may still defend."""
     if condition := conditions.stopped(sheet, Stops.DEFENCE if defending else Stops.ACTION):
         return f"is {condition}"
@@ -67,7 +67,7 @@ def take_action(scene: Scene, sheet: Sheet, action: str, cost: int = 1, *, defen
     return Effort(sheet, action, characteristic_chance(sheet, "con", 1).roll(scene.dice("effort", sheet)))
 
 
-def claim_cost(fighter: Fighter | None, action: str) -> int:
+def claim_cost(fighter: RoundState | None, action: str) -> int:
     """One minor action a round is free, and another costs an action."""
     if action not in MINOR_ACTIONS:
         return ACTIONS if action == "run" else 1

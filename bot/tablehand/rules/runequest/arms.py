@@ -7,7 +7,7 @@ from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import limbs
 from tablehand.rules.runequest.damage_dice import DamageDice
-from tablehand.rules.runequest.rounds import Fighter, in_hand, usual_weapon
+from tablehand.rules.runequest.rounds import RoundState, in_hand, usual_weapon
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.tables import WeaponKind
 from tablehand.rules.runequest.weapon_fields import EXAMPLE
@@ -38,7 +38,7 @@ def _attacking_weapons(sheet: Sheet) -> list[str]:
     return sorted(armed, key=lambda name: -(sheet.weapons[name].attack or 0))
 
 
-def weapon_in_hand(sheet: Sheet, fighter: Fighter | None, typed: str | None, *, missile: bool = False) -> str:
+def weapon_in_hand(sheet: Sheet, fighter: RoundState | None, typed: str | None, *, missile: bool = False) -> str:
     """The weapon named, which must be fit to attack with, or else their usual one."""
     if typed is None:
         if usual := usual_weapon(sheet, fighter, missile=missile):
@@ -71,13 +71,13 @@ class Arms:
             return False
         return self.weapon is None or not names.near_miss(self.weapon, sheet.weapons)
 
-    def are_out_of_hand(self, sheet: Sheet, fighter: Fighter | None) -> bool:
+    def are_out_of_hand(self, sheet: Sheet, fighter: RoundState | None) -> bool:
         if self._improvised(sheet):
             return False
         wanted = [weapon_named(sheet, self.weapon)] if self.weapon else _attacking_weapons(sheet)
         return bool(wanted) and set(wanted).isdisjoint(in_hand(sheet, fighter))
 
-    def of(self, sheet: Sheet, fighter: Fighter | None) -> tuple[str | None, Weapon]:
+    def of(self, sheet: Sheet, fighter: RoundState | None) -> tuple[str | None, Weapon]:
         if self._improvised(sheet):
             name = self.weapon and self.weapon.lower()
             weapon = Weapon(kind="impale", reach="missile") if self.missile else Weapon()

@@ -11,7 +11,7 @@ from tablehand.rules.runequest.arms import Arms
 from tablehand.rules.runequest.checks import SkillRoll, credit, skill_chance
 from tablehand.rules.runequest.conditions import is_helpless
 from tablehand.rules.runequest.grades import Chance, Check
-from tablehand.rules.runequest.rounds import ACTIONS, LAST_RANK, Fighter, Scene, attack_rank, can_quickdraw, in_hand
+from tablehand.rules.runequest.rounds import ACTIONS, LAST_RANK, RoundState, Scene, attack_rank, can_quickdraw, in_hand
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.strike import Blow, Strike
 from tablehand.rules.runequest.tables import COMBAT, Technique
@@ -35,7 +35,7 @@ def split_chance(chance: Chance, typed: str | None) -> list[Chance]:
 
 
 @dataclass(frozen=True)
-class Assault:
+class AttackAction:
     """One character's attack action, before any roll. A split skill gives it several chances."""
 
     attacker: Sheet
@@ -48,7 +48,7 @@ class Assault:
     technique: Technique | None = None
 
 
-def obstacle(sheet: Sheet, fighter: Fighter | None, arms: Arms, cost: int) -> str | None:
+def obstacle(sheet: Sheet, fighter: RoundState | None, arms: Arms, cost: int) -> str | None:
     """Why one of a group must sit an attack out. An NPC who is down is spared the CON roll, as a fight spares them."""
     if reason := hindrance(sheet, fighter, cost):
         return reason
@@ -89,7 +89,7 @@ class Volley:
     """The strike rank of blows that come after the attacker's usual one."""
 
 
-def roll_attacks(scene: Scene, assault: Assault, targets: Sequence[Sheet]) -> Volley:
+def roll_attacks(scene: Scene, assault: AttackAction, targets: Sequence[Sheet]) -> Volley:
     """Spend the action and roll each of its blows, one to a target."""
     attacker, barring, aimed = assault.attacker, [], []
     for chance, target in zip(assault.chances, targets, strict=True):
@@ -132,11 +132,11 @@ def can_wait(scene: Scene, attacker: Sheet, strike: Strike) -> bool:
     return lands and not scene.play.hidden and attacker.hp > 0
 
 
-def hold_back(fighter: Fighter, target: Sheet, strike: Strike, rank: int) -> None:
+def hold_back(fighter: RoundState, target: Sheet, strike: Strike, rank: int) -> None:
     fighter.note(late_blows=[*fighter.tally.late_blows, (target.id, strike)], late_rank=rank)
 
 
-def take_late_blows(attacker: Sheet, fighter: Fighter | None) -> list[tuple[str, Strike]]:
+def take_late_blows(attacker: Sheet, fighter: RoundState | None) -> list[tuple[str, Strike]]:
     """As their later turn begins. Someone who has been felled meanwhile loses them."""
     if fighter is None or not (blows := fighter.tally.late_blows) or attacker.hp <= 0:
         return []
@@ -144,5 +144,5 @@ def take_late_blows(attacker: Sheet, fighter: Fighter | None) -> list[tuple[str,
     return blows
 
 
-def has_lost_weapon(attacker: Sheet, fighter: Fighter | None, strike: Strike) -> bool:
+def has_lost_weapon(attacker: Sheet, fighter: RoundState | None, strike: Strike) -> bool:
     return strike.weapon in attacker.weapons and strike.weapon not in in_hand(attacker, fighter)

@@ -7,7 +7,7 @@ from tablehand.refusal import Refusal
 from tablehand.rules.runequest.checks import boosts, skill_chance
 from tablehand.rules.runequest.grades import Chance, Grade
 from tablehand.rules.runequest.magic.weapon_spells import weapon_boosts
-from tablehand.rules.runequest.rounds import Defence, Fighter, in_hand
+from tablehand.rules.runequest.rounds import Defence, RoundState, in_hand
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.tables import COMBAT
 
@@ -30,13 +30,13 @@ def parry_chance(sheet: Sheet, item: str) -> Chance:
     return skill_chance(sheet, f"{item} parry", sheet.weapons[item].parry or 0, *boosts(sheet, "parry"))
 
 
-def parrying_items(sheet: Sheet, fighter: Fighter | None) -> list[str]:
+def parrying_items(sheet: Sheet, fighter: RoundState | None) -> list[str]:
     """Best first: by skill, then by armour points."""
     items = [name for name in in_hand(sheet, fighter) if sheet.weapons[name].parry is not None]
     return sorted(items, key=lambda name: (-(sheet.weapons[name].parry or 0), -sheet.ap_of(name)))
 
 
-def defence_chances(sheet: Sheet, fighter: Fighter | None) -> dict[Defence, Chance]:
+def defence_chances(sheet: Sheet, fighter: RoundState | None) -> dict[Defence, Chance]:
     chances: dict[Defence, Chance] = {}
     if items := parrying_items(sheet, fighter):
         chances["parry"] = parry_chance(sheet, items[0])
@@ -45,7 +45,7 @@ def defence_chances(sheet: Sheet, fighter: Fighter | None) -> dict[Defence, Chan
     return chances
 
 
-def best_defence(sheet: Sheet, fighter: Fighter | None) -> Defence | None:
+def best_defence(sheet: Sheet, fighter: RoundState | None) -> Defence | None:
     """The one in their statement of intent, or else the likelier."""
     chances = defence_chances(sheet, fighter)
     if fighter and fighter.intent and fighter.intent.defence in chances:

@@ -15,7 +15,7 @@ from tablehand.rules.runequest.contest import Exchange
 from tablehand.rules.runequest.damage import Damage, DamageRoll, damage_of, protection_of
 from tablehand.rules.runequest.grades import Chance, Check, Grade, Modifier
 from tablehand.rules.runequest.health import Injury, injure, roll_location
-from tablehand.rules.runequest.rounds import Defence, Fighter, Scene
+from tablehand.rules.runequest.rounds import Defence, RoundState, Scene
 from tablehand.rules.runequest.sheet import STUNNED, Sheet
 from tablehand.rules.runequest.strike import Strike
 from tablehand.rules.runequest.techniques import Grapple, apply_technique
@@ -34,11 +34,11 @@ class Guard:
     was_befuddled: bool = False
 
 
-def _spare_parry(fighter: Fighter | None) -> int:
+def _spare_parry(fighter: RoundState | None) -> int:
     return fighter.tally.spare_parry if fighter else 0
 
 
-def _split_parry(target: Sheet, fighter: Fighter | None, chance: Chance, share: int | None) -> Chance:
+def _split_parry(target: Sheet, fighter: RoundState | None, chance: Chance, share: int | None) -> Chance:
     """Use a share of the parry, or what an earlier share left, and keep the rest for this round."""
     available = min(_spare_parry(fighter) or chance.total, chance.total)
     if share and share >= available:
@@ -75,7 +75,7 @@ def raise_guard(
     return Guard(how, chance.plus(*modifiers), item, effort)
 
 
-def unasked_defence(target: Sheet, fighter: Fighter | None) -> Defence | None:
+def unasked_defence(target: Sheet, fighter: RoundState | None) -> Defence | None:
     """The defence of someone who is not asked. They keep back the actions that their own turn needs."""
     if _spare_parry(fighter) and contest.parrying_items(target, fighter):
         return "parry"

@@ -59,7 +59,7 @@ class Tally(Stored):
     """When their last spell went off, which is when the next can begin."""
 
 
-class Fighter(Document):
+class RoundState(Document):
     """What lasts only as long as a character is in a fight. Its id is the character's."""
 
     kind: ClassVar[str] = "runequest.fighter"
@@ -97,13 +97,13 @@ class Fighter(Document):
         self.negative = negative_locations(sheet)
 
 
-def in_hand(sheet: Sheet, fighter: Fighter | None) -> list[str]:
+def in_hand(sheet: Sheet, fighter: RoundState | None) -> list[str]:
     """The weapons and shields that are not broken, dropped, stuck or in a useless arm."""
     lost = [*fighter.dropped, *fighter.stuck] if fighter else []
     return [name for name in sheet.weapons if not (name in lost or sheet.is_broken(name) or useless_arm(sheet, name))]
 
 
-def usual_weapon(sheet: Sheet, fighter: Fighter | None, *, missile: bool = False) -> str | None:
+def usual_weapon(sheet: Sheet, fighter: RoundState | None, *, missile: bool = False) -> str | None:
     """The weapon in their statement of intent, or else their best, for melee or for range as asked."""
     usable = [name for name in in_hand(sheet, fighter) if sheet.weapons[name].damage]
     if fighter and fighter.intent and fighter.intent.weapon in usable and not missile:
@@ -134,13 +134,13 @@ def planned_rank(sheet: Sheet, plan: Plan, weapon: str | None, *, draw: bool = F
     return attack_rank(sheet, weapon) + drawing
 
 
-def strike_rank(sheet: Sheet, fighter: Fighter) -> int:
+def strike_rank(sheet: Sheet, fighter: RoundState) -> int:
     if fighter.tally.late_rank:
         return fighter.tally.late_rank
     return fighter.intent.rank if fighter.intent else attack_rank(sheet, usual_weapon(sheet, fighter))
 
 
-def tire_from_round(sheet: Sheet, fighter: Fighter) -> None:
+def tire_from_round(sheet: Sheet, fighter: RoundState) -> None:
     """Four rounds of two actions cost a level, and a round of none gives one back. One action changes nothing."""
     if fighter.tally.actions >= ACTIONS:
         fighter.exertion += FATIGUE.running_times if fighter.tally.ran else 1
@@ -150,7 +150,7 @@ def tire_from_round(sheet: Sheet, fighter: Fighter) -> None:
         tire(sheet, short=-1)
 
 
-def is_bleeding(sheet: Sheet, fighter: Fighter) -> bool:
+def is_bleeding(sheet: Sheet, fighter: RoundState) -> bool:
     """A location is still negative from the round before."""
     return any(location in fighter.negative for location in negative_locations(sheet))
 
@@ -165,7 +165,7 @@ class Passing:
     bled: Harm | None
 
 
-def end_round(sheet: Sheet, fighter: Fighter) -> Passing:
+def end_round(sheet: Sheet, fighter: RoundState) -> Passing:
     before = sheet.fatigue
     tire_from_round(sheet, fighter)
     tired = sheet.fatigue - before
@@ -174,7 +174,7 @@ def end_round(sheet: Sheet, fighter: Fighter) -> Passing:
 
 def leave_fight(table: Documents, sheet: Sheet) -> None:
     """A stun does not outlast the rounds that count it. Short-term fatigue waits for a rest."""
-    table.discard(Fighter, sheet.id)
+    table.discard(RoundState, sheet.id)
     conditions.lift(sheet, STUNNED)
 
 
@@ -183,7 +183,7 @@ class Scene:
     """Where a procedure takes place: the table with its dice, and any fight in the channel."""
 
     play: Play
-    fighter: Callable[[Sheet], Fighter | None]
+    fighter: Callable[[Sheet], RoundState | None]
     """A character's part in the fight, once its first round has begun. Outside one, nothing is counted."""
     round: Callable[[], int]
 

@@ -9,7 +9,7 @@ from tablehand.rules.runequest.body import LOCATION_DIE, nearest_limb
 from tablehand.rules.runequest.checks import SkillRoll, resistance_chance, roll_skill
 from tablehand.rules.runequest.conditions import entangle
 from tablehand.rules.runequest.grades import Chance, Check
-from tablehand.rules.runequest.rounds import ACTIONS, Fighter, Scene, in_hand, usual_weapon
+from tablehand.rules.runequest.rounds import ACTIONS, RoundState, Scene, in_hand, usual_weapon
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.strike import Blow
 from tablehand.rules.runequest.tables import GEAR, Technique
@@ -17,7 +17,7 @@ from tablehand.rules.runequest.weapons import suits
 from tablehand.text import code, listing
 
 
-def suited_weapon(sheet: Sheet, fighter: Fighter | None, technique: Technique, typed: str | None) -> str:
+def suited_weapon(sheet: Sheet, fighter: RoundState | None, technique: Technique, typed: str | None) -> str:
     if technique not in sheet.techniques:
         raise Refusal(f"{sheet.name} does not know {technique.capitalize()}. A sheet gains it as {code(technique)}.")
     named = weapon_in_hand(sheet, fighter, typed) if typed else None
@@ -42,7 +42,7 @@ def stand_off(scene: Scene, sheet: Sheet, chance: Chance) -> tuple[Effort, Skill
     return effort, roll
 
 
-def is_held_off(by: Fighter | None, chance: Chance, blow: Blow) -> bool:
+def is_held_off(by: RoundState | None, chance: Chance, blow: Blow) -> bool:
     return by is not None and not blow.missile and chance.base < (by.tally.standoff or 0)
 
 

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from tablehand import names
 from tablehand.refusal import Refusal
+from tablehand.rules import conditions
 from tablehand.rules.document import Stored
 from tablehand.rules.play import Documents, Play
 from tablehand.rules.supers.checks import Rolled, make_roll
@@ -243,3 +244,9 @@ def land(blow: Blow, target: Roller, removed: int = 0) -> Impact:
     ]
     tier = blow.force + sum(amount for _, amount in reductions)
     return Impact("hit", blow.tn, max(0, min(tier, TOP_TIER)), reductions)
+
+
+def set_cover(sheet: Sheet, *, covered: bool) -> None:
+    if covered:
+        conditions.require_able(sheet, "take cover")
+    sheet.in_cover = covered

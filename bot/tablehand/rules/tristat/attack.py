@@ -8,7 +8,7 @@ from tablehand.rules.play import Documents, Play
 from tablehand.rules.tristat.checks import Check, Modifier, skill_bonus
 from tablehand.rules.tristat.combat import readiness, wounds
 from tablehand.rules.tristat.combat.arsenal import choose_weapon
-from tablehand.rules.tristat.combat.conditions import is_unconscious
+from tablehand.rules.tristat.combat.conditions import helpless, is_unconscious
 from tablehand.rules.tristat.combat.damage import aimed, barriers
 from tablehand.rules.tristat.combat.fighter import MAX_SPECIALS, Clock, Round, Swing
 from tablehand.rules.tristat.combat.hit import Change
@@ -168,6 +168,11 @@ def returning(strike: Strike) -> Swing | None:
     swing = strike.swing
     can_return = strike.primary and swing.returned < swing.weapon["returns"]
     return swing.model_copy(update={"returned": swing.returned + 1}) if can_return else None
+
+
+def both_stand(attacker: Sheet, target: Sheet) -> bool:
+    """A further attack in the same action needs this."""
+    return not (helpless(attacker) or is_unconscious(target))
 
 
 def bar_to_following(settings: TriStatSettings, attacker: Sheet, weapon: Weapon, now: Round | None) -> str | None:

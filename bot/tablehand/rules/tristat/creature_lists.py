@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from tablehand import names
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
+from tablehand.rules.nouns import known_as, singular
 from tablehand.rules.play import Documents
-from tablehand.rules.tristat.nouns import known_as, singular
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.summoning import MAX_CREATURES, Summons, creatures_of
 from tablehand.text import code, shorten

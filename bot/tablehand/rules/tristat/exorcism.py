@@ -9,11 +9,11 @@ from tablehand.refusal import Refusal
 from tablehand.rules import conditions
 from tablehand.rules.character import Effect, Stops
 from tablehand.rules.document import Stored
+from tablehand.rules.nouns import known_as
 from tablehand.rules.play import Play
 from tablehand.rules.tristat import possession, rite
 from tablehand.rules.tristat.checks import Check, Modifier, roll_check, stat_check
 from tablehand.rules.tristat.combat.conditions import condition_modifiers, hindrances
-from tablehand.rules.tristat.nouns import known_as
 from tablehand.rules.tristat.possession import Possessed
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import EXORCISED, Sheet

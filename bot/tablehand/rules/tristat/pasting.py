@@ -1,5 +1,6 @@
-"""What a Tri-Stat sheet from paper or a forum means by its derived values."""
+"""What a Tri-Stat sheet from paper or a forum means by its derived values and its weapons."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,6 +8,8 @@ from tablehand.rules.drafts import Draft
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand_grammar.stat_block import Item
 
+_DAMAGE = re.compile(r"(?i)\b(?:damage|dmg):? ([0-9]{1,4})\b|\b([0-9]{1,4}) (?:damage|dmg)\b")
+_RANGED = re.compile(r"(?i)pistol|revolver|rifle|gun|bow|blaster")
 _POOLS = {"health points": "hp", "health": "hp", "hit points": "hp", "energy points": "energy"}
 _COMBAT_VALUES = {
     "attack combat value": "acv",
@@ -33,3 +36,21 @@ def read_paste(draft: Draft[Sheet]) -> None:
         return draft.check(item, most, {**readings, **(left if int(item.value or 0) < most else {})})
 
     draft.rewrite(read)
+    draft.rewrite(_weapon)
+    _usual_weapon(draft)
+
+
+def _weapon(item: Item) -> list[Item]:
+    is_weapon = item.section == "weapons" and not item.value and _DAMAGE.search(str(item))
+    return [Item("gear", details=(str(item),))] if is_weapon else [item]
+
+
+def _usual_weapon(draft: Draft[Sheet]) -> None:
+    """A sheet has one `damage`, which the plain attack uses. Gear does nothing by itself."""
+    carried = (each for item in draft.items if item.name == "gear" for each in item.details)
+    found = next(filter(None, map(_DAMAGE.search, carried)), None)
+    if found and all(item.name != "damage" for item in draft.items):
+        damage = Item("damage", found[1] or found[2])
+        readings = {"Yes, in melee": [damage], "Yes, at range": [replace(damage, details=("ranged",))]}
+        ordered = dict(reversed(readings.items())) if _RANGED.search(found.string) else readings
+        draft.items += draft.choose(f"{found.string}: is that the usual attack?", {**ordered, "No": []})

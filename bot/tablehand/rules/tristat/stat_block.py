@@ -11,6 +11,7 @@ from tablehand import names
 from tablehand.names import key
 from tablehand.refusal import Refusal
 from tablehand.rules import items as reading
+from tablehand.rules.descriptions import is_cost
 from tablehand.rules.fields import Block, Derived, Row, SheetField, Stage
 from tablehand.rules.layout import Layout
 from tablehand.rules.tristat import tables
@@ -286,9 +287,9 @@ def _respelt(item: Item, known: Collection[str]) -> Iterator[Item]:
     if name == "vulnerability" and "exorcism" in details:
         others = tuple(each for each in item.details if key(each) != "exorcism")
         yield from _respelt(replace(item, name=VULNERABLE, details=others), known)
-    elif name == "telepathy" and details:
-        yield replace(item, name=name, details=())
-        yield replace(item, name="telepathy scope", value=None)
+    elif name == "telepathy" and (scope := tuple(each for each in item.details if not is_cost(each))):
+        yield replace(item, name=name, details=tuple(filter(is_cost, item.details)))
+        yield replace(item, name="telepathy scope", value=None, details=scope)
     elif name in _RANKED and item.value is None and (points := re.fullmatch(r"(\d)(bp)?", ",".join(details))):
         yield replace(item, value=points[1], details=())
     else:

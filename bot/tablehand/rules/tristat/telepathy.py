@@ -7,9 +7,9 @@ from pydantic import NonNegativeInt
 
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Document
+from tablehand.rules.nouns import known_as
 from tablehand.rules.play import Documents, Play
 from tablehand.rules.tristat.checks import Check, Modifier, stat_check
-from tablehand.rules.tristat.nouns import known_as
 from tablehand.rules.tristat.settings import TriStatSettings
 from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.tables import POWERS

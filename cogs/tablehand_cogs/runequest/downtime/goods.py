@@ -1,28 +1,25 @@
-"""/downtime book, potion and march."""
+"""Books and potions: /downtime book and potion."""
 
 from typing import Annotated
 
 from tablehand import names
-from tablehand.engine.character_options import Several, typed_actor
-from tablehand.engine.context import Context, View
+from tablehand.engine.character_options import typed_actor
+from tablehand.engine.context import Context
 from tablehand.engine.options import Flag, Text, Typing, Whole
-from tablehand.engine.reply import CALLER, TABLE, Reply, say
+from tablehand.engine.reply import Reply, say
 from tablehand.engine.turn import Turn
 from tablehand.kit.wording import sheet_audience
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.runequest.downtime import study
-from tablehand.rules.runequest.downtime.student import Product, stock
+from tablehand.rules.runequest.downtime.student import Product, use_up
 from tablehand.rules.runequest.downtime.study import MAX_BOOKS, Book, Library
 from tablehand.rules.runequest.magic.stat_block import plain_name
 from tablehand.rules.runequest.sheet import MAX_SKILL, Sheet
-from tablehand.rules.runequest.tables import DOWNTIME
-from tablehand.text import code, plural
+from tablehand.text import code
 from tablehand_cogs.runequest.downtime.calendar import book_text
 from tablehand_cogs.runequest.downtime.options import downtime, suggest_book
 from tablehand_cogs.runequest.options import Actor
-
-_MARCHING = "forced march"
 
 
 @downtime.command("book", needs="gm", example="title:The Shield Wall subject:dodge up_to:60")
@@ -75,7 +72,7 @@ def use_potion(
 ) -> Reply:
     """Use up a potion or a made item, and learn its potency."""
     potion = names.pick(name, _potions(by), f"potion of {by.name}'s")
-    stock(by, potion.model_copy(update={"count": potion.count - 1}))
+    use_up(by, potion)
     potency = study.antidote_potency(potion.potency, right_type=not wrong_type)
     return say(
         f"{by} uses {potion.name}, at POT {potency}",
@@ -83,31 +80,4 @@ def use_potion(
         f"{potion.count - 1} left.",
         to=sheet_audience(by),
         facts={"potency": potency, "left": potion.count - 1},
-    )
-
-
-@downtime.command("march", example="days:3")
-async def march(
-    view: View,
-    party: Annotated[list[Sheet] | None, Several("Who marches, if not every player's character", "known")] = None,
-    days: Annotated[int, Whole("For how many days", 1, 365)] = 1,
-    km: Annotated[int, Whole("An ordinary day's march over this ground", 1, 500)] = DOWNTIME.km_per_day,
-    troops: Annotated[int | None, Whole("The lowest Forced March of troops with no sheet", 0, MAX_SKILL)] = None,
-) -> Reply:
-    """Work out how far a group gets on a forced march."""
-    marchers = party or [each for each in view.roster(Sheet).where("player") if not each.is_dead]
-    has_npc = any(each.is_npc for each in marchers)
-    if has_npc:
-        view.require_gm("work out a march with NPCs in it")
-    skills = {str(each): each.skills.get(_MARCHING, 0) for each in marchers}
-    skills |= {} if troops is None else {"the troops": troops}
-    if not skills:
-        raise Refusal(f"Name the {code('party:')}, or give the skill of the {code('troops:')}.")
-    slowest, daily = min(skills, key=skills.__getitem__), study.march_km(km, skills.values())
-    distance = round(daily * days, 2)
-    return say(
-        f"The march covers {distance:,g} km in {plural(days, 'day')}",
-        f"{daily:g} km a day: {km} km + {skills[slowest]}%, the lowest Forced March ({slowest})",
-        to=CALLER if has_npc else TABLE,
-        facts={"km": distance, "lowest": skills[slowest]},
     )

@@ -12,7 +12,7 @@ from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
 from tablehand.rules.runequest.magic import enchantments as rules
 from tablehand.rules.runequest.magic.caster import MAX_STORED
-from tablehand.rules.runequest.magic.casting import drain
+from tablehand.rules.runequest.magic.casting import store_mp
 from tablehand.rules.runequest.magic.declaring import held_enchantment
 from tablehand.rules.runequest.magic.enchantments import MAX_ENCHANTMENTS
 from tablehand.rules.runequest.magic.spirits import call_from
@@ -29,12 +29,7 @@ ItemName = Annotated[str, Text("Which enchanted item", 40, suggest=suggest_encha
 @magic.command("store", example="points:5")
 def store(turn: Turn, points: Annotated[int, Whole("How many of your MP", 1, MAX_STORED)], *, by: Actor) -> Reply:
     """Put magic points into your matrices, to cast with later."""
-    if not (sizes := rules.matrices(by)):
-        raise Refusal(f"{by.name} has no matrix that serves them. Make one with {code('/magic enchant')}.")
-    room = sum(sizes.values()) - rules.stored_in(by, sizes)
-    if points > min(room, by.mp):
-        raise Refusal(f"{by.name} has {by.mp} MP, and room in matrices for {room}. Store no more than either.")
-    rules.fill(by, drain(by, points))
+    sizes = store_mp(by, points)
     held = ", ".join(f"{name} {out_of(by.stored_mp.get(name, 0), size)}" for name, size in sizes.items())
     return say(
         f"{by} stores {points} MP",

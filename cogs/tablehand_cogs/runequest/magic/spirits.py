@@ -14,9 +14,7 @@ from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
 from tablehand.rules.runequest.actions import take_action
 from tablehand.rules.runequest.magic import spirits as rules
-from tablehand.rules.runequest.magic.casting import drain
-from tablehand.rules.runequest.magic.declaring import held_enchantment, require_healable
-from tablehand.rules.runequest.magic.release import heal_wound
+from tablehand.rules.runequest.magic.declaring import held_enchantment
 from tablehand.rules.runequest.magic.spells import MAX_POINTS
 from tablehand.rules.runequest.magic.spirits import SpiritAttack
 from tablehand.rules.runequest.sheet import Sheet
@@ -33,7 +31,7 @@ _BARRED = {
 }
 
 
-class Assault(Stored):
+class SpiritChallenge(Stored):
     attacker: str
     modifier: int = 0
 
@@ -51,7 +49,7 @@ def _loss_lines(sheet: Sheet, lost: int, host: Sheet | None) -> list[Line]:
 
 
 @prompt("runequest.spirit-defence", (FIGHT_BACK, DEFEND, TAKE_IT))
-def meet_spirit(turn: Turn, target: Sheet, assault: Assault, choice: str) -> Reply:
+def meet_spirit(turn: Turn, target: Sheet, assault: SpiritChallenge, choice: str) -> Reply:
     attacker, defends = turn.roster(Sheet).get(assault.attacker), choice != TAKE_IT
     fought = rules.fight(
         scene_of(turn), attacker, target, assault.modifier, defends=defends, fights_back=choice == FIGHT_BACK
@@ -95,7 +93,7 @@ def spirit_combat(
         "Defending takes one action, and fighting back both." if fighter_of(turn, target) else None,
         tone=Tone.WAITING,
     )
-    asked = meet_spirit.ask(turn, target, Assault(attacker=by.id, modifier=bonus - penalty), waiting)
+    asked = meet_spirit.ask(turn, target, SpiritChallenge(attacker=by.id, modifier=bonus - penalty), waiting)
     return asked.with_lines(before=[effort_line(effort)])
 
 
@@ -142,19 +140,11 @@ def spirit_heal(
     by: Actor,
 ) -> Reply:
     """Have a healing spirit give its MP to mend a wound."""
-    if "healing spirit" not in by.roles:
-        raise Refusal(
-            f"{by.name} is no healing spirit. Name one with {code('by:')}; its sheet says {code('healing spirit')}."
-        )
-    if points > by.mp:
-        raise Refusal(f"{by.name} has only {by.mp} MP. Use fewer points.")
     location = location and names.spelling(location, target.locations, "hit location")
-    require_healable(turn, target, location, points)
-    effort = take_action(scene_of(turn), by, "heal")
-    if not effort.made:
+    effort, healed = rules.spirit_heals(turn, scene_of(turn), by, target, location, points)
+    if not healed:
         return too_hurt(effort)
-    drain(by, points)
-    lines = work_lines(by, target, heal_wound(turn, target, location, points))
+    lines = work_lines(by, target, healed)
     return say(
         f"{by} tends {target}", effort_line(effort), *lines, mp_line(by), tone=Tone.GOOD, facts={"spent": points}
     )

@@ -152,6 +152,11 @@ def _fits_layout(draft: Draft[Any], layout: Layout[Any], blank: Character, item:
     return not layout.field_for(blank, item)[0].takes_the_rest or draft.build([item]) != blank
 
 
+def _is_a_sentence(line: str) -> bool:
+    """Such as "Bo ran away at 16.", which under Defects would be one of level 16."""
+    return bool(re.fullmatch(r"[^():,;]*[.!?]", line) and len(line.split()) > 4 and _PROSE.search(line))
+
+
 def _notes(texts: Iterable[tuple[int, str]]) -> list[Item]:
     return [Item("note", part, quoted=True, line=0) for _, text in sorted(texts) for part in wrap(text, LONGEST_NOTE)]
 
@@ -212,6 +217,7 @@ def read_pasted(
         and not strict
         and layout.field_for(blank, item)[0].takes_the_rest
     }
+    prose |= {item.line for item in draft.items if not strict and _is_a_sentence(tidied.typed.get(item.line, ""))}
     items, unread = (
         [item for item in draft.items if item.line not in prose],
         [*unread, *(Unread(line, "") for line in prose)],

@@ -96,6 +96,13 @@ def _advance(turn: Turn, fight: Fight) -> Reply:
     return pass_turn(turn, fight)
 
 
+def begin_turn(turn: Turn, fight: Fight) -> tuple[Reply, bool]:
+    """What happens as the turn comes to whoever is up, and whether any of them can act."""
+    reply = _lift_until_turn(_due(turn, fight)) + _cue_ambushers(turn, fight)
+    able = [each for each in _due(turn, fight) if not system_of(turn).is_out(turn, each)]
+    return sum((system_of(turn).start_turn(turn, character) for character in able), reply), bool(able)
+
+
 def pass_turn(turn: Turn, fight: Fight) -> Reply:
     fight.turns_taken += 1
     reply = Reply()
@@ -106,9 +113,9 @@ def pass_turn(turn: Turn, fight: Fight) -> Reply:
             fight.turn += 1
         else:
             reply += _turn_round(turn, fight)
-        reply += _lift_until_turn(_due(turn, fight)) + _cue_ambushers(turn, fight)
-        if able := [each for each in _due(turn, fight) if not system_of(turn).is_out(turn, each)]:
-            reply = sum((system_of(turn).start_turn(turn, character) for character in able), reply)
+        begun, anyone_acts = begin_turn(turn, fight)
+        reply += begun
+        if anyone_acts:
             break
     return reply + panel(turn, fight, new_turn=True)
 

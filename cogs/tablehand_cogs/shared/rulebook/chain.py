@@ -11,13 +11,12 @@ from tablehand.engine.reply import GMS, TABLE, Button, Form, FormField, Line, Re
 from tablehand.engine.rulebooks import Edition
 from tablehand.engine.sheets import rules_at
 from tablehand.engine.turn import Turn
-from tablehand.kit.contests import tell_victim
 from tablehand.refusal import Refusal
 from tablehand.rulebook import inputs
 from tablehand.rulebook.checks import Attempt, CheckScope, Taken, most_picked
 from tablehand.rulebook.effects import Consequences, Event, without_draws
 from tablehand.rulebook.format import MAX_CHAIN, Band, Outcome, Redo, Step, titled
-from tablehand.rulebook.rolls import Allowance
+from tablehand.rulebook.rolls import ActionLimits
 from tablehand.rulebook.scope import HAS_TARGET, Scope, Value
 from tablehand.rulebook.values import SheetValues
 from tablehand.rules import conditions
@@ -41,7 +40,7 @@ class SoFar(Stored):
     also: list[str] = []
 
 
-class Pressed(dict[str, Taken]):
+class PendingRedos(dict[str, Taken]):
     """The redo that this run of the action is for, by its check's path, until that check takes it."""
 
 
@@ -76,7 +75,7 @@ class Chain:
         unasked = given is None or asked
         values = passed | inputs.read_inputs(wanted, given or {}, SheetValues(rules, roller), unasked=unasked)
         attempt = Attempt(rules, check, self.actor, self.target, earlier, values)
-        attempt.begin(self.turn, roller, self.turn.scratch(Allowance))
+        attempt.begin(self.turn, roller, self.turn.scratch(ActionLimits))
         return attempt
 
     def run(self, name: str, attempt: Attempt) -> Reply:
@@ -107,7 +106,7 @@ class Chain:
         return attempt.following([band, *also])
 
     def _follow(self, scope: Scope, *outcomes: Outcome) -> None:
-        events = Consequences(scope, self.turn, self.turn.scratch(Allowance), self.actor).follow(outcomes)
+        events = Consequences(scope, self.turn, self.turn.scratch(ActionLimits), self.actor).follow(outcomes)
         self.events += events
         self.lines += wording.event_lines(self.turn, events)
 
@@ -130,7 +129,7 @@ class Chain:
             return attempt
         turn, at = self.turn, self.turn.next_path("redo")
         taken = [Taken.model_validate(each) for each in turn.answers.get(at, {}).get("taken", ())]
-        new = turn.scratch(Pressed).pop(at, None)
+        new = turn.scratch(PendingRedos).pop(at, None)
         if taken or new:
             attempt.keep_sheets_as_they_are()
         done: list[Taken] = []
@@ -226,9 +225,7 @@ class Chain:
         facts = self.facts | {"also": so_far.also} | ({"band": so_far.band} if so_far.band else {})
         tone = Tone.WAITING if waiting else so_far.tone
         reply = say(self._title(), *self.lines, tone=tone, facts=facts, buttons=self.buttons)
-        if self.turn.hidden and self.target and (befell := wording.what_befell(self.turn, self.target, self.events)):
-            reply += tell_victim(self.turn, self.target, f"Something happens to {self.target}", *befell)
-        return reply
+        return reply + wording.tell_victims(self.turn, self.events, self.actor, self.target)
 
 
 @prompt("rulebook.answer", ["Answer"])

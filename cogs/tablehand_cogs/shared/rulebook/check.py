@@ -29,10 +29,8 @@ from tablehand.rules.character import Character, Stops
 from tablehand.text import bold, code, listing
 from tablehand_cogs.shared.fight.panel import is_down
 from tablehand_cogs.shared.rulebook import wording
-from tablehand_cogs.shared.rulebook.chain import REDO, Chain, Pressed, SoFar, require_allowed
+from tablehand_cogs.shared.rulebook.chain import REDO, Chain, PendingRedos, SoFar, require_allowed
 from tablehand_grammar.reading import fold
-
-MOST_CHECKS_AT_ONCE = 25
 
 
 def checks_for(context: Context) -> dict[str, Check]:
@@ -177,6 +175,6 @@ async def press_redo(
     if not all(re.fullmatch(r"[-+]?[0-9]{1,7}", each) for each in picked):
         raise Refusal(f"Give the faces as numbers, such as {code('1, 2')}.")
     taken = Taken(name=redo, faces=list(map(int, picked)))
-    turn = await reroll.redo(desk, found, titled(redo), lambda turn: turn.scratch(Pressed).update({at: taken}))
-    if turn.scratch(Pressed):
+    turn = await reroll.redo(desk, found, titled(redo), lambda turn: turn.scratch(PendingRedos).update({at: taken}))
+    if turn.scratch(PendingRedos):
         raise Refusal(f"{titled(redo)} no longer applies to that roll.")

@@ -35,7 +35,7 @@ from tablehand_cogs.shared.transfer.attachments import file_name, text_of
 rulebook = Group("rulebook", "The table's own rules: checks, random tables, conditions, or a whole game")
 
 Kind = Literal["table", "condition", "ruling", "check"]
-_LONGEST_LISTING = 600
+_LONGEST_LISTING, _MOST_REMARKS = 600, 10
 _FORMS: dict[str, list[FormField]] = {
     "table": [
         FormField(option="text", label="Rows, one to a line", hint="1-3 Rain\n4-5 Fog\n6 A storm", long=True),
@@ -144,12 +144,12 @@ async def export(view: View) -> Reply:
 @rulebook.command("show")
 async def show(view: View) -> Reply:
     """List what is in the table's rulebook."""
-    book = view.rulebook
+    book, buttons = view.rulebook, _kind_buttons() if view.is_gm else ()
     if book is NO_RULES:
         advice = f"A GM adds a rule with {code('/rulebook add')}, or loads a file with {code('/rulebook load')}."
-        return say("This table has no rulebook", advice, to=CALLER, buttons=_kind_buttons() if view.is_gm else ())
+        return say("This table has no rulebook", advice, to=CALLER, buttons=buttons)
     facts = {"name": book.name, "checks": list(checks_for(view)), "tables": list(tables_for(view))}
-    return say(book.name or "The rulebook", *_contents(view), book.credit, to=CALLER, facts=facts)
+    return say(book.name or "The rulebook", *_contents(view), book.credit, to=CALLER, facts=facts, buttons=buttons)
 
 
 def _kind_buttons() -> list[Button]:
@@ -185,10 +185,11 @@ async def add(
         raise Refusal(f"The {kind} needs a {code('roll:' if name else 'name:')}.")
     long_work()
     entry: dict[str, Any] = ({"text": text} if text else {}) | given
+    remarks: list[str] = []
     if kind == "table":
-        entry = short_forms.deck(text) if deck else short_forms.pasted_table(text, roll)
+        entry, remarks = (short_forms.deck(text), []) if deck else short_forms.pasted_table(text, roll)
     elif kind == "check":
-        entry = short_forms.simple_check(roll, text)
+        entry, remarks = short_forms.simple_check(roll, text)
     base = own_text(errand) or editing.new_text(None if errand.game.name == CUSTOM else errand.game.name)
     use = {"table": "/draw name:", "check": "/check name:", "condition": "/fight condition condition:"}.get(
         kind, "/rule query:"
@@ -200,7 +201,11 @@ async def add(
     )
     changed = editing.with_entry(base, kind, name, entry)
     return await _put(
-        errand, changed, f"The rulebook has a new {kind}: {name}", f"{rows}Use it with {code(use + name)}."
+        errand,
+        changed,
+        f"The rulebook has a new {kind}: {name}",
+        f"{rows}Use it with {code(use + name)}.",
+        *remarks[:_MOST_REMARKS],
     )
 
 

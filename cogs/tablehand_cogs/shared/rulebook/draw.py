@@ -10,10 +10,11 @@ from tablehand.engine.options import Flag, Text, Typing, Whole
 from tablehand.engine.reply import Button, Reply, Veiled, say
 from tablehand.engine.sheets import rules_at
 from tablehand.engine.turn import Turn
+from tablehand.kit.options import again_button
 from tablehand.refusal import Refusal
 from tablehand.rulebook.effects import Consequences
 from tablehand.rulebook.format import MAX_DRAWS, Table, titled
-from tablehand.rulebook.rolls import Allowance
+from tablehand.rulebook.rolls import ActionLimits
 from tablehand.rulebook.scope import Scope
 from tablehand.rulebook.tables import Deck
 from tablehand.rules.character import Character
@@ -50,14 +51,17 @@ def draw(
         turn.discard(Deck, name)
         return say(f"{titled(name)} is shuffled")
     owner = by if by and not by.is_npc else None
-    drawing = Consequences(Scope(rules_at(turn), by), turn, turn.scratch(Allowance), owner)
+    drawing = Consequences(reading := Scope(rules_at(turn), by), turn, turn.scratch(ActionLimits), owner)
     drawn = [drawing.draw(name) for _ in range(count)]
     left = len(known[name].rows) - len(turn.document(Deck, name).drawn) if known[name].deck else None
+    again = Button("Again", "draw", {"name": name, "count": count, "visibility": turn.visibility.value})
+    if by and reading.own_values.were_read:
+        again = again_button(turn, "draw", by, name=name, count=count)
     return say(
         titled(name),
         *(drawn_line(turn, each) for each in drawn),
         # Hidden draws take cards too.
         Veiled("", f"{plural(left, 'card')} left") if left is not None and turn.is_gm else None,
         facts={"text": "\n".join("".join(piece.text for piece in each.pieces) for each in drawn)},
-        buttons=[Button("Again", "draw", {"name": name, "count": count, "visibility": turn.visibility.value})],
+        buttons=[again],
     )

@@ -10,7 +10,7 @@ from tablehand.engine.sheets import rules_at
 from tablehand.engine.system import Initiative, System
 from tablehand.engine.turn import Turn
 from tablehand.rulebook.format import NO_RULES, Rulebook
-from tablehand.rulebook.rolls import Allowance, Redrawn, ordinary, throw
+from tablehand.rulebook.rolls import ActionLimits, KeptDice, ordinary, throw
 from tablehand.rulebook.scope import Scope
 from tablehand.rulebook.shipped import shipped
 from tablehand.rules.character import Character
@@ -47,7 +47,7 @@ class RulebookGame(System[Character]):
             return Initiative(0, "in the order of joining")
         scope = Scope(rules_at(turn), sheet)
         roll, _ = scope.watching(lambda: ordinary(formula, scope))
-        side = throw(roll, Redrawn(turn.dice("initiative", sheet), turn.scratch(Allowance)))
+        side = throw(roll, KeptDice(turn.dice("initiative", sheet), turn.scratch(ActionLimits)))
         return Initiative(side.total, side.written(12))
 
     def actions(self, context: Context, sheet: Character) -> Sequence[Action]:

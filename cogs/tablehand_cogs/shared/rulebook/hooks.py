@@ -13,12 +13,12 @@ from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rulebook.effects import Consequences, Counted, Event, Marked
 from tablehand.rulebook.format import Hook, Outcome, Rulebook, titled
-from tablehand.rulebook.rolls import Allowance
+from tablehand.rulebook.rolls import ActionLimits
 from tablehand.rulebook.scope import Scope, Value, secrets_of
 from tablehand.rules.character import Character
 from tablehand.rules.counters import TableCounters
 from tablehand.text import names_in
-from tablehand_cogs.shared.rulebook.wording import event_lines
+from tablehand_cogs.shared.rulebook.wording import event_lines, tell_victims
 
 _PUBLIC_FACTS = ("outcome", "band", "grade", "defence", "botch", "success", "winner", "round")
 """A reply tells the table these, whoever rolled."""
@@ -49,7 +49,7 @@ def _told(turn: Turn, title: str, scope: Scope, outcome: Outcome, to: Audience, 
     """When even that it happened is a secret, the table sees only what it could read from sheets anyway."""
     try:
         with turn.in_secret() if secret else nullcontext():
-            events = Consequences(scope, turn, turn.scratch(Allowance), scope.actor).follow([outcome])
+            events = Consequences(scope, turn, turn.scratch(ActionLimits), scope.actor).follow([outcome])
     except Refusal as refusal:
         # A slip in a house rule must not stop the game's own command.
         return say(f"{title}: this rule could not be applied", str(getattr(refusal, "reason", refusal)), to=GMS)
@@ -60,7 +60,8 @@ def _told(turn: Turn, title: str, scope: Scope, outcome: Outcome, to: Audience, 
     ]
     if not lines:
         return Reply()
-    return say(title, *lines, to=to if any(map(form_of, lines)) else GMS)
+    reply = say(title, *lines, to=to if any(map(form_of, lines)) else GMS)
+    return reply + tell_victims(turn, events, scope.actor, scope.target)
 
 
 def _is_on_show(event: Event) -> bool:

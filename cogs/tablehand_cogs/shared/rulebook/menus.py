@@ -65,9 +65,10 @@ def _is_open(context: Context, check: Check, sheet: Character) -> bool:
 def own_actions(context: Context, sheet: Character, *, every: bool = False) -> list[Action]:
     checks = ((name, check) for name, check in context.rulebook.first_checks.items() if check.by == "character")
     with context.workspace.untracked_reads():
-        return [
+        found = [
             _action(context, name, check, sheet) for name, check in checks if every or _is_open(context, check, sheet)
         ]
+    return sorted(found, key=lambda action: action.aim is not Aim.FOE)
 
 
 def checks_of(context: Context, sheet: Character) -> list[Action]:

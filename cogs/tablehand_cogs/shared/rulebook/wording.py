@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from tablehand.engine.context import Context
-from tablehand.engine.reply import Line, Veiled, form_of, joined, veil
+from tablehand.engine.reply import Line, Reply, Veiled, form_of, joined, veil
+from tablehand.engine.turn import Turn
+from tablehand.kit.contests import tell_victim
 from tablehand.rulebook.checks import Attempt
 from tablehand.rulebook.effects import Counted, Drawn, Event, Marked, Piece, Said
 from tablehand.rulebook.format import Check, titled
@@ -110,6 +112,11 @@ def drawn_line(context: Context, drawn: Drawn, heading: str = "") -> Line:
     return joined(heading and bold(heading), total, shuffled, text_line(context, drawn.pieces), between=" ")
 
 
-def what_befell(context: Context, sheet: Character, events: Iterable[Event]) -> list[Line]:
-    own = (each for each in events if isinstance(each, Counted | Marked) and each.sheet is sheet)
-    return list(filter(None, event_lines(context, own)))
+def tell_victims(turn: Turn, events: Sequence[Event], *sheets: Character | None) -> Reply:
+    """What a hidden action did to each sheet, for its player. One who acted has seen it already."""
+    reply = Reply()
+    for sheet in {each.id: each for each in sheets if each and turn.caller.id not in each.players}.values():
+        own = (each for each in events if isinstance(each, Counted | Marked) and each.sheet is sheet)
+        if turn.hidden and (befell := list(filter(None, event_lines(turn, own)))):
+            reply += tell_victim(turn, sheet, f"Something happens to {sheet}", *befell)
+    return reply

@@ -1,4 +1,4 @@
-"""/table: starting and ending one, its GMs, its channels and its sessions."""
+"""/table: starting and ending one, its GMs and its channels."""
 
 from collections.abc import Sequence
 from typing import Annotated

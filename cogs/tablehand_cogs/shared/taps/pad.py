@@ -109,13 +109,13 @@ def _gm_taps(context: Context) -> list[Tap]:
         *[Tap("Sample party", Run("table sample"))] * (not npcs and sample_party.has_party(context)),
         *action_taps(context, (), [*menus.gm_actions(context), *menus.draws(context)], "GM"),
         Tap("Condition", partial(Screen, "On whom?", (), name_taps(context, partial(_conditions, context)))),
-        *[Tap("Call", partial(_call, context, players))] * has_party,
+        *[Tap("Call", partial(_call, context, players))] * any(callable_checks(context, each) for each in players),
     ]
     if fight:
         taps += [Tap("Join", partial(join, context)), Tap("End fight", Run("fight end"), f"end {fight.started}")]
     else:
         taps += [Tap("Start fight", Run("fight start", {"name": PARTY} if has_party else {}))]
-    return [*taps, Tap("Undo", Run("undo"))]
+    return [*taps, Tap("House rules", Run("rulebook show", then=Then.KEEP)), Tap("Undo", Run("undo"))]
 
 
 def _npc(context: Context, npc: Character) -> Screen:

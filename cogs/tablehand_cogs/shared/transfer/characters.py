@@ -82,7 +82,7 @@ async def import_character(
             called = name or pasted.name or PurePath(file.name).stem.replace("_", " ")
             await _save_or_preview(desk, pasted, text, Wanted(called, player, replace), {})
         else:
-            advice = f"Paste the sheet that you have, or attach it with {code('file:')}. You see it before it is saved."
+            advice = f"Paste the sheet that you have, or attach it with {code('file:')}. I ask about anything in doubt."
             buttons = [paste_button(name, player, replace=replace)]
             await desk.record(turn, say("Import a character", advice, to=CALLER, buttons=buttons), "listing")
 

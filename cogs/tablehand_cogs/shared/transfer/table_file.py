@@ -11,7 +11,7 @@ from tablehand import names
 from tablehand.dice.source import RANDOM
 from tablehand.engine.catalogue import catalogue_of
 from tablehand.engine.context import Context
-from tablehand.engine.documents.state import State, key_of
+from tablehand.engine.documents.state import State, body_of, key_of
 from tablehand.engine.fight import Fight
 from tablehand.engine.journal.rolls import RollBook
 from tablehand.engine.roster import MAX_CHARACTERS
@@ -22,8 +22,7 @@ from tablehand.engine.table import Seat, Table
 from tablehand.engine.turn import Turn
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
-from tablehand.rules.document import Document
-from tablehand.store.rows import Body, Documents
+from tablehand.store.rows import Documents
 from tablehand_cogs.shared.rulebook.loading import checked
 from tablehand_cogs.shared.transfer.document_checks import CHARACTER_ID, checked_documents, exported_kinds
 from tablehand_cogs.shared.transfer.envelope import VERSION, Envelope, unwrap
@@ -87,14 +86,14 @@ def read_table(context: Context, text: str, *, keep_players: bool) -> Restored:
             system = names.pick(file.system, catalogue_of(context).systems, "game")
         state = State("", {}, "", {})
         table = Table(system=system.name, gms=[context.caller.id], session=file.session)
-        state.patch(key_of(Table), _body(table))
+        state.patch(key_of(Table), body_of(table))
         # Names are tried against an empty table, as trying each against all the others would take seconds.
         empty = _turn(context, State("", {}, "", {}))
         with at("characters"):
             _load_characters(empty, system, state, data.get("characters", []))
         with at("documents"):
             for key, document in checked_documents(system, data.get("documents", {})).items():
-                state.patch(key, _body(document))
+                state.patch(key, body_of(document))
         if file.rulebook:
             with at("rulebook"):
                 put_edition((turn := _turn(context, state)).workspace, checked(turn, file.rulebook).edition)
@@ -109,10 +108,6 @@ def read_table(context: Context, text: str, *, keep_players: bool) -> Restored:
 
 def _turn(context: Context, state: State) -> Turn:
     return Turn(catalogue_of(context), state, context.caller, context.place, RollBook(RANDOM, {}))
-
-
-def _body(document: Document) -> Body:
-    return document.model_dump(mode="json", exclude_defaults=True)
 
 
 def _load_characters(empty: Context, system: System[Any], state: State, characters: list[dict[str, Any]]) -> None:
@@ -133,7 +128,7 @@ def _load_characters(empty: Context, system: System[Any], state: State, characte
             if sheet.is_npc and sheet.lent_to:
                 raise Fault("An NPC cannot be lent.", "lent_to")
         taken.add(names.key(sheet.name))
-        state.patch(key_of(Character, sheet.id), _body(sheet))
+        state.patch(key_of(Character, sheet.id), body_of(sheet))
 
 
 def _move_fight(state: State, old: str, new: str) -> None:

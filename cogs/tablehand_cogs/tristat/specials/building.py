@@ -76,15 +76,8 @@ def _pay_for_swap(turn: Turn, sheet: Sheet, bill: Bill, before: list[Special]) -
         return []
     if (now := FightClock(turn).round_for(sheet)) is None:
         return []
-    hand_held = bill.has("Hand-Held")
-    is_free = readiness.swap_is_free(sheet, bill.weapon, now, hand_held=hand_held)
-    readiness.set_state(sheet, bill.weapon, swapped=now)
-    if is_free:
+    if readiness.swap(sheet, bill.weapon, now, hand_held=bill.has("Hand-Held")):
         return ["That is this round's free Versatile swap."]
-    if readiness.bar_to_acting(sheet, now):
-        free = "Hand-Held allows no free swap" if hand_held else "One swap is free, before a round's first attack"
-        raise Refusal(f"This Versatile swap takes an action, and {sheet.name} has none left. {free}.")
-    readiness.spend_action(sheet, FightClock(turn).now())
     return ["That Versatile swap takes one of this round's attacks."]
 
 

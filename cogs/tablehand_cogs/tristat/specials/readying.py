@@ -20,8 +20,6 @@ from tablehand_cogs.tristat.defence import roll
 from tablehand_cogs.tristat.options import Actor
 from tablehand_cogs.tristat.specials.options import Saved, special
 
-_SLOW_RELOADS = {"minutes": "takes minutes", "rest": "takes a long rest"}
-
 
 @special.command("charge", hideable=True, acts=True, example="name:Cannon")
 def charge(turn: Turn, name: Saved, *, by: Actor) -> Reply:
@@ -45,15 +43,8 @@ def charge(turn: Turn, name: Saved, *, by: Actor) -> Reply:
 def reload(turn: Turn, name: Saved, *, by: Actor) -> Reply:
     """Reload an attack with Limited Shots. In a fight it takes an attack action."""
     weapon = weapon_named(by, turn.document(TriStatSettings), name)
-    if readiness.shots_left(by, weapon) == weapon["shots"]:
-        raise Refusal(f"{weapon.name} {'is fully loaded' if weapon['shots'] else 'has no limit on its shots'}.")
-    if weapon.word("reload") == "never":
-        raise Refusal(f"{weapon.name} can never be reloaded.")
-    if (slow := _SLOW_RELOADS.get(weapon.word("reload"))) and FightClock(turn).round_for(by):
-        raise Refusal(f"Reloading {weapon.name} {slow}, so it must wait until the fight is over.")
-    if not slow:
-        readiness.spend_action(by, FightClock(turn).now())
-    readiness.set_state(by, weapon, shots_fired=0)
+    readiness.reload(by, weapon, FightClock(turn).now(), is_fighting=bool(FightClock(turn).round_for(by)))
+    slow = readiness.SLOW_RELOADS.get(weapon.word("reload"))
     loaded = f"{plural(weapon['shots'], 'shot')} ready.{f' That {slow}.' if slow else ''}"
     return say(f"{by} reloads {weapon.name}", veil("", loaded, by), facts={"shots": weapon["shots"]})
 
@@ -85,7 +76,5 @@ def abort(
     weapon = weapon_named(by, turn.document(TriStatSettings), name)
     if flight := next((each for each in by.in_flight if each.swing.weapon.name == weapon.name), None):
         return _shot_at(turn, by, flight, damage, near or [])
-    if not readiness.state_of(by, weapon).charge:
-        raise Refusal(f"{weapon.name} is neither in the air nor charged.")
-    readiness.set_state(by, weapon, charge=0, charged=None)
+    readiness.discharge(by, weapon)
     return say(f"{by} lets the charge of {weapon.name} go", facts={"outcome": "discharged"})

@@ -72,3 +72,7 @@ def stock(sheet: Student, product: Product) -> None:
     """Set how many there are of one name and potency."""
     others = [each for each in sheet.products if (each.name, each.potency) != (product.name, product.potency)]
     sheet.products = others + [product] * bool(product.count)
+
+
+def use_up(sheet: Student, product: Product) -> None:
+    stock(sheet, product.model_copy(update={"count": product.count - 1}))

@@ -5,7 +5,7 @@ from tablehand.rules.runequest.characteristics import divide_up
 from tablehand.rules.runequest.checks import skill_chance
 from tablehand.rules.runequest.grades import Chance, Grade
 from tablehand.rules.runequest.magic.caster import Casting, Weaving
-from tablehand.rules.runequest.magic.enchantments import draw, matrices, stored_in
+from tablehand.rules.runequest.magic.enchantments import draw, fill, matrices, stored_in
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.tables import MAGIC, Tradition
 from tablehand.rules.runequest.wounds import Harm, hurt
@@ -122,3 +122,14 @@ def regain_divine(sheet: Sheet) -> list[str]:
     regained = [name for name in sheet.divine_used if name in sheet.spells and not sheet.spells[name].one_use]
     sheet.divine_used = {name: used for name, used in sheet.divine_used.items() if name not in regained}
     return regained
+
+
+def store_mp(sheet: Sheet, points: int) -> dict[str, int]:
+    """Put some of their own MP into their matrices, and return the size of each."""
+    if not (sizes := matrices(sheet)):
+        raise Refusal(f"{sheet.name} has no matrix that serves them. Make one with {code('/magic enchant')}.")
+    room = sum(sizes.values()) - stored_in(sheet, sizes)
+    if points > min(room, sheet.mp):
+        raise Refusal(f"{sheet.name} has {sheet.mp} MP, and room in matrices for {room}. Store no more than either.")
+    fill(sheet, drain(sheet, points))
+    return sizes

@@ -4,14 +4,16 @@ from typing import Literal, NamedTuple
 
 from tablehand.dice.source import Dice
 from tablehand.refusal import Refusal
-from tablehand.rules.play import Documents, Play
-from tablehand.rules.runequest.actions import hindrance, take_action
+from tablehand.rules.play import Asked, Documents, Play
+from tablehand.rules.runequest.actions import Effort, hindrance, take_action
 from tablehand.rules.runequest.checks import SkillRoll, resistance_chance, roll_skill, skill_chance
 from tablehand.rules.runequest.conditions import end_befuddle
 from tablehand.rules.runequest.grades import Chance, Check, Modifier
 from tablehand.rules.runequest.magic.caster import Tie
 from tablehand.rules.runequest.magic.casting import drain
+from tablehand.rules.runequest.magic.declaring import require_healable
 from tablehand.rules.runequest.magic.enchantments import attunement
+from tablehand.rules.runequest.magic.release import Healed, heal_wound
 from tablehand.rules.runequest.rounds import Scene
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.tables import MAGIC
@@ -149,3 +151,19 @@ def regain_spirit(play: Play, cultist: Sheet, modifiers: list[Modifier]) -> Skil
     if roll.check.succeeded:
         spirit.tie = spirit.tie.model_copy(update={"lost": False})
     return roll
+
+
+def spirit_heals(
+    table: Asked, scene: Scene, spirit: Sheet, patient: Sheet, location: str | None, points: int
+) -> tuple[Effort, Healed | None]:
+    """A healing spirit spends an action, and gives one MP for each hit point."""
+    if "healing spirit" not in spirit.roles:
+        advice = f"Name one with {code('by:')}; its sheet says {code('healing spirit')}."
+        raise Refusal(f"{spirit.name} is no healing spirit. {advice}")
+    if points > spirit.mp:
+        raise Refusal(f"{spirit.name} has only {spirit.mp} MP. Use fewer points.")
+    require_healable(table, patient, location, points)
+    if not (effort := take_action(scene, spirit, "heal")).made:
+        return effort, None
+    drain(spirit, points)
+    return effort, heal_wound(scene.play, patient, location, points)

@@ -13,7 +13,7 @@ from tablehand.rules.runequest.magic.declaring import refuse_idle_options, requi
 from tablehand.rules.runequest.magic.effects import stop_maintaining
 from tablehand.rules.runequest.magic.spells import title
 from tablehand.rules.runequest.magic.spirits import rounds_held_after_death, spirits_of
-from tablehand.rules.runequest.rounds import ACTIONS, Fighter, Scene
+from tablehand.rules.runequest.rounds import ACTIONS, RoundState, Scene
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.text import code, listing
 
@@ -53,7 +53,7 @@ def begin(scene: Scene, caster: Sheet, casting: Casting, *, focus: bool) -> Begu
     return Begun(effort, mp, actions, rank, is_ready=caster.unfinished is None)
 
 
-def carry_over(fighter: Fighter, sheet: Sheet) -> None:
+def carry_over(fighter: RoundState, sheet: Sheet) -> None:
     if sheet.unfinished:
         fighter.note(actions=sheet.unfinished.actions, acted=True)
 

@@ -16,6 +16,8 @@ from tablehand.rules.tristat.sheet import Sheet
 from tablehand.rules.tristat.tables import COMBAT
 from tablehand.text import code, plural
 
+SLOW_RELOADS = {"minutes": "takes minutes", "rest": "takes a long rest"}
+
 
 def state_of(sheet: Sheet, weapon: Weapon) -> Readiness:
     return sheet.readiness.get(weapon.name, Readiness())
@@ -47,9 +49,34 @@ def can_repeat(sheet: Sheet, weapon: Weapon) -> bool:
     return not helpless(sheet) and (not weapon["shots"] or shots_left(sheet, weapon) > 0)
 
 
-def swap_is_free(sheet: Sheet, weapon: Weapon, now: Round, *, hand_held: bool) -> bool:
-    """Versatile damage moves for nothing once, before the round's first action, unless the weapon is Hand-Held."""
-    return not (hand_held or sheet.attacks_made.during(now) or state_of(sheet, weapon).swapped == now)
+def swap(sheet: Sheet, weapon: Weapon, now: Round, *, hand_held: bool) -> bool:
+    """Move Versatile damage, and say if that was free: once, before the round's first action, unless Hand-Held."""
+    is_free = not (hand_held or sheet.attacks_made.during(now) or state_of(sheet, weapon).swapped == now)
+    set_state(sheet, weapon, swapped=now)
+    if not is_free:
+        if bar_to_acting(sheet, now):
+            free = "Hand-Held allows no free swap" if hand_held else "One swap is free, before a round's first attack"
+            raise Refusal(f"This Versatile swap takes an action, and {sheet.name} has none left. {free}.")
+        spend_action(sheet, now)
+    return is_free
+
+
+def reload(sheet: Sheet, weapon: Weapon, now: Round | None, *, is_fighting: bool) -> None:
+    if shots_left(sheet, weapon) == weapon["shots"]:
+        raise Refusal(f"{weapon.name} {'is fully loaded' if weapon['shots'] else 'has no limit on its shots'}.")
+    if weapon.word("reload") == "never":
+        raise Refusal(f"{weapon.name} can never be reloaded.")
+    if not (slow := SLOW_RELOADS.get(weapon.word("reload"))):
+        spend_action(sheet, now)
+    elif is_fighting:
+        raise Refusal(f"Reloading {weapon.name} {slow}, so it must wait until the fight is over.")
+    set_state(sheet, weapon, shots_fired=0)
+
+
+def discharge(sheet: Sheet, weapon: Weapon) -> None:
+    if not state_of(sheet, weapon).charge:
+        raise Refusal(f"{weapon.name} is neither in the air nor charged.")
+    set_state(sheet, weapon, charge=0, charged=None)
 
 
 def charge_held(sheet: Sheet, weapon: Weapon, now: Round | None) -> int:

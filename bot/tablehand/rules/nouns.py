@@ -1,11 +1,11 @@
-"""Matching tags and kinds of creature, which people write in the singular or the plural."""
+"""Matching tags, gear and kinds of creature, which people write in the singular or the plural."""
 
 import re
 from collections.abc import Iterable
 
 from tablehand.names import key
 
-_IRREGULAR = {"mice": "mouse", "geese": "goose", "oxen": "ox", "men": "man", "women": "woman"}
+_IRREGULAR = {"mice": "mouse", "geese": "goose", "oxen": "ox", "men": "man", "women": "woman", "knives": "knife"}
 _ENDS_IN_IE = ("zombie", "pixie", "genie", "brownie", "magpie", "kelpie", "selkie", "faerie", "collie", "nixie")
 
 
@@ -19,10 +19,10 @@ def singular(name: str) -> str:
     return re.sub(r"(?<=x)es$|(?<=ch|sh|ss)es$|(?<![su])s$", "", name) or name
 
 
-def _stem(name: str) -> str:
+def stem(name: str) -> str:
     return re.sub(r"ie$", "y", key(singular(name.lower())))
 
 
 def known_as(name: str, known: Iterable[str]) -> str | None:
     """The known word that a name means: "Americans" is "american", and "extra-planar" is "extraplanar"."""
-    return next((word for word in known if _stem(word) == _stem(name)), None)
+    return next((word for word in known if stem(word) == stem(name)), None)

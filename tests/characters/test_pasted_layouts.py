@@ -1,0 +1,78 @@
+"""Sheets as forums, spreadsheets and documents lay them out."""
+
+import pytest
+
+from tests.random_play.typist import quoted
+
+FORUM = """[b]Name:[/b] June
+[u][b]Stats[/b][/u]
+Body: 5
+Mind: 9
+Soul: 7
+[b]Attributes[/b]
+[list]
+[*]Telepathy Lv. 3 (6 pts)
+[*]Mind Shield Lv. 2 (2 pts)
+[/list]
+[b]Defects[/b]
+Wanted (1 BP) - the Agency wants her back
+June left the city at 19.
+
+[b]Background[/b]
+She owes 3 favours to a fixer."""
+MARKDOWN = """# Harrek
+| STR | CON | SIZ | INT | POW | DEX | APP |
+|---|---|---|---|---|---|---|
+| 14 | 13 | 15 | 11 | 12 | 13 | 9 |
+
+| Location | D20 | AP | HP |
+|---|---|---|---|
+| Right Leg | 01-04 | 3 | 5 |
+
+| Skill | % | Skill | % |
+|---|---|---|---|
+| Climb | 50 | Listen | 40 |
+| Dodge | 30 | | |"""
+
+
+def pasted(table, text, *answers):
+    table("press Paste my character", "Ana")
+    answer = table(f"submit stats:{quoted(text)}", "Ana")
+    for label in (*answers, "Save") if answer.facts.get("outcome") == "preview" else ():
+        answer = table(f"press {label}", "Ana")
+    return answer
+
+
+def test_a_forum_post(tristat):
+    sheet = pasted(tristat, FORUM)
+    assert (sheet["name"], sheet["telepathy"], sheet["telepathy_scope"]) == ("June", 3, [])
+    assert sheet["defects"] == {"wanted": 1}
+    assert "8 points" in sheet.public
+    assert sheet["notes"] == "June left the city at 19.\nShe owes 3 favours to a fixer."
+
+
+def test_tables_with_a_die_for_a_heading_or_two_to_a_row(runequest):
+    sheet = pasted(runequest, MARKDOWN)
+    assert {"climb": 50, "listen": 40, "dodge": 30, "right_leg_armor": 3, "notes": ""}.items() <= sheet.facts.items()
+
+
+def test_a_label_and_its_words_in_two_cells(supers):
+    sheet = pasted(supers, 'Name,Zed,\nStrength,2,\nPowers,Density,\nTraits,"Famous",\nWeapon,Pistol,')
+    assert all(word in sheet.public.lower() for word in ("density", "famous", "pistol"))
+    assert sheet["notes"] == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "answers", "damage"),
+    [("Equipment: Pistol (damage 20), torch", (), 20), ("Weapon: Crowbar (damage 15)", ("No",), 0)],
+)
+def test_a_tristat_weapon_is_offered_as_the_usual_attack(tristat, line, answers, damage):
+    sheet = pasted(tristat, f"Name: Mira\nBody 7, Mind 8, Soul 6\n{line}", *answers)
+    assert sheet["damage"] == damage
+    assert any("damage" in each for each in sheet["gear"])
+
+
+def test_things_with_like_names_stay_apart(tristat):
+    tristat("/char new Kaz stats:gear (1 cap, 3 pans, 2 torches, 2 rubies)")
+    gear = tristat("/char set name:Kaz stats:gear += (cape, pane, torch, ruby)")["gear"]
+    assert gear == {"cap": 1, "pans": 3, "cape": 1, "pane": 1, "torches": 3, "rubies": 3}
