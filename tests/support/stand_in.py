@@ -17,10 +17,12 @@ TOKEN = "stand-in-token"
 _DISCORD_EPOCH_MS = 1_420_070_400_000
 _BOT = {"id": "7", "username": "Tablehand", "discriminator": "0", "avatar": None}
 # discord.py is pointed at the stand-in before the program is imported, so it never tries Discord's own hosts.
-_LAUNCHER = """
+_REDIRECT = """
 import sys, discord, yarl
 discord.http.Route.BASE = f"http://127.0.0.1:{sys.argv[1]}"
 discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{sys.argv[1]}/socket")
+"""
+TABLEHAND = """
 from tablehand.cli import main
 from tablehand.discord_app import running
 running.FIRST_PAUSE_SECONDS = 1
@@ -33,7 +35,8 @@ def _json(body, status=200):
 
 
 class StandIn:
-    def __init__(self, folder):
+    def __init__(self, folder, program=TABLEHAND, **environment):
+        self._program, self._environment = program, environment
         self.folder, self.log = folder, folder / "bot.log"
         self.connected, self.process = asyncio.Event(), None
         self._ids, self._answers, self._commands = count(1), {}, []
@@ -64,8 +67,8 @@ class StandIn:
         settings = {"DISCORD_TOKEN": token, "TABLEHAND_DB": str(self.folder / "bot.db")}
         with self.log.open("w") as log:
             self.process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-c", _LAUNCHER, str(port or self.port)),
-                env=os.environ | settings,
+                *(sys.executable, "-c", _REDIRECT + self._program, str(port or self.port)),
+                env=os.environ | settings | self._environment,
                 cwd=self.folder,
                 stdout=log,
                 stderr=log,
