@@ -2,29 +2,40 @@
 
 import gzip
 import json
+import shutil
+import sys
 import tempfile
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
+from subprocess import run
 
 import tablehand_data
-from tablehand_cogs import SYSTEMS
-from tests.random_play.game import Game
+from tests.random_play.game import EXAMPLES, Game, party_of
 from tests.random_play.typist import quoted
 from tests.releases import promises
 from tests.support.table import Table
 
 ENDS_THE_GAME = ("table delete", "table gm-", "table unlink", "privacy", "char delete")
+ATTACKS = {
+    "tristat": "tristat attack damage:20",
+    "supers": "supers attack",
+    "runequest": "rq attack",
+    # One game stands for all that are rulebooks.
+    "fate": "check name:attack stat:fight",
+}
+PROGRAM = Path(sys.executable).with_name("tablehand")
+FIGHTS = Path(__file__).with_name("fights")
 
 
 def leave_a_defence_waiting(table, system):
-    first = tablehand_data.party(system)["character"][0]
+    first = party_of(system)["character"][0]
     table.attempt("/pending all:cancel")
     table.attempt("/fight end")
     table(f"/char new name:Challenger player:Eve stats:{quoted(first['stats'] + ', dr 2')}")
     table("/char new name:Defender player:Dee")
-    attack = {"tristat": "tristat attack damage:20", "supers": "supers attack", "runequest": "rq attack"}[system]
-    assert any(table(f"/{attack} by:Challenger target:Defender")["outcome"] == "waiting" for _ in range(20))
+    attack = f"/{ATTACKS[system]} by:Challenger target:Defender"
+    assert any(table(attack)["outcome"] == "waiting" for _ in range(20))
 
 
 def play_and_export(table, system, folder):
@@ -41,18 +52,38 @@ def play_and_export(table, system, folder):
     return {"entries": entries, "sheets": known}
 
 
+def keep(database, path):
+    path.write_bytes(gzip.compress(database.read_bytes(), mtime=0))
+
+
 def freeze(system, folder, scratch):
     with closing(Table(scratch / f"{system}.db")) as table:
         expected = play_and_export(table, system, folder)
-    (folder / f"{system}.db.gz").write_bytes(gzip.compress(table.path.read_bytes(), mtime=0))
+    keep(table.path, folder / f"{system}.db.gz")
     return expected
+
+
+def freeze_fights(scratch):
+    database = scratch / "fights.db"
+    with (FIGHTS / "start.txt").open() as lines:
+        played = run([PROGRAM, "play", "--db", database, "--json"], stdin=lines, capture_output=True, check=True)
+    assert all(json.loads(answer)["ok"] for answer in played.stdout.splitlines())
+    keep(database, FIGHTS / f"{version('tablehand')}.db.gz")
+
+
+def freeze_rulebooks(folder):
+    shutil.copytree(EXAMPLES, folder)
+    for name, text in tablehand_data.rulebooks().items():
+        (folder / f"{name}.toml").write_text(text, "utf-8")
 
 
 def main():
     folder = Path(__file__).with_name(version("tablehand"))
     folder.mkdir()
     with tempfile.TemporaryDirectory() as scratch:
-        tables = {system: freeze(system, folder, Path(scratch)) for system in SYSTEMS}
+        tables = {system: freeze(system, folder, Path(scratch)) for system in ATTACKS}
+        freeze_fights(Path(scratch))
+    freeze_rulebooks(folder / "rulebooks")
     expected = {"names": promises.names(), "defaults": promises.defaults(), "tables": tables}
     (folder / "expected.json").write_text(json.dumps(expected, indent=0, ensure_ascii=False) + "\n", "utf-8")
 

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import tomllib
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,17 +15,22 @@ from tests.support.table import Table
 
 RELEASES = {path.parent: json.loads(path.read_text("utf-8")) for path in Path(__file__).parent.glob("*/expected.json")}
 TABLES = [(folder, system) for folder, expected in RELEASES.items() for system in expected["tables"]]
+FIGHTS = sorted(Path(__file__).parent.glob("fights/*.db.gz"))
+RULEBOOKS = sorted(Path(__file__).parent.glob("*/rulebooks/*.toml"))
 
 each_release = pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
 each_table = pytest.mark.parametrize(("folder", "system"), TABLES, ids=lambda each: getattr(each, "name", each))
 
 
+def opened(fixture, tmp_path):
+    (tmp_path / "old.db").write_bytes(gzip.decompress(fixture.read_bytes()))
+    return closing(Table(tmp_path / "old.db"))
+
+
 @pytest.fixture
 def table(folder, system, tmp_path):
-    (tmp_path / "old.db").write_bytes(gzip.decompress((folder / f"{system}.db.gz").read_bytes()))
-    opened = Table(tmp_path / "old.db")
-    yield opened
-    opened.close()
+    with opened(folder / f"{system}.db.gz", tmp_path) as table:
+        yield table
 
 
 def assert_sheets_are_as_they_were(table, folder, system):
@@ -60,8 +67,12 @@ def test_a_database_opens_whole(table, folder, system):
 
 @each_table
 def test_a_waiting_defence_is_answered_rerolled_and_undone(table, folder, system):
-    assert table("press Take it", user="Dee")["outcome"] == "hit"
-    assert "Challenger spends DR" in table("/dr by:Challenger roll:attack").seen_by("GM")
+    if system == "fate":
+        assert "defence" in table("press Dodge", user="Dee").rolls
+    else:
+        assert table("press Take it", user="Dee")["outcome"] == "hit"
+    roll = "effort" if system == "fate" else "attack"
+    assert "Challenger spends DR" in table(f"/dr by:Challenger roll:{roll}").seen_by("GM")
     table("/undo")
     table("/undo")
     assert_sheets_are_as_they_were(table, folder, system)
@@ -73,3 +84,21 @@ def test_exports_import(bot, folder, system):
     assert_sheets_are_as_they_were(bot, folder, system)
     bot(f'/char import file:"{folder}/{system}-character.json" name:Twin')
     assert bot.sheet("Twin") | {"name": ""} == bot.sheet("Challenger") | {"name": ""}
+
+
+@pytest.mark.parametrize("fixture", FIGHTS, ids=lambda fixture: fixture.name)
+@pytest.mark.parametrize("channel", ["tristat", "supers", "runequest"])
+def test_a_fight_goes_on_from_its_old_buttons(fixture, channel, tmp_path):
+    with opened(fixture, tmp_path) as table:
+        assert table("press Take it", user="Dee", channel=channel)["outcome"] == "hit"
+        turned = table("press Next", channel=channel)
+        # RuneQuest goes by strike ranks, so its Next is the next round.
+        assert (turned["round"], turned["turn"]) == ((2, "Challenger") if channel == "runequest" else (1, "Defender"))
+        assert "Act" in turned.buttons
+
+
+@pytest.mark.parametrize("path", RULEBOOKS, ids=lambda path: f"{path.parents[1].name}-{path.stem}")
+def test_a_rulebook_loads_and_its_examples_hold(new_table, path):
+    book = tomllib.loads(path.read_text("utf-8"))
+    table = new_table(book.get("extends", "custom"))
+    assert table(f'/rulebook load "{path}"')["name"] == book["name"]
