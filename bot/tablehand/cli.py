@@ -1,28 +1,12 @@
-"""The `tablehand` program: the one place that wires the parts together."""
+"""The `tablehand` program's command line."""
 
 import argparse
-import asyncio
 import gc
 import io
-import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-
-from pydantic import ValidationError
-
-from tablehand.config import Config, data_folder
-from tablehand.engine.dispatch import Engine
-from tablehand.engine.game_check import FaultyGame
-from tablehand.refusal import Refusal
-from tablehand.store.database import Database
-from tablehand.store.files import back_up
-from tablehand.store.rows import NoteState, StoreError
-from tablehand_cogs import catalogue
-
-NO_TOKEN = "No Discord token: put DISCORD_TOKEN=... in .env or the environment, or try `tablehand play` without one."
 
 
 def _arguments() -> argparse.ArgumentParser:
@@ -39,72 +23,15 @@ def _arguments() -> argparse.ArgumentParser:
     return parser
 
 
-# Each front end is imported when it is wanted, so that neither waits for the other's libraries.
-async def _play(path: Path | None, *, json_lines: bool) -> None:
-    from tablehand.terminal.play import play
-
-    path = path or data_folder() / "play.db"
-    database = await Database.open(path)
-    try:
-        engine = Engine(catalogue(), database, new_notes=NoteState.DELIVERED if json_lines else NoteState.HELD)
-        await play(engine, path.with_suffix(".history"), json_lines=json_lines)
-    finally:
-        await database.close()
-
-
-async def _run(config: Config) -> None:
-    if not config.token:
-        raise Refusal(NO_TOKEN)
-    from tablehand.discord_app.running import run
-    from tablehand.engine.fairness.shared_engine import SharedEngine
-    from tablehand.engine.fairness.stopwatch import ticking
-
-    database = await Database.open(config.database)
-    try:
-        engine = SharedEngine(catalogue, database)
-        # What is loaded by now stays for good, and searching it for garbage would pause every table.
-        gc.freeze()
-        with ticking():
-            await run(engine, config.token, config.tablehand_log, config.tablehand_chat)
-    finally:
-        await database.close()
-
-
-def _config() -> Config:
-    try:
-        # A folder that this user cannot enter has no .env for them. Path.exists would raise there.
-        return Config() if os.path.exists(".env") else Config(_env_file=None)  # noqa: PTH110
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise Refusal(f"{str(problem['loc'][0]).upper()} is not valid. {problem['msg']}.") from None
-    except (OSError, UnicodeDecodeError):
-        raise Refusal("Cannot read .env. Check its permissions, and that it is saved as UTF-8.") from None
-
-
-async def _dispatch(arguments: argparse.Namespace) -> None:
-    if arguments.command == "play":
-        return await _play(arguments.db, json_lines=arguments.json)
-    config = _config()
-    if arguments.command == "backup":
-        await back_up(config.database, arguments.path)
-        return print(f"Copied {config.database} to {arguments.path}.")
-    if arguments.command == "start" and not config.token:
-        print("No DISCORD_TOKEN in .env, so Tablehand is starting in the terminal.", flush=True)
-        return await _play(None, json_lines=False)
-    return await _run(config)
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _arguments().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    # Loading makes no garbage, and looking for some takes a tenth of the start.
+    gc.disable()
     try:
-        with suppress(KeyboardInterrupt):
-            asyncio.run(_dispatch(arguments))
-    except BrokenPipeError:
-        # The reader has had enough, as `head` does. Python would otherwise complain as it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (Refusal, StoreError, FaultyGame) as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+        from tablehand.wiring import carry_out
+
+        return carry_out(arguments)
+    finally:
+        gc.enable()

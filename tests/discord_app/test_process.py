@@ -11,12 +11,12 @@ from aiohttp import web
 from discord import Intents
 
 from tablehand.discord_app.logs import Discreet
-from tests.support.stand_in import TOKEN, StandIn
+from tests.support.stand_in import QUICK_TO_RETRY, TOKEN, StandIn
 
 
 @pytest.fixture
 async def discord(tmp_path):
-    async with StandIn(tmp_path) as stand_in:
+    async with StandIn(tmp_path, QUICK_TO_RETRY) as stand_in:
         yield stand_in
 
 
@@ -123,7 +123,7 @@ def test_a_logged_error_has_its_place_and_type_but_not_its_words():
 @pytest.mark.parametrize(("mode", "reads", "reads_all"), [("off", False, False), ("inline", True, True)])
 async def test_the_hosts_choice_of_chat_reaches_discord(tmp_path, monkeypatch, mode, reads, reads_all):
     monkeypatch.setenv("TABLEHAND_CHAT", mode)
-    async with StandIn(tmp_path) as stand_in:
+    async with StandIn(tmp_path, QUICK_TO_RETRY) as stand_in:
         await stand_in.start()
         intents = Intents._from_value(stand_in.intents)
     assert (intents.guild_messages, intents.message_content) == (reads, reads_all)

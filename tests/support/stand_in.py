@@ -24,10 +24,9 @@ discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{sy
 """
 TABLEHAND = """
 from tablehand.cli import main
-from tablehand.discord_app import running
-running.FIRST_PAUSE_SECONDS = 1
 sys.exit(main(["run"]))
 """
+QUICK_TO_RETRY = "from tablehand.discord_app import running; running.FIRST_PAUSE_SECONDS = 1" + TABLEHAND
 
 
 def _json(body, status=200):

@@ -9,14 +9,14 @@ from contextlib import closing
 
 import pytest
 
-from tablehand import cli, config
+from tablehand import cli, config, wiring
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     """Runs the program in an empty folder, with no settings, and returns its status and both outputs."""
     monkeypatch.chdir(tmp_path)
-    for module in (cli, config):
+    for module in (wiring, config):
         monkeypatch.setattr(module, "data_folder", lambda: tmp_path / "home")
     for name in ("DISCORD_TOKEN", "TABLEHAND_DB", "TABLEHAND_LOG", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
@@ -55,7 +55,7 @@ def test_json_tells_the_whole_truth_of_a_hidden_roll(run):
 
 
 def test_a_bug_is_reported_as_internal_and_the_run_goes_on(run, monkeypatch):
-    monkeypatch.setattr(cli.catalogue().commands["char list"], "function", None)
+    monkeypatch.setattr(wiring.catalogue().commands["char list"], "function", None)
     answers = run("play", "--json", typed="/table setup tristat\n/char list\n/roll 1")[1].splitlines()
     assert [json.loads(each).get("kind") for each in answers] == [None, "internal", None]
 

@@ -107,7 +107,9 @@ def _leaf(answerer: Answerer, command: Command) -> app_commands.Command[Any, ...
         )
     callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     app_commands.rename(**{name: option.name for name, option in named.items()})(callback)
-    app_commands.describe(**{name: option.kind.description for name, option in named.items()})(callback)
+    # discord.py would wrap each plain string to shorten it, though their lengths are checked already.
+    described = {name: app_commands.locale_str(option.kind.description) for name, option in named.items()}
+    app_commands.describe(**described)(callback)
     completers = {name: _completer(answerer, command, named[name]) for name in named if shapes[name].completes}
     app_commands.autocomplete(**completers)(callback)  # type: ignore[arg-type]
     return app_commands.Command(name=command.name.split()[-1], description=command.description, callback=callback)
