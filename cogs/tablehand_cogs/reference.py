@@ -66,7 +66,7 @@ def _command(command: Command) -> Iterator[str]:
 def _settings(kind: type[Settings]) -> Iterator[str]:
     yield "| Setting for `/table set` | Default | Meaning |\n|---|---|---|"
     for name, field in kind.model_fields.items():
-        yield _row(f"`{name}`", written(field.get_default()), field.description or "")
+        yield _row(f"`{name}`", written(field.get_default(call_default_factory=True)), field.description or "")
     yield ""
 
 

@@ -17,7 +17,7 @@ Chosen = Callable[[Effect], bool]
 
 
 def _held(sheet: Character) -> set[str]:
-    named = (name for effect in sheet.effects for name in (effect.kind, effect.name, UNCONSCIOUS * effect.out) if name)
+    named = [name for effect in sheet.effects for name in (effect.kind, effect.name, UNCONSCIOUS * effect.out) if name]
     return set(map(names.key, (*sheet.implied(), *named)))
 
 
@@ -28,7 +28,8 @@ def has(sheet: Character, *conditions: str) -> bool:
 
 def stopped(sheet: Character, what: Stops) -> str | None:
     """The condition that takes away the character's turn, action or defence: the first of `stops` that they have."""
-    held = _held(sheet)
+    if not (held := _held(sheet)):
+        return None
     stopping = (name for name, stops in sheet.stops.items() if what & stops and names.key(name) in held)
     if (found := next(stopping, None)) == UNCONSCIOUS:
         return next((effect.name for effect in sheet.effects if effect.out), found)

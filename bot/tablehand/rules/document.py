@@ -7,15 +7,25 @@ name, its meaning and that default never change.
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict
+from pydantic_core import PydanticUndefined
 
 
-class Stored(BaseModel):
+class _Model(BaseModel):
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        # pydantic deep-copies a default of [] or {}, which would be most of the work of opening a sheet.
+        for field in cls.model_fields.values():
+            if type(field.default) in (list, dict) and not field.default:
+                field.default, field.default_factory = PydanticUndefined, type(field.default)
+
+
+class Stored(_Model):
     """A value that never changes: a rule's result, a row of a rule table, a part of a sheet."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
-class Document(BaseModel):
+class Document(_Model):
     """State that a command may change in place.
 
     The engine saves what changed, and learns here which fields were read: that is how DR and undo know what depends on
@@ -38,6 +48,7 @@ class Document(BaseModel):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        super().__pydantic_init_subclass__(**kwargs)
         cls._watched = frozenset(cls.model_fields) - cls.bookkeeping
 
     def note_reads_in(self, fields: set[str]) -> None:

@@ -49,7 +49,7 @@ def whole_number(item: Item, low: int, high: int) -> int:
 
 def set_number(sheet: Document, item: Item, field: str, low: int, high: int) -> None:
     """Set a field to the item's value, or back to its default if the item is taken away."""
-    default = type(sheet).model_fields[field].default
+    default = type(sheet).model_fields[field].get_default(call_default_factory=True)
     setattr(sheet, field, default if item.removed else whole_number(without_details(item), low, high))
 
 

@@ -62,7 +62,7 @@ def is_down(context: Context, character: Character) -> bool:
 def acting_now(context: Context, fight: Fight) -> list[Character]:
     """Those who are up, less any of a group who are down."""
     up = up_now(context, fight)
-    return [each for each in up if not is_down(context, each)] or up
+    return up if len(up) == 1 else [each for each in up if not is_down(context, each)] or up
 
 
 def _as_shown(character: Character, *, full: bool) -> Character:

@@ -40,14 +40,15 @@ def _choices(kind: type[Settings], name: str) -> dict[str, Any]:
 
 def describe(context: Context, kind: type[Settings], name: str) -> str:
     field, value = kind.model_fields[name], getattr(context.document(kind), name)
-    default = "the default" if value == field.default else f"default {written(field.default)}"
+    usual = field.get_default(call_default_factory=True)
+    default = "the default" if value == usual else f"default {written(usual)}"
     return f"{code(name)}: {bold(written(value))} ({default}). {field.description}."
 
 
 def _read(kind: type[Settings], name: str, typed: str) -> Any:
     field, choices = kind.model_fields[name], _choices(kind, name)
     if typed.lower() == "default":
-        return field.get_default()
+        return field.get_default(call_default_factory=True)
     value: Any = re.sub(r"(?i)^d(?=\d+$)", "", typed)
     if choices and field.annotation is not bool:
         value = names.lookup(value, choices)

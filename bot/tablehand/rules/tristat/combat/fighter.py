@@ -201,7 +201,7 @@ class Fighter(Character):
 
     def implied(self) -> Sequence[str]:
         """A blank sheet has no Health, but is on its feet until something hurts it."""
-        return (UNCONSCIOUS,) if self.hp <= 0 and self.hp < self.max_hp else ()
+        return (UNCONSCIOUS,) if (hp := self.hp) <= 0 and hp < self.max_hp else ()
 
     def technique(self, name: str, attack: int = 0) -> int:
         levels = self.techniques[name].levels if name in self.techniques else []

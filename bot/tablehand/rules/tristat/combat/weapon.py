@@ -67,7 +67,7 @@ class Weapon(Stored):
         return [trait for trait in self.traits if trait.name == name]
 
     def __getitem__(self, name: TraitName) -> int:
-        return sum(trait.amount for trait in self.each(name))
+        return sum(trait.amount for trait in self.each(name)) if self.traits else 0
 
     def words(self, name: TraitName) -> list[str]:
         return [trait.word for trait in self.each(name)]
