@@ -58,6 +58,8 @@ class Page:
     panel: str | None = None
     remark: str = ""
     """Shown above the embeds once the message is edited, such as why it no longer stands."""
+    keeps_buttons: bool = False
+    """The message that it replaces has these buttons already, so an edit need not send them."""
 
     def has_room_for(self, embed: discord.Embed) -> bool:
         used = sum(map(len, self.embeds))
@@ -104,9 +106,10 @@ class Page:
         arguments: dict[str, Any] = {
             "content": text.markdown(self.remark) or None,
             "embeds": self.embeds,
-            "view": self.view(),
             "allowed_mentions": discord.AllowedMentions.none(),
         }
+        if not self.keeps_buttons:
+            arguments["view"] = self.view()
         return arguments | ({"attachments": self.attachments()} if self.files else {})
 
 

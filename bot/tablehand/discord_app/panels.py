@@ -24,6 +24,7 @@ class _Panel:
     version: int = 0
     wanted: Message | None = None
     shown: Message | None = None
+    shown_in: int | None = None
     may_edit: bool = True
     arrived: list[tuple[int, Message]] = field(default_factory=list)
     """Newly posted messages, of which the last in the channel stays."""
@@ -80,7 +81,8 @@ class PanelKeeper:
                 panel.moved.clear()
                 if await self._bring_up_to_date(key, panel) and not self._stopping:
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(panel.moved.wait(), BETWEEN_EDITS_SECONDS)
+                        async with asyncio.timeout(BETWEEN_EDITS_SECONDS):
+                            await panel.moved.wait()
         except Exception:
             _log.exception("A panel stays as it is until its next change")
         finally:
@@ -90,7 +92,7 @@ class PanelKeeper:
         """Whether that took an edit."""
         if panel.wanted and not panel.arrived and _look(panel.wanted) == _look(panel.shown):
             return False
-        current = stored = await panel_messages.find(self._database, key)
+        current = stored = (panel.shown and panel.shown_in) or await panel_messages.find(self._database, key)
         arrived, panel.arrived = sorted(panel.arrived, key=lambda each: each[0]), []
         outdated = [id for id, _ in arrived] + ([stored] if stored else [])
         if arrived and arrived[-1][0] > (stored or 0):
@@ -102,6 +104,7 @@ class PanelKeeper:
             current = await self._show(key, panel, wanted, current)
         if current != stored:
             await panel_messages.remember(self._database, key, current)
+        panel.shown_in = current
         for id in dict.fromkeys(outdated):
             if id != current:
                 await self._messenger.delete(key.channel, id, may_edit=panel.may_edit)
@@ -110,6 +113,7 @@ class PanelKeeper:
     async def _show(self, key: PanelKey, panel: _Panel, wanted: Message, current: int | None) -> int | None:
         """Edit the panel's message, or post another if it has none. Return the one that it has now."""
         page = pages(wanted.model_copy(update={"pings": []}))[0]
+        page.keeps_buttons = panel.shown is not None and panel.shown.keys == wanted.keys
         edit = await self._messenger.edit(key.channel, current, page, may_edit=panel.may_edit) if current else Edit.GONE
         if edit is Edit.GONE and panel.may_edit and key.channel.isdecimal():
             with suppress(Refused, Outage):

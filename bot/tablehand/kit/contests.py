@@ -28,10 +28,10 @@ def merge_attacks(replies: Sequence[Reply], *, leading: Sequence[str] = (), summ
     The other facts are those of the first that waits, else the first whose outcome is in `leading`, else the first.
     Those named in `summed` are added up.
     """
-    whole, attacks = (
-        sum((reply.about() for reply in replies), Reply()),
-        [reply.facts for reply in replies if reply.facts],
-    )
+    if len(replies) == 1:
+        return replies[0].about()
+    whole = sum((reply.about() for reply in replies), Reply())
+    attacks = [reply.facts for reply in replies if reply.facts]
     if len(attacks) <= 1:
         return whole
     ranked = (each for outcome in ("waiting", *leading) for each in attacks if each.get("outcome") == outcome)

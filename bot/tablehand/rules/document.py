@@ -25,6 +25,25 @@ class Stored(_Model):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
+class _Watched:
+    """A field that notes each time it is read. The class seems not to have it, so pydantic takes it for no default."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, document: "Document | None", _: type) -> Any:
+        if document is None:
+            raise AttributeError(self._name)
+        try:  # noqa: SIM105 - this runs for each field read, and suppress() is four times slower
+            document._fields_read.add(self._name)
+        except AttributeError:
+            pass
+        return document.__dict__[self._name]
+
+    def __set__(self, document: "Document", value: Any) -> None:
+        document.__dict__[self._name] = value
+
+
 class Document(_Model):
     """State that a command may change in place.
 
@@ -44,12 +63,14 @@ class Document(_Model):
     bookkeeping: ClassVar[frozenset[str]] = frozenset()
     """Fields that no result depends on, so reading them never stands in the way of a re-roll or an undo."""
 
-    _watched: ClassVar[frozenset[str]] = frozenset()
+    if TYPE_CHECKING:
+        _fields_read: set[str]
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         super().__pydantic_init_subclass__(**kwargs)
-        cls._watched = frozenset(cls.model_fields) - cls.bookkeeping
+        for name in cls.model_fields.keys() - cls.bookkeeping:
+            setattr(cls, name, _Watched(name))
 
     def note_reads_in(self, fields: set[str]) -> None:
         object.__setattr__(self, "_fields_read", fields)
@@ -65,17 +86,6 @@ class Document(_Model):
 
     def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
         return self.tracking(super().__deepcopy__(memo))
-
-    # Hidden from the type checker, which would otherwise accept any attribute name.
-    if not TYPE_CHECKING:
-
-        def __getattribute__(self, name):
-            if name in type(self)._watched:
-                try:  # noqa: SIM105 - this runs for each field read, and suppress() is four times slower
-                    object.__getattribute__(self, "_fields_read").add(name)
-                except AttributeError:
-                    pass
-            return object.__getattribute__(self, name)
 
 
 class Settings(Document):

@@ -80,12 +80,23 @@ class Batch:
         """Something is going for good, and not just from the state, where the journal would still have it."""
         self.leaves_entries = False
         """A deleted table's entries are left to be swept up."""
+        self._is_checked = False
         self._inserts: dict[str, list[Sequence[object]]] = {}
         self._documents: dict[tuple[str, str], Body] = {}
 
     async def begin(self, interactions: list[str]) -> set[str]:
         """Take the write lock, and return those of the interactions that are already recorded."""
         await self.connection.execute_fetchall("BEGIN IMMEDIATE")
+        return await self._check(interactions) if interactions else set()
+
+    async def checked_cache(self) -> Cache:
+        """The cache, emptied if another process has written. A batch that only adds rows never needs to ask."""
+        if not self._is_checked:
+            await self._check([])
+        return self.cache
+
+    async def _check(self, interactions: list[str]) -> set[str]:
+        self._is_checked = True
         rows: Any = await self.connection.execute_fetchall(
             "SELECT data_version, (SELECT json_group_array(interaction) FROM entries"
             " WHERE interaction IN (SELECT value FROM json_each(?))) FROM pragma_data_version",

@@ -33,14 +33,15 @@ class Transaction(Reader):
         return list(await self._connection.execute_fetchall(sql, parameters))
 
     async def documents(self, scope: str) -> IndexedDocuments:
-        if (documents := self._batch.cache.get(scope)) is None:
+        cache = await self._batch.checked_cache()
+        if (documents := cache.get(scope)) is None:
             documents = await super().documents(scope)
-            self._batch.cache.put(scope, documents)
+            cache.put(scope, documents)
         return documents
 
     async def take_number(self, channel: str, *, hidden: bool) -> int:
         """The channel's next entry number: positive for a public entry and negative for a hidden one."""
-        known = self._numbers.get(channel) or self._batch.cache.numbers.get(channel)
+        known = self._numbers.get(channel) or (await self._batch.checked_cache()).numbers.get(channel)
         if known is None:
             end = "(SELECT {0}(0, coalesce({0}(number), 0)) FROM entries WHERE channel = ?1)"
             known = (await self._fetch(f"SELECT {end.format('min')}, {end.format('max')}", (channel,)))[0]

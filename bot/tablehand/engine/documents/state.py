@@ -205,10 +205,11 @@ class Workspace:
 
     def _under_open(self, kind: type[Document], stored: Documents) -> dict[str, Mapping[str, Any]]:
         found: dict[str, Mapping[str, Any]] = {**stored}
+        prefix = key_of(kind)
         for key, document in self._open.items():
             if document is None:
                 found.pop(key, None)
-            elif document.kind == kind.kind:
+            elif key.startswith(prefix):
                 found[key] = document.__dict__
         return found
 
