@@ -42,3 +42,15 @@ async def test_work_that_is_always_overtaken_writes_nothing(databases):
     with pytest.raises(StoreError):
         await guest.write(overtaken(bot, 3))
     assert await bot.reader.documents("scope") == {"count": {"n": 3}}
+
+
+async def test_the_bot_sees_a_guests_write_after_a_write_that_read_nothing(databases):
+    async def note_a_message(transaction):
+        transaction.add_message("entry", "channel", "message")
+
+    bot, guest = databases
+    await bot.write(add_one)
+    await guest.write(add_one)
+    await bot.write(note_a_message)
+    await bot.write(add_one)
+    assert await bot.reader.documents("scope") == {"count": {"n": 3}}

@@ -74,19 +74,19 @@ class Cache:
 class Batch:
     """Holds writes back so that like ones go in one call, because each call is a hop to SQLite's thread."""
 
-    def __init__(self, connection: aiosqlite.Connection, cache: Cache) -> None:
-        self.connection, self.cache = connection, cache
+    def __init__(self, connection: aiosqlite.Connection, cache: Cache | None = None) -> None:
+        """Without a cache that outlives it, it has one of its own, which cannot be out of date."""
+        self.connection, self.cache = connection, Cache() if cache is None else cache
         self.deletes = False
         """Something is going for good, and not just from the state, where the journal would still have it."""
         self.leaves_entries = False
         """A deleted table's entries are left to be swept up."""
-        self._is_checked = False
+        self._has_lock, self._is_checked = False, cache is None
         self._inserts: dict[str, list[Sequence[object]]] = {}
         self._documents: dict[tuple[str, str], Body] = {}
 
-    async def begin(self, interactions: list[str]) -> set[str]:
-        """Take the write lock, and return those of the interactions that are already recorded."""
-        await self.connection.execute_fetchall("BEGIN IMMEDIATE")
+    async def already_recorded(self, interactions: list[str]) -> set[str]:
+
         return await self._check(interactions) if interactions else set()
 
     async def checked_cache(self) -> Cache:
@@ -96,6 +96,7 @@ class Batch:
         return self.cache
 
     async def _check(self, interactions: list[str]) -> set[str]:
+        await self.lock()
         self._is_checked = True
         rows: Any = await self.connection.execute_fetchall(
             "SELECT data_version, (SELECT json_group_array(interaction) FROM entries"
@@ -121,7 +122,14 @@ class Batch:
             self.cache.update(scope, key, body)
         self._documents |= documents
 
+    async def lock(self) -> None:
+        """Take the write lock. The first read or write does so by itself."""
+        if not self._has_lock:
+            await self.connection.execute_fetchall("BEGIN IMMEDIATE")
+            self._has_lock = True
+
     async def flush(self) -> None:
+        await self.lock()
         writes, documents = self._inserts, self._documents
         self._inserts, self._documents = {}, {}
         for place, body in documents.items():
@@ -136,5 +144,10 @@ class Batch:
             await self.connection.executemany(sql, rows)
 
     async def commit(self) -> None:
+        rows = [(sql, row) for sql, each in self._inserts.items() for row in each]
+        if len(rows) == 1 and not (self._has_lock or self._documents):
+            # One statement is a transaction by itself, as when the id of a posted message is noted.
+            await self.connection.execute_fetchall(*rows[0])
+            return
         await self.flush()
         await self.connection.commit()

@@ -178,7 +178,7 @@ class Database:
 
     async def _commit(self, jobs: list[_Job]) -> None:
         batch = Batch(self._writer, self._cache)
-        recorded = await batch.begin([job.interaction for job in jobs if job.interaction])
+        recorded = await batch.already_recorded([job.interaction for job in jobs if job.interaction])
         deadline = time.monotonic() + _LONGEST_BATCH
         for place, job in enumerate(jobs):
             if place and time.monotonic() > deadline:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tablehand.store import files
-from tablehand.store.batch import Batch, Cache
+from tablehand.store.batch import Batch
 from tablehand.store.database import AlreadyDone, Database
 from tablehand.store.rows import StoreError
 from tablehand.store.transaction import Transaction
@@ -19,14 +19,14 @@ _TRIES = 3
 
 
 class _Unlocked(Transaction):
-    """It remembers what each query gave."""
+    """It reads without the lock, and remembers what each query gave."""
 
     def __init__(self, batch: Batch) -> None:
         super().__init__(batch)
         self._seen: list[tuple[str, Sequence[object], list[Any]]] = []
 
     async def _fetch(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
-        rows = await super()._fetch(sql, parameters)
+        rows = list(await self._connection.execute_fetchall(sql, parameters))
         self._seen.append((sql, parameters, rows))
         return rows
 
@@ -51,11 +51,12 @@ class GuestDatabase(Database):
 
     async def write(self, work: Callable[[Transaction], Awaitable[T]], interaction: str | None = None) -> T:
         for _ in range(_TRIES):
-            batch = Batch(self._writer, Cache())
+            batch = Batch(self._writer)
             transaction = _Unlocked(batch)
             try:
                 result = await work(transaction)
-                if await batch.begin([interaction] if interaction else []):
+                await batch.lock()
+                if await batch.already_recorded([interaction] if interaction else []):
                     raise AlreadyDone
                 if await transaction.is_current():
                     await transaction.keep()

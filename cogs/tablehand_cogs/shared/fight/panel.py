@@ -31,7 +31,7 @@ def the_fight(context: Context) -> Fight:
 
 
 def members(context: Context, slot: Slot) -> list[Character]:
-    return [character for member in slot.members if (character := context.roster(Character).maybe(member))]
+    return list(filter(None, map(context.roster(Character).maybe, slot.members)))
 
 
 def fighters(context: Context, fight: Fight) -> list[Character]:
