@@ -1,11 +1,12 @@
 """Settings from the environment, or from `.env` in the current folder."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
+from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BaseModel, BeforeValidator, Field, SecretStr
 
 ChatMode = Literal["off", "mentions", "inline"]
 """Which of Discord's messages are read for rolls: none; DMs and mentions of the bot; or all."""
@@ -15,11 +16,7 @@ def data_folder() -> Path:
     return user_data_path("tablehand", appauthor=False)
 
 
-class Config(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
-    )
-
+class Config(BaseModel):
     discord_token: SecretStr = SecretStr("")
     tablehand_db: Path = Field(default_factory=lambda: data_folder() / "bot.db")
     tablehand_log: Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)] = "info"
@@ -32,3 +29,9 @@ class Config(BaseSettings):
     @property
     def database(self) -> Path:
         return self.tablehand_db.expanduser()
+
+
+def read_config() -> Config:
+    """The environment outranks the file. An empty setting has its default."""
+    given = (*dotenv_values(".env", encoding="utf-8-sig").items(), *os.environ.items())
+    return Config.model_validate({name.lower(): value for name, value in given if value})

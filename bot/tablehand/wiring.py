@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from tablehand.config import Config, data_folder
+from tablehand.config import Config, data_folder, read_config
 from tablehand.engine.dispatch import Engine
 from tablehand.engine.game_check import FaultyGame
 from tablehand.refusal import Refusal
@@ -61,8 +61,7 @@ async def _run(config: Config) -> None:
 
 def _config() -> Config:
     try:
-        # A folder that this user cannot enter has no .env for them. Path.exists would raise there.
-        return Config() if os.path.exists(".env") else Config(_env_file=None)  # noqa: PTH110
+        return read_config()
     except ValidationError as error:
         problem = error.errors()[0]
         raise Refusal(f"{str(problem['loc'][0]).upper()} is not valid. {problem['msg']}.") from None

@@ -92,7 +92,7 @@ def test_run_says_in_one_line_what_is_wrong_with_the_settings(run, tmp_path, env
 def test_the_environment_outranks_the_env_file(run, tmp_path, monkeypatch):
     (tmp_path / ".env").write_text('\ufeffDISCORD_TOKEN=" secret "\nTABLEHAND_DB=file.db\n')
     monkeypatch.setenv("TABLEHAND_DB", "environment.db")
-    settings = config.Config()
+    settings = config.read_config()
     assert (settings.token, settings.database.name) == ("secret", "environment.db")
     assert "secret" not in repr(settings)
 

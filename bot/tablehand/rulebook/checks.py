@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
 from math import floor
+from typing import NamedTuple
 
 from tablehand.dice.result import Side
 from tablehand.refusal import Refusal
@@ -78,8 +78,7 @@ class Taken(Stored):
     faces: list[int] = []
 
 
-@dataclass(frozen=True)
-class Thrown:
+class Thrown(NamedTuple):
     side: Side
     secrets: Secrets
     dice: KeptDice

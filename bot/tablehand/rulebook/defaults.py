@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from tablehand import names
 from tablehand.refusal import Refusal
@@ -23,8 +23,7 @@ def _key(item: Item) -> str:
     return names.key(item.name.removeprefix("skill "))
 
 
-@dataclass(frozen=True)
-class Underlay:
+class Underlay(NamedTuple):
     """A sheet's `defaults` remembers each item as it was laid, so that a new rulebook changes only those left alone."""
 
     rules: TableRules

@@ -288,7 +288,7 @@ class Rulebook(Stored):
     tables: Entries[dict[Name, Annotated[Table, _or_just("rows")]]] = {}
     checks: Entries[dict[Name, Check]] = {}
     after: Annotated[list[Hook], Field(max_length=MAX_ENTRIES)] = []
-    fight: Fight = Fight()
+    fight: Fight = Fight.model_construct()
     rules: Entries[dict[Title, Annotated[Ruling, _or_just("text")]]] = {}
     defaults: StatBlock = ""
     items: Entries[dict[Name, StatBlock]] = {}
@@ -344,5 +344,6 @@ class Rulebook(Stored):
         return Rulebook.model_construct(**fields)
 
 
-EMPTY_CHECK = Check()
-NO_RULES = Rulebook()
+# Made without validating, so that the bot's start does not wait for the format's validators to be built.
+EMPTY_CHECK = Check.model_construct()
+NO_RULES = Rulebook.model_construct()

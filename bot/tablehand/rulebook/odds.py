@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import floor
+from typing import NamedTuple
 
 from tablehand.dice.budget import Budget
 from tablehand.dice.face_odds import Reading, joint_odds
@@ -28,8 +29,7 @@ Place = tuple[int, str]
 """A roll, by how far along the chain its check is."""
 
 
-@dataclass(frozen=True)
-class _Fallen:
+class _Fallen(NamedTuple):
     """All that the formulas can tell of how a roll fell."""
 
     total: int

@@ -1,8 +1,7 @@
 """/tristat odds: exact chances, with no roll and no change."""
 
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from tablehand.dice.figures import percent
 from tablehand.engine.character_options import Someone
@@ -31,8 +30,7 @@ from tablehand_cogs.tristat.wording import with_weapon
 Action = Literal["attack", "mind control", "exorcism"]
 
 
-@dataclass(frozen=True)
-class Contest:
+class Contest(NamedTuple):
     """The two checks of an action. `remark` may tell of the target's sheet."""
 
     aim: str

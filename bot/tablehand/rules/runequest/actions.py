@@ -1,7 +1,6 @@
 """A character's two actions, and those that are not an attack, a defence or a spell."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tablehand.refusal import Refusal
 from tablehand.rules import conditions
@@ -40,8 +39,7 @@ def hindrance(sheet: Sheet, fighter: RoundState | None, cost: int = 1, *, defend
     return None
 
 
-@dataclass(frozen=True)
-class Effort:
+class Effort(NamedTuple):
     """An action that has been spent. `check` is the CON roll of someone who is down."""
 
     sheet: Sheet
@@ -103,8 +101,7 @@ def scan(rolls: Rolls, sheet: Sheet, *, carefully: bool) -> SkillRoll:
     return roll_skill(rolls, sheet, skill_chance(sheet, "scan", percent, glance))
 
 
-@dataclass(frozen=True)
-class Retrieved:
+class Retrieved(NamedTuple):
     weapon: str
     was_stuck: bool
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest import contest
@@ -34,8 +34,7 @@ def split_chance(chance: Chance, typed: str | None) -> list[Chance]:
     return [contest.share_of(chance, share) for share in shares]
 
 
-@dataclass(frozen=True)
-class AttackAction:
+class AttackAction(NamedTuple):
     """One character's attack action, before any roll. A split skill gives it several chances."""
 
     attacker: Sheet
@@ -57,8 +56,7 @@ def obstacle(sheet: Sheet, fighter: RoundState | None, arms: Arms, cost: int) ->
     return "has no weapon in hand" if arms.are_out_of_hand(sheet, fighter) else None
 
 
-@dataclass(frozen=True)
-class Draw:
+class Draw(NamedTuple):
     rank: int
     quickdraw: SkillRoll | None = None
 
@@ -77,8 +75,7 @@ def _draw(sheet: Sheet, weapon: str | None, attack: Check) -> Draw:
     return Draw(rank if roll and roll.check.succeeded else rank + COMBAT.draw_ranks, roll)
 
 
-@dataclass(frozen=True)
-class Volley:
+class Volley(NamedTuple):
     """An attack action's rolls, before any defence. It costs no action if every target holds the attacker off."""
 
     held_off_by: list[Sheet]

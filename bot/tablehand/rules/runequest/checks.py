@@ -1,7 +1,7 @@
 """Rolls of a skill or a characteristic: the chance, the limits on it, and the check that a critical earns."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand import names
 from tablehand.refusal import Refusal
@@ -135,8 +135,7 @@ def retry_penalty(attempt: int) -> Modifier:
     return f"attempt {attempt}", -SKILLS.retry_penalty * (attempt - 1)
 
 
-@dataclass(frozen=True)
-class SkillRoll:
+class SkillRoll(NamedTuple):
     check: Check
     earned: bool = False
     """It earned a new experience check."""
@@ -171,8 +170,7 @@ def skill_named(sheet: Sheet, typed: str, *others: str) -> str:
     return names.lookup(typed, shields | known) or names.pick(typed, known, f"skill of {sheet.name}'s")
 
 
-@dataclass(frozen=True)
-class Listeners:
+class Listeners(NamedTuple):
     """Who a Communication, Leadership or Tactics roll is aimed at."""
 
     lore: str | None

@@ -1,7 +1,7 @@
 """Attack against parry or dodge, and what a skill over 100 allows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.checks import boosts, skill_chance
@@ -73,8 +73,7 @@ def opposed(attack: Chance, defence: Chance) -> tuple[Chance, Chance]:
     return attack.plus((reason, min(0, FULL - defence.total))), defence.plus((reason, min(0, FULL - attack.total)))
 
 
-@dataclass(frozen=True)
-class Exchange:
+class Exchange(NamedTuple):
     """How an attack and a defence came out. `grade` is the attack's, after escalation."""
 
     grade: Grade

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from tablehand.dice.source import Dice
 from tablehand.rules.runequest.damage_dice import MAX_DICE, DamageDice
@@ -34,8 +35,7 @@ def blow_of(sheet: Sheet, name: str | None, weapon: Weapon, *, all_out: bool = F
     )
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(NamedTuple):
     """One part of the damage: dice with their faces, or an amount with its reason."""
 
     amount: int
@@ -80,8 +80,7 @@ class DamageRoll:
         return [*self.normal, Term(self._weapon.maximum, "for the impale")]
 
 
-@dataclass(frozen=True)
-class Protection:
+class Protection(NamedTuple):
     armor: int = 0
     parry: int = 0
     critical_resistant: bool = False

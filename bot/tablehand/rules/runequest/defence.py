@@ -1,7 +1,7 @@
 """Meeting an attack: the parry or dodge, and the hit that gets past it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand import names
 from tablehand.refusal import Refusal
@@ -22,8 +22,7 @@ from tablehand.rules.runequest.techniques import Grapple, apply_technique
 from tablehand.text import code
 
 
-@dataclass(frozen=True)
-class Guard:
+class Guard(NamedTuple):
     """What the target did about it."""
 
     how: Defence | None = None
@@ -107,8 +106,7 @@ def settled_guard(scene: Scene, target: Sheet, strike: Strike) -> Guard | None:
     return Guard()
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(NamedTuple):
     location: str
     damage: Damage
     worn: str | None
@@ -134,8 +132,7 @@ def _land(scene: Scene, attacker: Sheet, target: Sheet, strike: Strike, grade: G
     return Hit(location, damage, worn, injury)
 
 
-@dataclass(frozen=True)
-class Clash:
+class Clash(NamedTuple):
     """A strike against a guard. Both rolls are as the foe's skill over 100 leaves them."""
 
     attacker: Sheet

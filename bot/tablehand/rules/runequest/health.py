@@ -1,7 +1,6 @@
 """Injury and its relief: what a blow does besides its damage, First Aid, and rest."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tablehand.refusal import Refusal
 from tablehand.rules.play import Rolls
@@ -29,8 +28,7 @@ from tablehand.text import code
 _MAIMING: dict[WeaponKind | None, Maiming] = {"slash": "severed", "crush": "crushed"}
 
 
-@dataclass(frozen=True)
-class Injury:
+class Injury(NamedTuple):
     location: str
     damage: int
     harm: Harm
@@ -97,8 +95,7 @@ def worst_treatable(patient: Sheet) -> str | None:
     return min(patient.wounds, key=lambda place: (is_ruined(patient, place), patient.hp_in(place)), default=None)
 
 
-@dataclass(frozen=True)
-class Treatment:
+class Treatment(NamedTuple):
     roll: SkillRoll
     healed: int
     """Below zero for a fumble."""

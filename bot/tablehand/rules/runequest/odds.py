@@ -1,8 +1,8 @@
 """The exact chances of an attack."""
 
 from collections import Counter
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from tablehand.rules.runequest.contest import Exchange, exchange, opposed
 from tablehand.rules.runequest.grades import Chance, Check, Grade
@@ -30,8 +30,7 @@ def exchange_odds(
     return found
 
 
-@dataclass(frozen=True)
-class HitOdds:
+class HitOdds(NamedTuple):
     by_grade: dict[Grade, Fraction]
     """Of the hits that meet no parry."""
     parried: Fraction

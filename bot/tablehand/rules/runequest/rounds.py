@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from pydantic import NonNegativeInt
 
@@ -155,8 +154,7 @@ def is_bleeding(sheet: Sheet, fighter: RoundState) -> bool:
     return any(location in fighter.negative for location in negative_locations(sheet))
 
 
-@dataclass(frozen=True)
-class Passing:
+class Passing(NamedTuple):
     """What the end of a round did to a fighter."""
 
     lost_a_blow: bool
@@ -178,8 +176,7 @@ def leave_fight(table: Documents, sheet: Sheet) -> None:
     conditions.lift(sheet, STUNNED)
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(NamedTuple):
     """Where a procedure takes place: the table with its dice, and any fight in the channel."""
 
     play: Play

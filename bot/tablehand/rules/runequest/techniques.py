@@ -1,6 +1,6 @@
 """Break, Disarm, Entangle and Standoff."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.refusal import Refusal
 from tablehand.rules.runequest.actions import Effort, take_action
@@ -46,8 +46,7 @@ def is_held_off(by: RoundState | None, chance: Chance, blow: Blow) -> bool:
     return by is not None and not blow.missile and chance.base < (by.tally.standoff or 0)
 
 
-@dataclass(frozen=True)
-class Grapple:
+class Grapple(NamedTuple):
     """What a technique did once its hit was secured."""
 
     technique: Technique

@@ -1,14 +1,13 @@
 """Losing and regaining hit points, and the fatigue that comes with the loss."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.rules.runequest.fatigue import WORST
 from tablehand.rules.runequest.sheet import Sheet
 from tablehand.rules.runequest.tables import FATIGUE, Stint
 
 
-@dataclass(frozen=True)
-class Harm:
+class Harm(NamedTuple):
     """The thresholds that one loss of hit points crossed."""
 
     disabled: bool = False

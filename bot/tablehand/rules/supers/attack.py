@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from tablehand import names
 from tablehand.refusal import Refusal
@@ -134,8 +134,7 @@ class AttackOptions:
         )
 
 
-@dataclass(frozen=True)
-class Attack:
+class Attack(NamedTuple):
     blow: Blow
     rolled: Rolled
     broke_off_from: Sheet | None

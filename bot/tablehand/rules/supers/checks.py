@@ -1,6 +1,6 @@
 """Making a roll and paying for it: against a TN, against someone else's, or for initiative."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.rules.play import Play
 from tablehand.rules.supers.backgrounds import use_pull
@@ -13,8 +13,7 @@ from tablehand.rules.supers.sheet import Sheet, is_secret_clone
 _MARK_IN_INITIATIVE = 100
 
 
-@dataclass(frozen=True)
-class CloneDraw:
+class CloneDraw(NamedTuple):
     """What spending a source's reserves did to a clone's timer."""
 
     freed: list[Sheet]
@@ -22,8 +21,7 @@ class CloneDraw:
     secret: bool
 
 
-@dataclass(frozen=True)
-class Rolled:
+class Rolled(NamedTuple):
     """A roll that has been made and paid for, with what the roller then had left."""
 
     roller: Roller
@@ -38,8 +36,7 @@ class Rolled:
     draw: CloneDraw | None
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(NamedTuple):
     """A roll against a number, or a mark that settled it with none."""
 
     roller: Roller

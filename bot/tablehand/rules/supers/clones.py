@@ -1,8 +1,7 @@
 """Infectious Personality: mind clones, their timers, and the chains that share a timer."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tablehand.refusal import Refusal
 from tablehand.rules.document import Stored
@@ -13,8 +12,7 @@ from tablehand.rules.supers.tables import POWERS
 from tablehand.text import code
 
 
-@dataclass(frozen=True)
-class Freed:
+class Freed(NamedTuple):
     sheet: Sheet
     infection: Infection
 

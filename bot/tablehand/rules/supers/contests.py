@@ -1,6 +1,6 @@
 """Contests. The winner is 1 for the challenger, 2 for the target, or None for nobody."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.rules.play import Play
 from tablehand.rules.supers.checks import Rolled, make_roll
@@ -10,8 +10,7 @@ from tablehand.rules.supers.roller import Approach, Roller, ability_name, has_se
 from tablehand.rules.supers.tables import Rating
 
 
-@dataclass(frozen=True)
-class Unrolled:
+class Unrolled(NamedTuple):
     """A contest that marks have settled."""
 
     winner: int

@@ -1,6 +1,7 @@
 """The second half of an attack: what the target may do, and what comes of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from tablehand.refusal import Refusal
 from tablehand.rules.play import Documents, Play
@@ -18,8 +19,7 @@ DODGE, COUNTER, STAY, BLOCK, TAKE_IT = "Dodge", "Counter", "Stay in cover", "Blo
 DODGING = Approach("dexterity", "athletics")
 
 
-@dataclass(frozen=True)
-class Defence:
+class Defence(NamedTuple):
     """How an attack was met. A dodge, a block or a counter has a `check` against the attack's total."""
 
     choice: str

@@ -1,7 +1,6 @@
 """The health track: taking damage, injury flaws, and a night's rest."""
 
-from dataclasses import dataclass
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from tablehand import names
 from tablehand.rules import conditions
@@ -21,8 +20,7 @@ FIRST_OUT_BOX = OUT_LEVEL * HEALTH.boxes_per_level + 1
 CARING = Approach("intelligence", "medicine")
 
 
-@dataclass(frozen=True)
-class Struck:
+class Struck(NamedTuple):
     """What a blow did to its target."""
 
     target: Sheet
@@ -32,8 +30,7 @@ class Struck:
     injuries: int = 0
 
 
-@dataclass(frozen=True)
-class Night:
+class Night(NamedTuple):
     slept_off: bool
     nightmares: Check | None
     recovery: Check | None

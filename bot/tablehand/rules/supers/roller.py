@@ -1,6 +1,7 @@
 """From a character and what they put into a roll, to the dice that they roll."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tablehand.rules import conditions
 from tablehand.rules.play import Documents
@@ -53,8 +54,7 @@ STEADYING = Approach("stability", "meditation")
 NOTICING = Approach("perception", "observation")
 
 
-@dataclass(frozen=True)
-class Roller:
+class Roller(NamedTuple):
     """A character as the dice see them. A mind clone has another's `mind`: skills, reserves and mental abilities."""
 
     body: Sheet

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.refusal import Refusal
 from tablehand.rules.play import Documents, Play
@@ -66,8 +67,7 @@ class Declaration:
         return weapon
 
 
-@dataclass(frozen=True)
-class Attack:
+class Attack(NamedTuple):
     """One character's attack action: a swing, or one for each hand, and whom each is aimed at."""
 
     attacker: Sheet

@@ -1,8 +1,7 @@
 """Exorcism: a contest of Souls that drains the exorcisable and repels the vulnerable."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tablehand.dice.source import Dice
 from tablehand.refusal import Refusal
@@ -36,8 +35,7 @@ class Attempt(Stored):
     room: int
 
 
-@dataclass(frozen=True)
-class Defence:
+class Defence(NamedTuple):
     """The `defender` is the target, or the spirit inside it. `outward` is what the target seems to have rolled."""
 
     defender: Sheet
@@ -50,8 +48,7 @@ class Defence:
         return bool(self.check and self.check.succeeded)
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     outcome: Literal["resisted", "unaffected", "repelled", "drained", "exorcised"]
     defence: Defence
     drained: int = 0

@@ -1,7 +1,7 @@
 """What time mends, and what it lets burn."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from tablehand.refusal import Refusal
 from tablehand.rules import conditions
@@ -18,8 +18,7 @@ from tablehand.rules.tristat.sheet import Sheet
 from tablehand.text import code
 
 
-@dataclass(frozen=True)
-class Rested:
+class Rested(NamedTuple):
     burnt: int
     doses: list[burning.Dose]
     changes: dict[Pool, int]

@@ -1,6 +1,6 @@
 """Mind combat: one mind strikes another, past any barrier, and the loser pays in Energy."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.dice.source import Dice
 from tablehand.refusal import Refusal
@@ -21,8 +21,7 @@ class MindAttack(Stored):
     damage: int
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     defence: Check | None
     hit: bool
     energy_lost: int = 0

@@ -1,7 +1,6 @@
 """Mind control: one attack to take hold, and a defence each time the Control level rises."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
 from pydantic import NonNegativeInt
@@ -65,8 +64,7 @@ class Push(Stored):
     attack: Check | None = None
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     """A hold is `lapsed` if it ended, or one side was lost, while the order waited."""
 
     outcome: Literal["resisted", "controlled", "obeyed", "broken", "lapsed"]

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from math import ceil
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from pydantic import Field
 
@@ -75,8 +74,7 @@ class Summons(Document):
     """How many came in that round."""
 
 
-@dataclass(frozen=True)
-class Slots:
+class Slots(NamedTuple):
     """A creature takes one, and so does each kind after the first."""
 
     most: int
@@ -93,8 +91,7 @@ class Slots:
         return plural(self.creatures, "creature") + extra
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     slots: Slots
     per_round: int
     rounds: int

@@ -1,7 +1,6 @@
 """Telepathy: who can be scanned, and who notices."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from pydantic import NonNegativeInt
 
@@ -34,8 +33,7 @@ class Probed(Document):
         return f"{scanner.id}:{target.id}"
 
 
-@dataclass(frozen=True)
-class Scan:
+class Scan(NamedTuple):
     """One that has not `reached` its target, who is outside the scanner's scope, is never noticed."""
 
     reached: bool
@@ -44,8 +42,7 @@ class Scan:
     noticed: bool
 
 
-@dataclass(frozen=True)
-class Probe:
+class Probe(NamedTuple):
     scan: Scan
     check: Check
     learned: int | None

@@ -8,11 +8,10 @@ import io
 import re
 import textwrap
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tablehand.engine.context import Context, View
 from tablehand.engine.delivery.outcome import Card
@@ -32,8 +31,7 @@ _COLUMNS = ("entry", "time_utc", "started_by", "status", "dice_entered", "outcom
 _FORMULA = re.compile(r'(?:^|(?<=[;\t\n]))(?=[\s"]*[-=+@])')
 
 
-@dataclass(frozen=True)
-class Seen:
+class Seen(NamedTuple):
     """All that one user may know of an entry."""
 
     label: str

@@ -1,6 +1,6 @@
 """Finds a user's place at every table."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.dice.source import RANDOM
 from tablehand.engine.catalogue import catalogue_of
@@ -13,8 +13,7 @@ from tablehand.rules.character import Character
 from tablehand.store.reader import Reader
 
 
-@dataclass(frozen=True)
-class Holding:
+class Holding(NamedTuple):
     """One table, as the caller stands at it."""
 
     scope: str

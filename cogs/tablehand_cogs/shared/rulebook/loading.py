@@ -1,7 +1,7 @@
 """Checks a rulebook whole, against a table that exists only in memory."""
 
 import json
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import tablehand_data
 from tablehand import names
@@ -30,8 +30,7 @@ from tablehand_cogs.shared.rulebook.hooks import hook_facts
 from tablehand_grammar.stat_block import Item, parse_items
 
 
-@dataclass(frozen=True)
-class Loaded:
+class Loaded(NamedTuple):
     edition: Edition
     book: Rulebook
     taken_for_skills: list[str]

@@ -1,7 +1,6 @@
 """One character as a text stat block, and to and from JSON."""
 
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from tablehand.engine.context import Context
 from tablehand.engine.sheets import apply_items, blank_sheet, stat_block
@@ -23,8 +22,7 @@ class CharacterFile(Envelope):
     """Stat block items for what has changed in play, such as "hp 20"."""
 
 
-@dataclass(frozen=True)
-class Imported:
+class Imported(NamedTuple):
     """A checked sheet that is not at the table yet."""
 
     name: str | None

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
@@ -47,8 +46,7 @@ class TableFile(Envelope):
     documents: Annotated[dict[str, dict[str, Any]], Field(max_length=MAX_DOCUMENTS)] = {}
 
 
-@dataclass(frozen=True)
-class Restored:
+class Restored(NamedTuple):
     system: System[Any]
     documents: Documents
     unplayed: list[str]

@@ -1,7 +1,6 @@
 """The year: seasons of equal length, and then Sacred Time."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from pydantic import NonNegativeInt
 
@@ -23,8 +22,7 @@ class Calendar(Document):
     weeks_into_year: NonNegativeInt = 0
 
 
-@dataclass(frozen=True)
-class Date:
+class Date(NamedTuple):
     """`season` is None in Sacred Time. All count from 1."""
 
     year: int
@@ -35,8 +33,7 @@ class Date:
         return f"week {self.week} of {f'season {self.season}' if self.season else 'Sacred Time'}, year {self.year}"
 
 
-@dataclass(frozen=True)
-class Year:
+class Year(NamedTuple):
     weeks_per_season: int
     seasons: int
 

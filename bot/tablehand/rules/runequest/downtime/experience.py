@@ -1,7 +1,7 @@
 """Experience checks and POW gain."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.dice.source import Dice
 from tablehand.refusal import Refusal
@@ -16,8 +16,7 @@ from tablehand.rules.runequest.weapons import is_a
 from tablehand.text import code, plural
 
 
-@dataclass(frozen=True)
-class Experience:
+class Experience(NamedTuple):
     skill: str
     before: int
     face: int
@@ -25,8 +24,7 @@ class Experience:
     gained: int
 
 
-@dataclass(frozen=True)
-class PowGain:
+class PowGain(NamedTuple):
     before: int
     chance: int
     face: int

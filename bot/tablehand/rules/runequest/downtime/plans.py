@@ -1,7 +1,7 @@
 """Whether a plan can be carried out, and who has the teachers and the books in a week."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.rules.runequest.downtime import study
 from tablehand.rules.runequest.downtime.student import MAX_PRODUCTS, Plan
@@ -85,8 +85,7 @@ def _brewing_flaw(sheet: Sheet, plan: Plan) -> str | None:
     return None
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(NamedTuple):
     """A pupil's place in a class. Sessions last as long as its best pupil needs, who is so many percent `ahead`."""
 
     teacher_skill: int

@@ -1,7 +1,7 @@
 """Making an enchantment, and laying conditions on it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.refusal import Refusal
 from tablehand.rules.items import within_limit
@@ -26,8 +26,7 @@ from tablehand.text import code
 _SKILL = "enchant"
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(NamedTuple):
     """The conditions asked for: those that name characters, and any others, which the GM judges."""
 
     users: list[Sheet]
@@ -64,8 +63,7 @@ def add_conditions(sheet: Sheet, name: str, terms: Terms) -> int:
     return MAGIC.later_conditions_pow
 
 
-@dataclass(frozen=True)
-class Ritual:
+class Ritual(NamedTuple):
     """A sheet with no Enchant skill has no `roll`: the ritual is left to the GM, and is taken to have worked."""
 
     roll: SkillRoll | None

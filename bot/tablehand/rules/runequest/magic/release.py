@@ -111,8 +111,7 @@ def release(play: Play, caster: Sheet, casting: Casting) -> list[Released]:
     return [_Spell(play, caster, casting, weaving).release(mp) for weaving in casting.spells]
 
 
-@dataclass(frozen=True)
-class _Spell:
+class _Spell(NamedTuple):
     play: Play
     caster: Sheet
     casting: Casting

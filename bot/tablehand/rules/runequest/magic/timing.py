@@ -1,6 +1,6 @@
 """Magic as a fight's rounds pass: the time that a casting takes, and spirits that outlive their master."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.refusal import Refusal
 from tablehand.rules import conditions
@@ -24,8 +24,7 @@ def spell_names(casting: Casting) -> str:
     return listing(dict.fromkeys(title(each.spell) for each in casting.spells))
 
 
-@dataclass(frozen=True)
-class Begun:
+class Begun(NamedTuple):
     effort: Effort
     mp: int
     actions: int

@@ -1,7 +1,7 @@
 """Burning: a fire that does its damage each round, or a slow burn that does it each hour or day."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pydantic import Field, NonNegativeInt
 
@@ -61,8 +61,7 @@ def burn_out(sheet: Sheet) -> int:
     return sum(burn(sheet, fire, fire.rounds or 0) for fire in lift(sheet, lambda effect: effect.kind == BURNING))
 
 
-@dataclass(frozen=True)
-class Dose:
+class Dose(NamedTuple):
     check: Check
     lost: int
 

@@ -2,8 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from tablehand import names
 from tablehand.rules.conditions import strength
@@ -77,8 +76,7 @@ def is_immune(weapon: Weapon, target: Sheet) -> bool:
     return target.insubstantial > weapon["touches"] or is_tagged(weapon.words("stopped_by"), target.tags)
 
 
-@dataclass(frozen=True)
-class Blow:
+class Blow(NamedTuple):
     """One hit before it meets any barrier. `maximum`, `percent` and `acv` are its working."""
 
     maximum: int
@@ -156,8 +154,7 @@ def barriers(weapon: Weapon, target: Sheet) -> tuple[int, int]:
     return times * max(0, field - either), times * max(0, armor - max(0, either - field))
 
 
-@dataclass(frozen=True)
-class Impact:
+class Impact(NamedTuple):
     """What became of one hit's damage."""
 
     spared: int

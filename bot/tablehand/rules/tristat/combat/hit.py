@@ -1,7 +1,6 @@
 """A hit lands: the damage roll, the barriers, the loss of Health, and all that the weapon does besides."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, cast
 
 from tablehand.rules import conditions
@@ -71,8 +70,7 @@ class Tug(NamedTuple):
         return opposed_winner(self.pull, self.hold) == 1
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(NamedTuple):
     """One with no `blows` did no damage: it was a `feat`, or the target is immune."""
 
     weapon: Weapon
@@ -124,8 +122,7 @@ def land(play: Play, clock: Clock, attacker: Sheet, target: Sheet, strike: Strik
     return Hit(weapon, "", None, faces, blows, impacts, losses, consequences)
 
 
-@dataclass(frozen=True)
-class _Effects:
+class _Effects(NamedTuple):
     """What one weapon does to one target."""
 
     play: Play

@@ -1,7 +1,7 @@
 """Whether a character and a weapon are ready to attack, and what attacking costs them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Effect
@@ -131,8 +131,7 @@ def bar_to_firing(settings: TriStatSettings, sheet: Sheet, weapon: Weapon, now: 
     return None
 
 
-@dataclass(frozen=True)
-class Paid:
+class Paid(NamedTuple):
     energy: int
     health: int
     conditions: tuple[str, ...] = ()

@@ -1,8 +1,7 @@
 """Combat techniques, and the situations whose penalties they reduce."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tablehand import names
 from tablehand.refusal import Refusal
@@ -106,8 +105,7 @@ def _amount(item: Item, name: str, settings: TriStatSettings) -> int:
     return usual
 
 
-@dataclass(frozen=True)
-class Footing:
+class Footing(NamedTuple):
     """One character making one roll. `attack` counts their earlier two-weapon attacks in this round."""
 
     sheet: Sheet

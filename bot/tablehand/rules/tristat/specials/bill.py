@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tablehand import names
 from tablehand.refusal import Refusal
@@ -46,8 +46,7 @@ class Entry:
         return self.price if self.feature.side == "disability" else 0 if self.purse else -self.price
 
 
-@dataclass(frozen=True)
-class Bill:
+class Bill(NamedTuple):
     special: Special
     entries: list[Entry]
     surcharge: int

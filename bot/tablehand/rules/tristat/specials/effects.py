@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from string import Formatter
-from typing import Any
+from typing import Any, NamedTuple
 
 from tablehand import names
 from tablehand.rules.tristat.combat.fighter import Taken
@@ -17,8 +16,7 @@ from tablehand.text import figure, listing
 MATERIALS: dict[str, int] = COMBAT.materials
 
 
-@dataclass(frozen=True)
-class Working:
+class Working(NamedTuple):
     """A feature's traits, the figures in its wording, and that wording."""
 
     traits: list[Trait]
