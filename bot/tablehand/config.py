@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from dotenv import dotenv_values
-from platformdirs import user_data_path
+from platformdirs import user_cache_path, user_data_path
 from pydantic import BaseModel, BeforeValidator, Field, SecretStr
 
 ChatMode = Literal["off", "mentions", "inline"]
@@ -14,6 +14,10 @@ ChatMode = Literal["off", "mentions", "inline"]
 
 def data_folder() -> Path:
     return user_data_path("tablehand", appauthor=False)
+
+
+def cache_folder() -> Path:
+    return user_cache_path("tablehand", appauthor=False, ensure_exists=True)
 
 
 class Config(BaseModel):

@@ -6,9 +6,6 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from rapidfuzz import fuzz, process
-from rapidfuzz.distance import OSA
-
 from tablehand.refusal import Refusal
 from tablehand.text import listing, shorten
 from tablehand_grammar.reading import fold
@@ -65,9 +62,19 @@ def as_range(typed: str) -> Range | None:
 
 def near_miss(typed: str, names: Iterable[str]) -> str | None:
     """The name that `typed` is a slip of the finger from: one edit away, or two for a long name."""
+    # Here and below, rapidfuzz is loaded at the first misspelling, and not at the start.
+    from rapidfuzz import distance, process
+
     slips = 1 if len(key(typed)) < 8 else 2
-    found = process.extractOne(typed, list(names), scorer=OSA.distance, processor=key, score_cutoff=slips)
+    found = process.extractOne(typed, list(names), scorer=distance.OSA.distance, processor=key, score_cutoff=slips)
     return found[0] if found else None
+
+
+def likeness(one: str, other: str) -> float:
+    """From 0 to 100."""
+    from rapidfuzz import fuzz
+
+    return fuzz.ratio(key(one), key(other))
 
 
 def suggestions(typed: str, names: Iterable[str], most: int = MAX_SUGGESTIONS) -> list[str]:
@@ -76,6 +83,8 @@ def suggestions(typed: str, names: Iterable[str], most: int = MAX_SUGGESTIONS) -
     holding = sorted((name for name in known if wanted in key(name)), key=lambda name: not key(name).startswith(wanted))
     if holding:
         return holding[:most]
+    from rapidfuzz import fuzz, process
+
     return [
         name
         for name, _, _ in process.extract(typed, known, scorer=fuzz.WRatio, processor=key, score_cutoff=70, limit=most)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from tablehand.config import Config, data_folder, read_config
+from tablehand.config import Config, cache_folder, data_folder, read_config
 from tablehand.engine.dispatch import Engine
 from tablehand.engine.game_check import FaultyGame
 from tablehand.refusal import Refusal
@@ -18,8 +18,17 @@ from tablehand.store.database import Database
 from tablehand.store.files import back_up
 from tablehand.store.rows import NoteState, StoreError
 from tablehand_cogs import catalogue
+from tablehand_grammar.reading import keep_parsers_in
+from tablehand_grammar.roll import read_roll
 
 NO_TOKEN = "No Discord token: put DISCORD_TOKEN=... in .env or the environment, or try `tablehand play` without one."
+
+
+def _load_roll_parser() -> None:
+    """It would otherwise hold up the first roll, and everything behind that."""
+    with suppress(OSError):
+        keep_parsers_in(cache_folder())
+    read_roll("d6")
 
 
 def _loaded() -> None:
@@ -52,6 +61,7 @@ async def _run(config: Config) -> None:
     database = await Database.open(config.database)
     try:
         engine = SharedEngine(catalogue, database)
+        _load_roll_parser()
         _loaded()
         with ticking():
             await run(engine, config.token, config.tablehand_log, config.tablehand_chat)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, Transformer
@@ -10,6 +11,7 @@ from lark import Lark, Transformer
 _LOOK_ALIKES = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "−–—‐‑×÷“”„‘’\u00a0\u2009\u202f\u3000", '-----*/"""\'\'    '
 )
+_cache_folder: Path | None = None
 
 
 class ReadError(ValueError):
@@ -33,12 +35,19 @@ class Inline(Transformer[Any, Any]):
         return lambda parts: build(*parts)
 
 
+def keep_parsers_in(folder: Path) -> None:
+    """Save each parser's tables between runs. They are pickles, so nobody else may be able to write in the folder."""
+    global _cache_folder
+    _cache_folder = folder
+
+
 def parser(grammar: str, builder: Transformer[Any, Any], **fragments: str) -> Lark:
     """An LALR parser for a grammar file, whose $NAME placeholders are regular expressions shared with Python."""
     source = files(__package__).joinpath(grammar).read_text("utf-8")
     for name, pattern in fragments.items():
         source = source.replace(f"${name}", pattern)
-    return Lark(source, parser="lalr", transformer=builder)
+    cache = _cache_folder is not None and str(_cache_folder / f"{grammar}.cache")
+    return Lark(source, parser="lalr", transformer=builder, cache=cache)
 
 
 def point_at(text: str, position: int, reach: int = 24) -> str:

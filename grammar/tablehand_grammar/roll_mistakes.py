@@ -67,8 +67,9 @@ _KNOWN = [
     (r"[0-9]", r"[.,][0-9]", "Rolls take whole numbers with no separators. Write a fraction as a division, as in 3/2."),
 ]
 
-_NOTATION_IN_WORDS = re.compile(
-    rf"(?<![^\W0-9]){_DIE}|(?<![^\W0-9])[-+*/]\s*[0-9(@]|[^\W0-9][-+*]\s*[0-9]|[<>=≤≥]\s*-?[0-9]|@(?!everyone|here)\w"
+# Compiled at its first use, since it is long and few rolls need it.
+_NOTATION_IN_WORDS = (
+    rf"(?i)(?<![^\W0-9]){_DIE}|(?<![^\W0-9])[-+*/]\s*[0-9(@]|[^\W0-9][-+*]\s*[0-9]|[<>=≤≥]\s*-?[0-9]|@(?!everyone|here)\w"
     r"|\b(?:adv|advantage|dis|disadv|disadvantage)\b"
     r"|\b(?:vs|versus|against|dc|tn|plus|minus|times|x|keep|drop|re-?roll|explode|min|max|best|worst)\.?\s*[0-9]"
     r"|^(?:under|below|over|above|beats?|ac)\s+[0-9]+\s*$|^(?:plus|minus|times)\s+(?:one|two|three|four|five|six|ten)\b"
@@ -82,8 +83,7 @@ _NOTATION_IN_WORDS = re.compile(
     r"|\b(?:mod|modulo|modifier|div|(?:divided?|multipl(?:y|ied))(?:\s+by)?|add|subtract)\s*[0-9]"
     r"|^(?:target|diff|difficulty|bonus|penalty|less)\s*[0-9]+$"
     # Signs and digits that only look like the ones on a keyboard.
-    r"|^[^\w\s\"']\ufe0f?\s*[0-9]|^[²³¹\u2070-\u209f¼-¾]|^\d",
-    re.IGNORECASE,
+    r"|^[^\w\s\"']\ufe0f?\s*[0-9]|^[²³¹\u2070-\u209f¼-¾]|^\d"
 )
 
 
@@ -116,7 +116,7 @@ def notation_in_comment(text: str, start: int, end: int) -> str | None:
         return _HOW_TO_HIDE
     if re.search(r"\bby:", words, re.IGNORECASE):
         return "To roll as a character, use /roll and pick its option by. For a comment, put # first."
-    if not (found := _NOTATION_IN_WORDS.search(words)):
+    if not (found := re.search(_NOTATION_IN_WORDS, words)):
         return None
     advice = _known_mistake(text, start) or (
         "Part of the comment looks like notation. Move it into the roll, as in 6d10t8 stealth or 1d20+5 adv vs 15, "

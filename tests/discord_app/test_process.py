@@ -102,7 +102,7 @@ async def test_sigterm_answers_what_is_under_way_and_leaves_one_clean_file(disco
     stopping.set()
     assert await asyncio.wait_for(discord.process.wait(), 60) == 0
     assert "swordfish" in str(discord.sent)
-    assert sorted(path.name for path in discord.folder.iterdir()) == ["bot.db", "bot.log"]
+    assert sorted(path.name for path in discord.folder.iterdir()) == ["bot.db", "bot.log", "cache"]
     assert entries(discord) == 1
     log = discord.log.read_text()
     assert "oauth2/authorize?client_id=7" in log
@@ -127,3 +127,11 @@ async def test_the_hosts_choice_of_chat_reaches_discord(tmp_path, monkeypatch, m
         await stand_in.start()
         intents = Intents._from_value(stand_in.intents)
     assert (intents.guild_messages, intents.message_content) == (reads, reads_all)
+
+
+@pytest.mark.parametrize("damaged", ["cache", "cache/tablehand/roll.lark.cache"])
+async def test_the_bot_starts_and_rolls_whatever_became_of_its_cache(discord, damaged):
+    (discord.folder / damaged).parent.mkdir(parents=True, exist_ok=True)
+    (discord.folder / damaged).write_text("Not what it wrote")
+    await discord.start()
+    assert "rolls 7" in str(await discord.slash("roll", expression="3 + 4"))

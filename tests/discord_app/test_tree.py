@@ -64,7 +64,7 @@ async def test_roll_goes_anywhere_with_a_user_and_a_table_needs_the_bot(server):
 async def test_commands_are_synced_only_when_they_have_changed(server, monkeypatch):
     await server.restart()
     assert syncs(server) == 1
-    monkeypatch.setattr(catalogue().commands["roll"].function, "__doc__", "Throw dice.")
+    monkeypatch.setattr(catalogue().commands["roll"], "description", "Throw dice")
     await server.restart()
     assert syncs(server) == 2
 

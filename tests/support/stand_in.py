@@ -64,6 +64,7 @@ class StandIn:
     async def launch(self, token=TOKEN, port=None):
         self.connected.clear()
         settings = {"DISCORD_TOKEN": token, "TABLEHAND_DB": str(self.folder / "bot.db")}
+        settings["XDG_CACHE_HOME"] = str(self.folder / "cache")
         with self.log.open("w") as log:
             self.process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-c", _REDIRECT + self._program, str(port or self.port)),

@@ -1,22 +1,20 @@
 """What a chart shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 # Blue and orange stay apart for people who cannot tell red from green.
 BLUE, ORANGE, GREY = "#5b9cf5", "#f0883e", "#a3a9b3"
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(NamedTuple):
     name: str
     colour: str
     heights: Sequence[float]
 
 
-@dataclass(frozen=True)
-class BarChart:
+class BarChart(NamedTuple):
     """Stacked bars. The first starts at the value `start`, and each covers `step` values. The font has only ASCII."""
 
     heading: str

@@ -6,10 +6,9 @@ cry foul on a few.
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from math import exp, log, sqrt
 from statistics import NormalDist
-from typing import Literal
+from typing import Literal, NamedTuple
 
 FEWEST_DICE = 20
 FALSE_ALARMS = 0.01
@@ -20,8 +19,7 @@ Die = tuple[int, int]
 Verdict = Literal["too_few", "ordinary", "high", "low", "uneven"]
 
 
-@dataclass(frozen=True)
-class Luck:
+class Luck(NamedTuple):
     dice: int
     verdict: Verdict
     percentile: float

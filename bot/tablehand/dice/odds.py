@@ -8,7 +8,7 @@ from functools import partial, reduce
 from itertools import accumulate
 from math import floor, fsum, sqrt
 from operator import neg
-from typing import Any
+from typing import Any, NamedTuple
 
 from tablehand.dice.budget import Budget
 from tablehand.dice.distribution import Distribution
@@ -58,8 +58,7 @@ class Odds:
     """How deep explosions were followed, and the chance that one die goes deeper."""
 
 
-@dataclass(frozen=True)
-class Spread:
+class Spread(NamedTuple):
     """The chance of each total, and how much of that chance is a success and a tie."""
 
     totals: list[int]

@@ -1,8 +1,7 @@
 """What the bot may do in a channel with its own token. Answering an interaction needs none of this."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 from discord import app_commands
@@ -13,8 +12,7 @@ Interaction = discord.Interaction[Any]
 Chosen = app_commands.AppCommandChannel | app_commands.AppCommandThread
 
 
-@dataclass(frozen=True)
-class Access:
+class Access(NamedTuple):
     channel: str
     permissions: discord.Permissions | None
     """None where the bot is not a member: a server that has only its commands, or other people's DM."""

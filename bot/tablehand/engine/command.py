@@ -13,6 +13,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, TypedDict, Unpack, get_args, get_type_hints
 
 from tablehand import names
@@ -47,7 +48,8 @@ class Signature:
 
     def __init__(self, function: Callable[..., Any], *extra: Option) -> None:
         hints, parameters = get_type_hints(function, include_extras=True), inspect.signature(function).parameters
-        self.context_type: type = hints[next(iter(parameters))]
+        first, *self.parameters = parameters
+        self.context_type: type = hints[first]
         self.options: dict[str, Option] = {}
         for name, parameter in parameters.items():
             annotation, *notes = get_args(hints[name]) or (None,)
@@ -129,7 +131,7 @@ class Command:
     def is_view(self) -> bool:
         return self.signature.context_type is View
 
-    @property
+    @cached_property
     def description(self) -> str:
         """The docstring's first line. Discord allows 100 characters."""
         return (inspect.getdoc(self.function) or "").partition("\n")[0].rstrip(".")

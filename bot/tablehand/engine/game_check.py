@@ -47,7 +47,7 @@ def _command_faults(command: Command) -> Iterator[str]:
     if command.acts and "by" not in command.options:
         yield "acts=True needs a `by` option"
     given = {option.parameter for option in command.options.values()}
-    for name in list(inspect.signature(command.function).parameters)[1:]:
+    for name in command.signature.parameters:
         if name not in given:
             yield f"`{name}` needs a kind of option, as in Annotated[int, Whole(...)]"
 

@@ -1,6 +1,6 @@
 """A request that holds the write lock. `Desk` adds the running and recording of turns."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.dice.source import Dice
 from tablehand.engine.catalogue import Catalogue
@@ -13,8 +13,7 @@ from tablehand.store.rows import NoteState
 from tablehand.store.transaction import Transaction
 
 
-@dataclass(frozen=True)
-class Services:
+class Services(NamedTuple):
     """What is the same for every request."""
 
     catalogue: Catalogue

@@ -1,31 +1,19 @@
-"""Adds and removes one entry of a rulebook's text, leaving its layout and comments as they are."""
+"""Adds and removes one entry of a rulebook's text, leaving its layout and comments as they are.
 
-from collections.abc import Iterator, Mapping
+Only a worker edits, so this is imported where it is used, and the bot itself never loads tomlkit.
+"""
+
+from collections.abc import Mapping
 from typing import Any
 
 import tomlkit
 
 from tablehand import names
-from tablehand.rulebook.format import FORMAT
-
-SECTIONS = {
-    "table": "tables",
-    "condition": "conditions",
-    "ruling": "rules",
-    "check": "checks",
-    "counter": "counters",
-    "creature": "creatures",
-    "item": "items",
-}
+from tablehand.rulebook.format import FORMAT, SECTIONS
 
 
 def new_text(extends: str | None) -> str:
     return tomlkit.dumps({"format": FORMAT, "name": "House rules"} | ({"extends": extends} if extends else {}))
-
-
-def entries(data: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """The kind and name of each entry that can be removed."""
-    return ((kind, name) for kind, section in SECTIONS.items() for name in data.get(section, ()))
 
 
 def without(text: str, kind: str, name: str) -> str:

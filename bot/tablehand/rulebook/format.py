@@ -28,6 +28,16 @@ MAX_STAT_BLOCK = 6_000
 LARGEST_STAT = 999_999
 
 _SHEET_NAME = re.compile(r"[^\W\d_]+([ '-][^\W\d_]+)*")
+SECTIONS = {
+    "table": "tables",
+    "condition": "conditions",
+    "ruling": "rules",
+    "check": "checks",
+    "counter": "counters",
+    "creature": "creatures",
+    "item": "items",
+}
+"""Where each kind of entry that can be added or removed by itself is written."""
 
 
 def spelt(name: str) -> str:

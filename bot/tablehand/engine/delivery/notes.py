@@ -1,7 +1,7 @@
 """Notes on their way. Each is marked only after it is sent, so a crash can repeat one but not lose it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tablehand.engine.delivery.outcome import Message
 from tablehand.engine.documents.state import key_of
@@ -13,8 +13,7 @@ from tablehand.store.transaction import Transaction
 _MOST_AT_ONCE = 100
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(NamedTuple):
     position: int
     entry: str
     user: str

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from tablehand import names
 from tablehand.engine.delivery.outcome import Card, ShownButton
@@ -143,8 +142,7 @@ class Entry(Stored):
         return f"{'t' if button.table else 'p'}{alike.index(id(button))}"
 
 
-@dataclass(frozen=True, slots=True)
-class Logged:
+class Logged(NamedTuple):
     """An entry with its place in the journal and whether it still stands."""
 
     position: int

@@ -6,9 +6,6 @@ from functools import cache, cached_property
 from statistics import fmean
 from typing import Any
 
-from rapidfuzz import fuzz
-from rapidfuzz.distance import OSA
-
 import tablehand_data
 from tablehand import names
 from tablehand.engine.catalogue import Catalogue, catalogue_of
@@ -91,8 +88,7 @@ def _vocabulary(catalogue: Catalogue) -> set[str]:
 
 def _is_slip_for(typed: str, known: str) -> bool:
     """One wrong letter, or two in a long word. In a short one, that makes another word: "fear" is not "far"."""
-    slips = 1 if len(typed) < 8 else 2
-    return len(known) >= _SHORTEST_MISSPELT and typed[:1] == known[:1] and OSA.distance(typed, known) <= slips
+    return len(known) >= _SHORTEST_MISSPELT and typed[:1] == known[:1] and bool(names.near_miss(typed, [known]))
 
 
 def _word_score(word: str, topic: Topic, sentence: set[str], *, is_last: bool, may_be_slip: bool) -> int:
@@ -111,7 +107,7 @@ def _score(query: str, words: list[str], strange: set[str], topic: Topic) -> flo
     wanted, stems = names.key(query), set(map(_stem, words))
     if wanted == names.key(topic.label):
         return _PICKED
-    likeness = max(fuzz.ratio(wanted, names.key(title)) - (title != topic.rule.title) for title in topic.titles)
+    likeness = max(names.likeness(query, title) - (title != topic.rule.title) for title in topic.titles)
     if likeness >= _SAME_WORDS - 1 or stems in topic.titles.values():
         return _SAME_WORDS + likeness / 100
     in_text = stems - topic.title_words

@@ -21,8 +21,8 @@ from tablehand.engine.sheets import rules_at, underlay
 from tablehand.engine.turn import Turn
 from tablehand.kit.options import Bonus, Penalty
 from tablehand.refusal import Refusal
-from tablehand.rulebook import editing, short_forms
-from tablehand.rulebook.format import LARGEST_FILE, NO_RULES
+from tablehand.rulebook import short_forms
+from tablehand.rulebook.format import LARGEST_FILE, NO_RULES, SECTIONS
 from tablehand.rulebook.sheet_fields import unused
 from tablehand.rules.character import Character
 from tablehand.text import code, listing, plural, shorten
@@ -184,6 +184,8 @@ async def add(
     if not name or (kind == "check" and not roll):
         raise Refusal(f"The {kind} needs a {code('roll:' if name else 'name:')}.")
     long_work()
+    from tablehand.rulebook import editing
+
     entry: dict[str, Any] = ({"text": text} if text else {}) | given
     remarks: list[str] = []
     if kind == "table":
@@ -211,7 +213,7 @@ async def add(
 
 def _removable(context: Context) -> dict[str, tuple[str, str]]:
     data = json.loads(stored_edition(context.workspace.state, context.edition).data or "{}")
-    found = list(editing.entries(data))
+    found = [(kind, name) for kind, section in SECTIONS.items() for name in data.get(section, ())]
     uses = Counter(names.key(name) for _, name in found)
     return {name if uses[names.key(name)] == 1 else f"{kind} {name}": (kind, name) for kind, name in found}
 
@@ -227,6 +229,8 @@ async def remove(errand: Errand, name: Annotated[str, Text("Which entry", 60, su
         raise Refusal(f"This table has added no rules of its own. {code('/rulebook add')} adds one.")
     kind, name = names.pick(name, known, "entry in the table's own rulebook")
     long_work()
+    from tablehand.rulebook import editing
+
     is_secret = kind == "creature" or getattr(
         names.lookup(name, errand.rulebook.tables | errand.rulebook.rules), "gm_only", False
     )
