@@ -107,12 +107,13 @@ class _Table(NamedTuple):
 
     @classmethod
     def under(cls, line: str, section: str) -> "_Table | None":
-        """A row of three or more headings, of which the first says what the rows are."""
+        """A row of three or more headings, of which the first says what the rows are. Or `Name` and `Value`."""
         for separator in _SEPARATORS:
             headings = _cells(separator, line)
-            if len(headings) > 2 and not re.search("[0-9:]", re.sub(r"(?i)\b1?d20\b", "", line)):
+            has_levels = headings[0].lower() == "name" and any(map(_LEVEL_COLUMN.fullmatch, headings))
+            if (len(headings) > 2 or has_levels) and not re.search("[0-9:]", re.sub(r"(?i)\b1?d20\b", "", line)):
                 kind = _HEADING.fullmatch(headings[0])
-                if kind or (section and headings[0].lower() == "name"):
+                if kind or has_levels or (section and headings[0].lower() == "name"):
                     starts = [line.find(each) for each in headings]
                     return cls(
                         separator, [each.lower() for each in headings], starts, _section(kind) if kind else section

@@ -76,3 +76,17 @@ def test_things_with_like_names_stay_apart(tristat):
     tristat("/char new Kaz stats:gear (1 cap, 3 pans, 2 torches, 2 rubies)")
     gear = tristat("/char set name:Kaz stats:gear += (cape, pane, torch, ruby)")["gear"]
     assert gear == {"cap": 1, "pans": 3, "cape": 1, "pane": 1, "torches": 3, "rubies": 3}
+
+
+@pytest.mark.parametrize("total", ["Total,27", "Total Points: 27", "Subtotal 27"])
+def test_a_total_is_a_note_and_no_skill(tristat, total):
+    sheet = pasted(tristat, f"Name: Mira\nBody 7, Mind 8, Soul 6\nSkills:\nOccult 2\n{total}")
+    assert "Skills: occult 2\n" in sheet.seen_by("GM") + "\n"
+    assert "27" in sheet["notes"]
+
+
+@pytest.mark.parametrize("heading", ["Name,Value", "Name\tLevel", "Name;Value;Notes"])
+def test_a_spreadsheets_heading_row_is_not_the_characters_name(tristat, heading):
+    rows = "Body,7\nMind,8\nOccult,2".replace(",", heading[4])
+    sheet = pasted(tristat, f"Name: Mira\n{heading}\n{rows}")
+    assert (sheet["body"], sheet["mind"], sheet["occult"], sheet["notes"]) == (7, 8, 2, "")

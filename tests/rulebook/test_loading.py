@@ -128,3 +128,25 @@ def test_a_damaged_file_is_refused_or_plays(duels, duels_text, seed):
             results += [duels.attempt(line, "Ana") for line in lines]
         assert all(getattr(each, "kind", "") != "internal" for each in results), text
     assert 0 < loaded < 40
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace(" = ", "\N{NO-BREAK SPACE}= "),
+        lambda text: f"```toml\n{text}```\n",
+    ],
+    ids=["CR", "no-break spaces", "code fence"],
+)
+def test_a_rulebook_loads_however_it_was_copied(tristat, tmp_path, saved):
+    (path := tmp_path / "rules.toml").write_bytes(
+        saved('format = 1\nextends = "tristat"\ntables.sky = ["Rain"]\n').encode()
+    )
+    tristat(f'/rulebook load "{path}"')
+    assert "Rain" in tristat("/draw sky").public
+
+
+def test_an_empty_rulebook_is_called_empty(tristat, tmp_path):
+    (path := tmp_path / "rules.toml").write_text("# To do\n")
+    assert "empty" in tristat.refuses(f'/rulebook load "{path}"')

@@ -132,3 +132,11 @@ def test_a_gm_of_many_tables_chooses_one(table):
     assert table("/table recover", channel="new").buttons[-2:] == ["Table 10", "More"]
     table("press More", channel="new")
     assert "city10" in table("press Table 2", channel="new").private["GM"]
+
+
+def test_a_gm_reads_the_fight_in_the_notes_channel_and_is_sent_to_the_table_to_run_it(tristat):
+    tristat("/table notes-channel backstage")
+    tristat("/char new Ogre stats:body 10, mind 10, soul 10")
+    tristat("/fight start Ogre")
+    assert "Ogre · Health 100/100" in tristat("/fight show", channel="backstage").private["GM"]
+    assert "#table" in tristat.refuses("/fight next", channel="backstage")

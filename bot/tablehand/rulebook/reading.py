@@ -60,6 +60,13 @@ class Faults(list[Fault]):
             raise Refusal("\n".join([heading, *told[:_MOST_TOLD], *more]))
 
 
+def as_written(text: str) -> str:
+    """Without what an editor, a web page or a chat adds: other line ends, no-break spaces and a code fence."""
+    text = re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
+    fenced = re.fullmatch(r"```\w*(\n.*\n)```", text.strip(), re.DOTALL)
+    return fenced[1] if fenced else text
+
+
 def read_toml(text: str) -> dict[str, Any]:
     if len(text.encode()) > LARGEST_FILE:
         raise Refusal(f"A rulebook is at most {LARGEST_FILE // 1024} KiB. Remove some of it.")

@@ -65,6 +65,7 @@ def _fits(context: Context, item: Item) -> bool:
 
 _OUR_EXPORT = re.compile(r"(?i)\W*name: .*\n+system: ")
 _PROSE = re.compile(r"\b(?:a|an|the|at|in|to|is|was|has|had|his|her|their|with|from|for)\b")
+_TOTAL = re.compile(r"(?:grand |sub ?)?total(?: (?:points|pts|cost|spent))?|(?:points? )?(?:total|spent)")
 _SECTION_WORDS = {"attributes": "attribute", "powers": "attribute", "defects": "defect"}
 _MOST_TRIES = 6
 
@@ -125,11 +126,11 @@ def _name_on_the_stat_line(layout: Layout[Any], items: list[Item]) -> str | None
 
 
 def _under_its_heading(layout: Layout[Any], blank: Character, item: Item, section: str) -> Item:
-    """A name that the game has no use for is a skill, unless it is of a life story or stands under another heading."""
+    """A name that the game has no use for is a skill, unless it is a total, a biography or under another heading."""
     item = replace(item, section=section)
     if item.removed or not layout.field_for(blank, item)[0].takes_the_rest or item.name.startswith("skill "):
         return item
-    if BIOGRAPHY.fullmatch(item.name) and item.value:
+    if (BIOGRAPHY.fullmatch(item.name) or _TOTAL.fullmatch(item.name)) and item.value:
         return replace(as_note(replace(item, name=f"{item.name}:")), line=item.line)
     word = _SECTION_WORDS.get(section)
     is_levelled = item.details or (item.value or "").isdecimal()
@@ -155,6 +156,12 @@ def _fits_layout(draft: Draft[Any], layout: Layout[Any], blank: Character, item:
 def _is_a_sentence(line: str) -> bool:
     """Such as "Bo ran away at 16.", which under Defects would be one of level 16."""
     return bool(re.fullmatch(r"[^():,;]*[.!?]", line) and len(line.split()) > 4 and _PROSE.search(line))
+
+
+def _as_typed(part: str, line: str) -> str:
+    """Part of a line with its capitals back, or with no part the whole line."""
+    found = re.search(re.escape(part), line, re.IGNORECASE)
+    return (found[0] if found else part) or line
 
 
 def _notes(texts: Iterable[tuple[int, str]]) -> list[Item]:
@@ -236,7 +243,7 @@ def read_pasted(
         raise _all_faults(text, unread, [])
     whole = {each.line for each in unread if not each.text}
     unread = sorted(
-        each._replace(text=each.text or tidied.typed[each.line])
+        each._replace(text=_as_typed(each.text, tidied.typed[each.line]))
         for each in unread
         if not each.text or each.line not in whole
     )

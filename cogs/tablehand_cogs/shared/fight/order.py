@@ -28,6 +28,7 @@ from tablehand_cogs.shared.fight.panel import (
     fight_commands,
     fight_facts,
     fighters,
+    fights_elsewhere,
     has_secrets,
     members,
     panel,
@@ -219,6 +220,8 @@ def move(
 @fight_commands.command("show")
 async def show(view: View) -> Reply:
     """Show the order, everyone's state and whose turn it is."""
+    if elsewhere := fights_elsewhere(view):
+        return sum((details(view, each) for each in elsewhere.values()), Reply())
     fight = the_fight(view)
     return panel(view, fight) + (details(view, fight) if view.is_gm and has_secrets(view, fight) else Reply())
 

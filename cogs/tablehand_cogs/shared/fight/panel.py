@@ -15,7 +15,7 @@ from tablehand.kit.wording import slot_name
 from tablehand.refusal import Refusal
 from tablehand.rules.character import Character
 from tablehand.store.rows import Body
-from tablehand.text import bold, code, plain, plural, shorten
+from tablehand.text import bold, channel_link, code, listing, plain, plural, shorten
 from tablehand_cogs.shared.taps.screens import TAP
 
 _LONGEST = 2_000
@@ -24,10 +24,19 @@ _LONGEST = 2_000
 fight_commands = Group("fight", "Turn order, rounds and conditions")
 
 
+def fights_elsewhere(context: Context) -> dict[str, Fight]:
+    """The table's fights by channel, for a GM in the notes channel."""
+    if not context.workspace.state.in_notes_channel:
+        return {}
+    return {channel: fight for channel, fight in context.documents(Fight).items() if fight.started}
+
+
 def the_fight(context: Context) -> Fight:
-    if (fight := current_fight(context)) is None:
-        raise Refusal(f"There is no fight in this channel. A GM starts one with {code('/fight start')}.")
-    return fight
+    if fight := current_fight(context):
+        return fight
+    if channels := fights_elsewhere(context):
+        raise Refusal(f"Players cannot see the notes channel. Do that in {listing(map(channel_link, channels), 'or')}.")
+    raise Refusal(f"There is no fight in this channel. A GM starts one with {code('/fight start')}.")
 
 
 def members(context: Context, slot: Slot) -> list[Character]:

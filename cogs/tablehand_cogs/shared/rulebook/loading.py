@@ -18,7 +18,7 @@ from tablehand.refusal import Refusal
 from tablehand.rulebook import inputs
 from tablehand.rulebook.faults import Inspection
 from tablehand.rulebook.format import FORMAT, Example, Fight, Rulebook
-from tablehand.rulebook.reading import Faults, read_book, read_toml
+from tablehand.rulebook.reading import Faults, as_written, read_book, read_toml
 from tablehand.rulebook.shipped import with_its_game
 from tablehand.rulebook.values import SheetValues
 from tablehand.rules.character import Character
@@ -38,8 +38,9 @@ class Loaded(NamedTuple):
 
 def checked(context: Context, text: str) -> Loaded:
     """Refuses with every fault."""
-    text, faults = text.replace("\r\n", "\n"), Faults()
-    data = read_toml(text)
+    text, faults = as_written(text), Faults()
+    if not (data := read_toml(text)):
+        raise Refusal(f"That rulebook is empty. {code('/rulebook add')} starts one with no file.")
     own = read_book(data, faults)
     if own.format > FORMAT:
         raise Refusal(f"That rulebook is in format {own.format}, and this bot reads format {FORMAT}. Update the bot.")
