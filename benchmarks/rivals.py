@@ -117,11 +117,12 @@ async def measure(folder: Path, wanted: str) -> None:
     ):
         await asyncio.gather(seconds_to_first_answer(new), seconds_to_first_answer(old), bare.start())
         await compare("From starting to the first answer", seconds_to_first_answer, old, "{:.2f} s")
-        await compare(f"Rolls a second, from {CALLERS} callers", rolls_a_second, bare, "{:,.0f}")
         if any(wanted in name for name in TARGETS):
             await asyncio.gather(start_fights(new), start_fights(old))
         for name, target in TARGETS.items():
             await compare(name, partial(milliseconds_an_attack, target), old, "{:.2f} ms")
+        # Last, so that until now the two releases have done the same work.
+        await compare(f"Rolls a second, from {CALLERS} callers", rolls_a_second, bare, "{:,.0f}")
     print_table(("Work", "Tablehand", "Beside", "Which takes", "Ratio"), *rows)
 
 

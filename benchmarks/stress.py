@@ -110,6 +110,9 @@ def cases(discord: Discord, large_table: bytes) -> dict[str, Callable[[], Awaita
     async def at_once(*answers: Awaitable[str]) -> list[str]:
         return await asyncio.gather(*answers)
 
+    async def in_turn(times: int, command: str, who: int, **options: object) -> list[str]:
+        return [await discord.answer(command, who, **options) for _ in range(times)]
+
     async def imports(who: int, *uploads: Upload, command: str = "table import", copies: int = 1) -> list[str]:
         answers = []
         for discord.upload in uploads:
@@ -137,8 +140,8 @@ def cases(discord: Discord, large_table: bytes) -> dict[str, Callable[[], Awaita
         ),
         "`/history` after that downtime": lambda: at_once(answer("history", CALENDAR)),
         f"`/privacy data:copy`, {LONG_HISTORY:,} commands": lambda: at_once(answer("privacy", HISTORY, data="copy")),
-        "`/history export:csv` of the same": lambda: at_once(answer("history", HISTORY, export="csv")),
-        "`/table import`, three wrong files": lambda: imports(WRONG, *wrong),
+        "`/history export:csv` of the same, three times": lambda: in_turn(3, "history", HISTORY, export="csv"),
+        "`/table import`, five wrong files": lambda: imports(WRONG, *wrong, wrong[-1], wrong[-1]),
         "`/table import`, 20 wrong files at once": lambda: imports(PILE, wrong[-1], copies=20),
         "`/char import`, a wrong file of 256 KiB": lambda: imports(
             MODEL, Upload("sheet.json", b"[" + b"{}," * 87_000 + b"{}]"), command="char import"

@@ -1,12 +1,16 @@
 """Files on their way to and from Discord."""
 
 import asyncio
+import gc
 from types import SimpleNamespace
 
 import pytest
 
+from tablehand.discord_app.embeds import Page
 from tablehand.discord_app.uploads import download
 from tablehand.engine.options import Attachment
+from tablehand.engine.reply import TABLE, File
+from tablehand.engine.request import Upload
 from tablehand.refusal import Refusal
 from tests.support.server import answers, words
 
@@ -56,3 +60,24 @@ async def test_files_are_held_one_for_each_user_and_few_in_all():
     await asyncio.gather(*held)
     await asyncio.create_task(command(1, 9 * 2**20))
     assert fetched == [1, 2, 1]
+
+
+@pytest.fixture
+def uncollected():
+    """Counts the objects of a kind that are still in memory, while nothing searches for garbage."""
+    gc.collect()
+    gc.disable()
+    yield lambda kind: sum(type(each) is kind for each in gc.get_objects())
+    gc.enable()
+
+
+async def test_a_refused_file_is_let_go_at_once(game, uncollected):
+    before = uncollected(Upload)
+    await game.slash(game.gm, "char import", file=("sheet.json", b"[1, 2"))
+    assert uncollected(Upload) == before
+
+
+def test_a_sent_file_is_let_go_at_once():
+    (attachment,) = Page(files=[File("log.csv", b"1,2", TABLE)]).attachments()
+    attachment.close()
+    assert attachment.fp.closed

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import math
 import time
+import traceback
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
@@ -188,6 +189,8 @@ class Answerer:
         except Exception as error:
             if (refusal := refusal_for(error)) is None:
                 _log.exception("A command failed")
+            # Its frames refer back to it, and would keep an attached file until the next search for garbage.
+            traceback.clear_frames(error.__traceback__)
             await self._tell_problem(response, str(refusal or _BUG))
         return None
 

@@ -46,6 +46,13 @@ def _rows(buttons: Sequence[ShownButton]) -> list[list[ShownButton]]:
     return [items[start : start + size] for items, size in sized for start in range(0, len(items), size)]
 
 
+class _Attachment(discord.File):
+    def close(self) -> None:
+        """discord.py leaves the buffer referring to itself, which would keep its bytes until a search for garbage."""
+        super().close()
+        self.fp.close()
+
+
 @dataclass
 class Page:
     """One Discord message."""
@@ -85,7 +92,7 @@ class Page:
         return view
 
     def attachments(self) -> list[discord.File]:
-        return [discord.File(io.BytesIO(file.content), file.name) for file in self.files]
+        return [_Attachment(io.BytesIO(file.content), file.name) for file in self.files]
 
     def arguments(self) -> dict[str, Any]:
         """What any of discord.py's `send` methods needs."""

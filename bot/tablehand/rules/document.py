@@ -34,10 +34,7 @@ class _Watched:
     def __get__(self, document: "Document | None", _: type) -> Any:
         if document is None:
             raise AttributeError(self._name)
-        try:  # noqa: SIM105 - this runs for each field read, and suppress() is four times slower
-            document._fields_read.add(self._name)
-        except AttributeError:
-            pass
+        document._fields_read.add(self._name)
         return document.__dict__[self._name]
 
     def __set__(self, document: "Document", value: Any) -> None:
@@ -66,6 +63,11 @@ class Document(_Model):
     if TYPE_CHECKING:
         _fields_read: set[str]
 
+    def __new__(cls, /, **_: Any) -> Self:
+        document = super().__new__(cls)
+        document.note_reads_in(set())
+        return document
+
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         super().__pydantic_init_subclass__(**kwargs)
@@ -77,8 +79,7 @@ class Document(_Model):
 
     def tracking(self, copy: Self) -> Self:
         """What is read from a copy counts as read from its original, or DR would not know what depended on it."""
-        if (fields := getattr(self, "_fields_read", None)) is not None:
-            copy.note_reads_in(fields)
+        copy.note_reads_in(self._fields_read)
         return copy
 
     def __copy__(self) -> Self:

@@ -13,7 +13,7 @@ from tablehand.store.rows import Body
 
 Statement = tuple[str, Sequence[object]]
 
-_MOST_CACHED_DOCUMENTS = 6_000
+_MOST_CACHED_DOCUMENTS = 3_500
 _MOST_CACHED_TEXT = 2 * 2**20
 _MOST_CACHED_CHANNELS = 10_000
 
