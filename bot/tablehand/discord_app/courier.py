@@ -37,6 +37,8 @@ class Courier:
         self._rounds: dict[str, asyncio.Task[None]] = {}
         self._retries: dict[str, asyncio.TimerHandle] = {}
         self._has_news: set[str] = set()
+        self._none_held: Recent[str, bool] = Recent()
+        """Only a courier holds back a note, so most commands need not ask the database."""
         self._channel_posts: Recent[tuple[str, str], asyncio.Task[bool] | None] = Recent()
 
     def wake(self, users: Iterable[str]) -> None:
@@ -70,6 +72,7 @@ class Courier:
                     self._has_news.add(user)
                     mark = notes.mark_delivered if await self._deliver(note) else notes.mark_held
                     await mark(self._database, [note])
+                    self._none_held.put(user, False)
         except Outage as error:
             _log.warning("Discord did not take a note (%s), so it stays queued", error)
             self._retries[user] = asyncio.get_running_loop().call_later(AFTER_OUTAGE_SECONDS, self.wake, [user])
@@ -124,7 +127,16 @@ class Courier:
 
     async def hand_over(self, response: Response) -> None:
         """Show a caller the notes that could not be sent to them."""
-        held = await notes.held(self._database, str(response.interaction.user.id), _MOST_WITH_ONE_COMMAND)
+        if self._none_held.get(user := str(response.interaction.user.id)):
+            return
+        # Set before asking, so that a note held meanwhile unsets it.
+        self._none_held.put(user, True)
+        held = None
+        try:
+            held = await notes.held(self._database, user, _MOST_WITH_ONE_COMMAND)
+        finally:
+            if held != []:
+                self._none_held.put(user, False)
         laid = await self._pages(held)
         if response.has_room_for(laid):
             await response.tell(laid)

@@ -35,7 +35,8 @@ class Allowance:
         """A cost that is known only afterwards can leave a debt."""
         self._left[key] = (self.left(key) - cost, self._clock())
         self._left.move_to_end(key)
-        if len(self._left) > _MOST_REMEMBERED:
+        # Whoever has regained it all need not be remembered.
+        if len(self._left) > _MOST_REMEMBERED or self.left(next(iter(self._left))) >= self._burst:
             self._left.popitem(last=False)
 
     def take(self, key: str) -> bool:
