@@ -1,6 +1,8 @@
 import os
 import platform
 import sqlite3
+import subprocess
+import sys
 
 from benchmarks import dice, odds, process, recording, rivals, rulebook, scale, stress
 
@@ -9,4 +11,5 @@ print(
 )
 for benchmark in (dice, odds, rulebook, recording, scale, rivals, process, stress):
     print(f"\n{(benchmark.__doc__ or '').splitlines()[0]}\n", flush=True)
-    benchmark.main()
+    # A process each. Collecting one's garbage would stall the stand-in, and the next would count that against the bot.
+    subprocess.run([sys.executable, "-m", benchmark.__name__], check=True)

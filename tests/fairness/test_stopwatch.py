@@ -29,20 +29,13 @@ async def charged(clock, first=lambda: None):
         clock.now += 1
         signal.raise_signal(signal.SIGVTALRM)
 
-    await stopwatch.Stopwatch(8_000, charges.append).run(work)
+    await stopwatch.Stopwatch(100, charges.append).run(work)
     return sum(charges)
 
 
 async def test_a_late_tick_leaves_out_what_came_before_the_command(clock):
     clock.now += 50
     assert await charged(clock) == 1
-
-
-async def test_one_stall_of_the_machine_counts_as_a_few_ticks(clock):
-    def stall():
-        clock.now += 1_000_000
-
-    assert await charged(clock, stall) == 4_000
 
 
 async def test_a_full_garbage_collection_is_left_out(clock):

@@ -19,7 +19,6 @@ from tablehand.engine.fairness.allowances import Quota
 T = TypeVar("T")
 
 _TICK = 0.005
-_MOST_TICKS_LATE = 4
 # Loading is done once for everyone, so it is not held against the command that happens to need it first.
 _LOADING = {"<module>", "BaseModel.model_rebuild", "Lark.__init__", "loads"}
 _STOPPABLE = ("tablehand", "pydantic.main", "lark", "contextlib", "functools")
@@ -55,8 +54,7 @@ class Stopwatch:
 
     def tick(self, before: float, now: float, frame: FrameType | None) -> None:
         # The timer can be late by more than the limit, and what came before this request is not its doing.
-        # Nor is a stall of the machine, which must not send an ordinary roll to a worker.
-        seconds = min(now - max(before, self._started), _MOST_TICKS_LATE * _TICK)
+        seconds = now - max(before, self._started)
         stoppable = frame is not None and frame.f_code is not Stopwatch.run.__code__
         while frame and frame.f_code is not Stopwatch.run.__code__:
             if frame.f_code.co_qualname in _LOADING:
