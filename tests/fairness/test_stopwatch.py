@@ -38,6 +38,13 @@ async def test_a_late_tick_leaves_out_what_came_before_the_command(clock):
     assert await charged(clock) == 1
 
 
+@pytest.mark.parametrize(("before", "paid"), [(4, 5), (9, 10), (50, 10)])
+async def test_a_short_command_that_meets_a_tick_pays_for_a_whole_one(clock, monkeypatch, before, paid):
+    monkeypatch.setattr(stopwatch, "_LONGEST_TICK", 10)
+    clock.now += before
+    assert await charged(clock) == paid
+
+
 async def test_a_full_garbage_collection_is_left_out(clock):
     class SlowGarbage:
         def __del__(self):

@@ -86,8 +86,9 @@ class _SharedMeter(Meter):
             await self._wait_for_turn()
             try:
                 return await database.write(partial(self._locked, work), request.interaction)
-            except _NotYet:
-                continue
+            except _NotYet as not_yet:
+                # Its frames refer back to it, and would keep a whole batch's dice until the next search for garbage.
+                not_yet.__traceback__ = None
             except _Moved as moved:
                 raise moved.work from None
 

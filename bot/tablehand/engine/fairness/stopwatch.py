@@ -19,6 +19,8 @@ from tablehand.engine.fairness.allowances import Quota
 T = TypeVar("T")
 
 _TICK = 0.005
+# Some kernels count processor time no finer than this.
+_LONGEST_TICK = 0.01
 # Loading is done once for everyone, so it is not held against the command that happens to need it first.
 _LOADING = {"<module>", "BaseModel.model_rebuild", "Lark.__init__", "loads"}
 _STOPPABLE = ("tablehand", "pydantic.main", "lark", "contextlib", "functools")
@@ -65,7 +67,8 @@ class Stopwatch:
         if frame is None or self._stopped:
             return
         self._left -= seconds
-        self._charge(seconds)
+        # Most short commands meet no tick. The one that does pays for all of it, or a flood of them would be free.
+        self._charge(max(seconds, min(now - before, _LONGEST_TICK)))
         if self._left < 0 and stoppable:
             self._stopped = True
             raise LongWork
