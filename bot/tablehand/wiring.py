@@ -34,6 +34,8 @@ def _load_roll_parser() -> None:
 def _loaded() -> None:
     """What is loaded by now stays for good, and searching it for garbage would pause every table."""
     gc.freeze()
+    # At the default of 700, most searches for garbage find only the commands that are under way.
+    gc.set_threshold(5_000, 3, 3)
     gc.enable()
 
 

@@ -39,7 +39,9 @@ class LabelledDice:
     def __init__(self, book: RollBook, label: str, slot: str, owner: str | None, *, secret: bool, npc: bool) -> None:
         self.label, self.slot = label, slot
         self.runs: list[Run] = []
-        self._book, self._owner, self._secret, self._npc = book, owner, secret, npc
+        # Not the book itself, which lists these: the circle would keep every face until a search for garbage.
+        self._source, self._unclaimed = book.source, book.entered
+        self._owner, self._secret, self._npc = owner, secret, npc
         self._earlier: dict[tuple[int, int], deque[int]] = {}
         self._entered: deque[int] | None = None
         self._was_entered = False
@@ -52,9 +54,9 @@ class LabelledDice:
         faces: list[int] = []
         if earlier := self._earlier.get((sides, lowest)):
             faces += [earlier.popleft() for _ in range(min(count, len(earlier)))]
-        if len(faces) < count and self._book.has_entered:
+        if len(faces) < count and (self._unclaimed or self._entered):
             faces += self._take_entered(count - len(faces), sides, lowest)
-        faces += self._book.source.roll(count - len(faces), sides, lowest)
+        faces += self._source.roll(count - len(faces), sides, lowest)
         if self.runs and self.runs[-1][:2] == (sides, lowest):
             self.runs[-1][2].extend(faces)
         elif faces:
@@ -63,7 +65,9 @@ class LabelledDice:
 
     def _take_entered(self, count: int, sides: int, lowest: int) -> list[int]:
         if self._entered is None:
-            self._entered = deque(self._book.claim_entered(self.label))
+            # A player enters `defence` without knowing that theirs is the action's second.
+            claim = self._unclaimed.pop
+            self._entered = deque(claim(self.label, None) or claim(self.label.partition(".")[0], ()))
         faces = [self._entered.popleft() for _ in range(min(count, len(self._entered)))]
         for face in faces:
             if not lowest <= face < lowest + sides:
@@ -102,8 +106,9 @@ class RollBook:
         labelled: Iterable[Roll] = (),
     ) -> None:
         """`earlier` rolls give their faces again. `labelled` ones only keep their labels."""
-        self.source, self.earlier, self.has_entered = source, earlier, bool(entered)
-        self._entered = dict(entered)
+        self.source, self.earlier = source, earlier
+        self.entered = dict(entered)
+        """The faces that no roll has taken yet, by label."""
         self._labels = {roll.slot: roll.label for roll in (*labelled, *earlier)}
         self._made: defaultdict[str, int] = defaultdict(int)
         self._taken = set(self._labels.values())
@@ -128,14 +133,10 @@ class RollBook:
         self._dice.append(LabelledDice(self, self._labels[slot], slot, owner, secret=secret, npc=npc))
         return self._dice[-1]
 
-    def claim_entered(self, label: str) -> Sequence[int]:
-        """A player enters `defence` without knowing that theirs is the action's second."""
-        return self._entered.pop(label, None) or self._entered.pop(label.partition(".")[0], ())
-
     @property
     def unclaimed(self) -> list[str]:
         """The labels of entered faces that no roll took."""
-        return list(self._entered)
+        return list(self.entered)
 
     def counted(self) -> list[Roll]:
         return [dice.counted() for dice in self._dice if dice.runs]
