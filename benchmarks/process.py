@@ -1,32 +1,21 @@
-"""The whole bot as a process, against a stand-in for Discord on 127.0.0.1: start-up, throughput and memory."""
+"""The whole bot as a process, against a stand-in for Discord on 127.0.0.1: throughput and memory."""
 
 import asyncio
 import re
 import time
 from itertools import count
 from pathlib import Path
-from statistics import median
 
 from benchmarks.common import FOE, HERO, print_table, scratch_folder
 from tests.support.stand_in import StandIn
 
-COMMANDS, TABLES, CALLERS, STARTS = 100_000, 2_000, 20, 5
+COMMANDS, TABLES, CALLERS = 100_000, 2_000, 20
 MIX = [
     *[("roll", {"expression": "4d6kh3"})] * 6,
     *[("tristat attack", {"target": "Foe", "damage": "20"})] * 2,
     ("char show", {}),
     ("history", {}),
 ]
-
-
-async def seconds_to_first_answer(discord: StandIn) -> float:
-    if discord.process:
-        discord.process.terminate()
-        await discord.process.wait()
-    started = time.perf_counter()
-    await discord.start()
-    await discord.slash("roll", expression="2d6")
-    return time.perf_counter() - started
 
 
 async def play(discord: StandIn, table: int, command: str, *, gm: bool = False, **options: str) -> None:
@@ -37,7 +26,7 @@ async def play(discord: StandIn, table: int, command: str, *, gm: bool = False, 
 
 async def measure(folder: Path) -> None:
     async with StandIn(folder) as discord:
-        start = median([await seconds_to_first_answer(discord) for _ in range(STARTS)])
+        await discord.start()
         for table in range(TABLES):
             await play(discord, table, "table setup", gm=True, system="tristat")
             await play(discord, table, "char new", gm=True, name="Foe", stats=FOE)
@@ -57,7 +46,6 @@ async def measure(folder: Path) -> None:
     (peak,) = re.findall(r"VmHWM:\s*(\d+) kB", status)
     print_table(
         ("The bot as a process", "Result"),
-        ("From starting to its first answer", f"{start:.2f} s"),
         (f"Commands a second, over {TABLES:,} tables", f"{rate:,.0f}"),
         (f"Peak memory after {COMMANDS:,} commands", f"{int(peak) / 1024:.0f} MiB"),
     )

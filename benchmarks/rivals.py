@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.common import FOE, HERO, print_table, scratch_folder
-from benchmarks.process import CALLERS, play, seconds_to_first_answer
+from benchmarks.process import CALLERS, play
 from tests.support.stand_in import StandIn
 
 PAIRS, ROLLS, FIGHTS = 7, 3_000, 150
@@ -51,6 +51,16 @@ def first_release(folder: Path) -> str:
     for package in packages:
         compileall.compile_dir(package, quiet=1)
     return ":".join(map(str, packages))
+
+
+async def seconds_to_first_answer(discord: StandIn) -> float:
+    if discord.process:
+        discord.process.terminate()
+        await discord.process.wait()
+    started = time.perf_counter()
+    await discord.start()
+    await discord.slash("roll", expression="2d6")
+    return time.perf_counter() - started
 
 
 async def rolls_a_second(discord: StandIn) -> float:
@@ -123,7 +133,7 @@ async def measure(folder: Path, wanted: str) -> None:
             await compare(name, partial(milliseconds_an_attack, target), old, "{:.2f} ms")
         # Last, so that until now the two releases have done the same work.
         await compare(f"Rolls a second, from {CALLERS} callers", rolls_a_second, bare, "{:,.0f}")
-    print_table(("Work", "Tablehand", "Beside", "Which takes", "Ratio"), *rows)
+    print_table(("Work", "Tablehand", "Beside", "Its figure", "Ratio"), *rows)
 
 
 def main(wanted: str = "") -> None:

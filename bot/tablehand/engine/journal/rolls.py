@@ -66,8 +66,8 @@ class LabelledDice:
     def _take_entered(self, count: int, sides: int, lowest: int) -> list[int]:
         if self._entered is None:
             # A player enters `defence` without knowing that theirs is the action's second.
-            claim = self._unclaimed.pop
-            self._entered = deque(claim(self.label, None) or claim(self.label.partition(".")[0], ()))
+            label = self.label if self.label in self._unclaimed else self.label.partition(".")[0]
+            self._entered = deque(self._unclaimed.pop(label, ()))
         faces = [self._entered.popleft() for _ in range(min(count, len(self._entered)))]
         for face in faces:
             if not lowest <= face < lowest + sides:
