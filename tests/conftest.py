@@ -1,3 +1,4 @@
+import gc
 from itertools import count
 
 import pytest
@@ -34,6 +35,15 @@ def new_table(tmp_path):
 def bot(new_table):
     """A channel with no table."""
     return new_table()
+
+
+@pytest.fixture
+def uncollected():
+    """Counts the objects of a kind that are still in memory, while nothing searches for garbage."""
+    gc.collect()
+    gc.disable()
+    yield lambda kind: sum(type(each) is kind for each in gc.get_objects())
+    gc.enable()
 
 
 def _table_of(system):

@@ -1,7 +1,6 @@
 """Files on their way to and from Discord."""
 
 import asyncio
-import gc
 from types import SimpleNamespace
 
 import pytest
@@ -60,15 +59,6 @@ async def test_files_are_held_one_for_each_user_and_few_in_all():
     await asyncio.gather(*held)
     await asyncio.create_task(command(1, 9 * 2**20))
     assert fetched == [1, 2, 1]
-
-
-@pytest.fixture
-def uncollected():
-    """Counts the objects of a kind that are still in memory, while nothing searches for garbage."""
-    gc.collect()
-    gc.disable()
-    yield lambda kind: sum(type(each) is kind for each in gc.get_objects())
-    gc.enable()
 
 
 async def test_a_refused_file_is_let_go_at_once(game, uncollected):

@@ -1,19 +1,14 @@
 """A large roll's faces are freed with its command, or a flood of them would swell the process."""
 
-import gc
 import weakref
 
 from tablehand.dice.source import RANDOM
 from tablehand.engine.journal.rolls import RollBook
 
 
-def test_dice_go_with_their_book_with_no_search_for_garbage():
-    gc.disable()
-    try:
-        book = RollBook(RANDOM, {})
-        dice = weakref.ref(book.open("", "attack", None, secret=False, npc=False))
-        assert len(dice().roll(3, 6)) == 3
-        del book
-        assert dice() is None
-    finally:
-        gc.enable()
+def test_dice_go_with_their_book_with_no_search_for_garbage(uncollected):
+    book = RollBook(RANDOM, {})
+    dice = weakref.ref(book.open("", "attack", None, secret=False, npc=False))
+    assert len(dice().roll(3, 6)) == 3
+    del book
+    assert dice() is None

@@ -86,7 +86,7 @@ class Batch:
         self._documents: dict[tuple[str, str], Body] = {}
 
     async def already_recorded(self, interactions: list[str]) -> set[str]:
-
+        """Those of the interactions that have an entry. Asking takes the write lock."""
         return await self._check(interactions) if interactions else set()
 
     async def checked_cache(self) -> Cache:
@@ -144,10 +144,11 @@ class Batch:
             await self.connection.executemany(sql, rows)
 
     async def commit(self) -> None:
-        rows = [(sql, row) for sql, each in self._inserts.items() for row in each]
-        if len(rows) == 1 and not (self._has_lock or self._documents):
-            # One statement is a transaction by itself, as when the id of a posted message is noted.
-            await self.connection.execute_fetchall(*rows[0])
-            return
+        if not (self._has_lock or self._documents):
+            rows = [(sql, row) for sql, each in self._inserts.items() for row in each]
+            if len(rows) == 1:
+                # One statement is a transaction by itself, as when the id of a posted message is noted.
+                await self.connection.execute_fetchall(*rows[0])
+                return
         await self.flush()
         await self.connection.commit()

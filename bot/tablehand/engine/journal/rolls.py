@@ -40,7 +40,7 @@ class LabelledDice:
         self.label, self.slot = label, slot
         self.runs: list[Run] = []
         # Not the book itself, which lists these: the circle would keep every face until a search for garbage.
-        self._source, self._unclaimed = book.source, book.entered
+        self._source, self._unclaimed = book.source, book.unclaimed
         self._owner, self._secret, self._npc = owner, secret, npc
         self._earlier: dict[tuple[int, int], deque[int]] = {}
         self._entered: deque[int] | None = None
@@ -107,8 +107,8 @@ class RollBook:
     ) -> None:
         """`earlier` rolls give their faces again. `labelled` ones only keep their labels."""
         self.source, self.earlier = source, earlier
-        self.entered = dict(entered)
-        """The faces that no roll has taken yet, by label."""
+        self.unclaimed = dict(entered)
+        """The entered faces that no roll has taken yet, by label."""
         self._labels = {roll.slot: roll.label for roll in (*labelled, *earlier)}
         self._made: defaultdict[str, int] = defaultdict(int)
         self._taken = set(self._labels.values())
@@ -132,11 +132,6 @@ class RollBook:
             self._taken.add(label)
         self._dice.append(LabelledDice(self, self._labels[slot], slot, owner, secret=secret, npc=npc))
         return self._dice[-1]
-
-    @property
-    def unclaimed(self) -> list[str]:
-        """The labels of entered faces that no roll took."""
-        return list(self.entered)
 
     def counted(self) -> list[Roll]:
         return [dice.counted() for dice in self._dice if dice.runs]

@@ -143,7 +143,7 @@ def _run_example(context: Context, book: Rulebook, example: Example) -> None:
     )
     given = inputs.split(book.whole_checks[name], example.with_, SheetValues(rules_at(turn), actor))
     facts = chain.run(name, chain.attempt(name, given)).facts
-    if unused := turn.book.unclaimed:
+    if unused := list(turn.book.unclaimed):
         raise Refusal(f"It gives dice for {listing(unused)}, which the check did not roll.")
     if example.band and names.key(example.band) != names.key(facts.get("band", "")):
         raise Refusal(f"It expects {example.band}, and the check comes to {facts.get('band', 'no band')}.")
